@@ -28,6 +28,14 @@ std::vector<Entry> openContainer(Bytes file) {
   refuseForeignFile(file);
 }
 
+std::vector<std::byte> readImageFile(const std::string& path) {
+  return readFile(path, [&](Bytes start, std::uint64_t bytes) {
+    if (bytes <= kImageBytes.most || isBundle(start) || isFatbin(start) || isOffloadBundle(start)) return;
+    refuse(abbreviate(path, 400), " has ", bytes, " bytes and is no bundle; for one image the limit is ",
+           kImageBytes.most);
+  });
+}
+
 std::vector<Image> unpackAll(Bytes file) {
   std::vector<Image> images;
   for (const Entry& entry : openContainer(file)) images.push_back(entry.unpack());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "image/description.h"
+#include "image/files.h"
 
 namespace pka::image {
 
@@ -29,12 +30,7 @@ std::vector<Entry> openContainer(Bytes file);
 // Every image of a file, unpacked.
 std::vector<Image> unpackAll(Bytes file);
 
-// Throws PKA_ERROR_NOT_FOUND or PKA_ERROR_INVALID_VALUE, naming the path and the cause.
-std::vector<std::byte> readFile(const std::string& path);
-
-// Whoever opens `path` sees the old file or the whole new one. These fail as readFile does. The first replaces whatever
-// has that name; the second follows a link, and writes into a pipe or a device.
-void replaceFile(const std::string& path, Bytes content);
-void writeFileAtomically(const std::string& path, Bytes content);
+// readFile, which refuses a bare image beyond the limit without reading it.
+std::vector<std::byte> readImageFile(const std::string& path);
 
 }  // namespace pka::image

@@ -1,3 +1,5 @@
+#include "image/files.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,7 +10,6 @@
 #include <memory>
 #include <system_error>
 
-#include "image/container.h"
 #include "image/limits.h"
 
 namespace pka::image {
@@ -42,9 +43,24 @@ bool writeAll(int file, Bytes content) {
   return true;
 }
 
+void makeRoom(std::vector<std::byte>& content, std::size_t bytes, const std::string& path) {
+  try {
+    content.resize(bytes);
+  } catch (const std::bad_alloc&) {
+    fail(PKA_ERROR_OUT_OF_MEMORY, "cannot read '", abbreviate(path, 400), "': the host has no memory for ", bytes,
+         " bytes");
+  }
+}
+
+bool keepsPermissions(int file, const std::string& replaced) {
+  struct stat old{};
+  return lstat(replaced.c_str(), &old) != 0 || !S_ISREG(old.st_mode) || fchmod(file, old.st_mode & 0777U) == 0 ||
+         errno == EPERM;  // a file system without permissions
+}
+
 }  // namespace
 
-std::vector<std::byte> readFile(const std::string& path) {
+std::vector<std::byte> readFile(const std::string& path, const Preview& preview) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
   struct stat status{};
   if (file.get() < 0 || fstat(file.get(), &status) != 0) failOn("read", path);
@@ -52,14 +68,22 @@ std::vector<std::byte> readFile(const std::string& path) {
   if (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode)) {
     fail(PKA_ERROR_INVALID_VALUE, "cannot read '", abbreviate(path, 400), "': it is a device, not a file");
   }
-  if (static_cast<std::uint64_t>(status.st_size) > kFileBytes.most) failOn("read", path, EFBIG);
+  const auto size = static_cast<std::uint64_t>(status.st_size);
+  if (size > kFileBytes.most) failOn("read", path, EFBIG);
+  if (preview && S_ISREG(status.st_mode)) {
+    std::array<std::byte, 64> start{};
+    const ssize_t count = pread(file.get(), start.data(), start.size(), 0);
+    if (count > 0) preview(Bytes(start).first(static_cast<std::size_t>(count)), size);
+  }
 
   // A pipe has no size, so read until the end; the spare byte finds a file's end without growing.
-  std::vector<std::byte> content(static_cast<std::size_t>(status.st_size) + 1);
+  std::vector<std::byte> content;
+  makeRoom(content, size + 1, path);
   std::size_t filled = 0;
   while (true) {
     if (filled > kFileBytes.most) failOn("read", path, EFBIG);
-    if (filled == content.size()) content.resize(std::min<std::size_t>(2 * filled + 65536, kFileBytes.most + 1));
+    if (filled == content.size())
+      makeRoom(content, std::min<std::size_t>(2 * filled + 65536, kFileBytes.most + 1), path);
     const ssize_t count = read(file.get(), content.data() + filled, content.size() - filled);
     if (count == 0) break;
     if (count < 0 && errno != EINTR) failOn("read", path);
@@ -77,7 +101,9 @@ void replaceFile(const std::string& path, Bytes content) {
     const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (file.get() < 0 && errno == EEXIST && attempt < kAttempts) continue;
     if (file.get() < 0) failOn("write", path);
-    if (writeAll(file.get(), content) && fsync(file.get()) == 0 && rename(temporary.c_str(), path.c_str()) == 0) return;
+    if (keepsPermissions(file.get(), path) && writeAll(file.get(), content) && fsync(file.get()) == 0 &&
+        rename(temporary.c_str(), path.c_str()) == 0)
+      return;
     const int cause = errno;
     unlink(temporary.c_str());
     failOn("write", path, cause);

@@ -23,7 +23,7 @@ inline constexpr Limit kSymbolBytes{4 << 20, "bytes in a symbol"};
 inline constexpr Limit kImages{1024, "images in a file"};
 inline constexpr Limit kSymbols{1 << 20, "kernels or variables in an image"};
 inline constexpr Limit kParams{1 << 15, "parameters in a kernel"};
-inline constexpr Limit kImageParams{1 << 23, "parameters in an image"};
+inline constexpr Limit kImageParams{1 << 22, "parameters in an image"};
 inline constexpr Limit kParamBytes{1 << 20, "bytes in a parameter"};
 inline constexpr Limit kAliases{256, "aliases for a kernel"};
 inline constexpr Limit kNesting{256, "levels of nesting"};

@@ -7,7 +7,7 @@
 namespace pka {
 
 Handle Module::loadFile(Device& device, const char* path, const pkaModuleOptions_t& options) {
-  const std::vector<std::byte> file = image::readFile(path);
+  const std::vector<std::byte> file = image::readImageFile(path);
   log(PKA_LOG_INFO, "loading ", path, " on ", device.selector());
   try {
     return publish<Module>(Program::load(device, file, options));

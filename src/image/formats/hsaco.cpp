@@ -75,7 +75,7 @@ Kernel readKernel(MessageReader& metadata) {
   return kernel;
 }
 
-void readMetadata(Description& description, Bytes note) {
+void readMetadata(Description& description, std::uint64_t& params, Bytes note) {
   MessageReader metadata(note, "the HSACO's metadata");
   metadata.map([&](std::string_view key) {
     if (key == "amdhsa.target") description.target = gfxTargetIn(metadata.text());
@@ -83,6 +83,7 @@ void readMetadata(Description& description, Bytes note) {
       metadata.array([&] {
         description.kernels.push_back(readKernel(metadata));
         kSymbols.check(description.kernels.size());
+        kImageParams.check(params += description.kernels.back().params.size());
       });
     }
   });
@@ -108,9 +109,10 @@ Description describeHsaco(const ElfFile& file) {
 
   Description description{.format = Format::Hsaco, .version = std::to_string(version)};
   bool hasMetadata = false;
+  std::uint64_t params = 0;
   for (const ElfNote& note : file.notes()) {
     if (note.owner != "AMDGPU" || note.type != kMetadataNote) continue;
-    readMetadata(description, note.data);
+    readMetadata(description, params, note.data);
     hasMetadata = true;
   }
   if (!hasMetadata) refuse("the HSACO has no metadata note, so its kernels' arguments are unknown");

@@ -189,6 +189,7 @@ class PtxReader {
       }
     }
     requirements.staticSharedBytes = readBody();
+    kImageParams.check(params_ += kernel.params.size());
     description_.kernels.push_back(std::move(kernel));
     kSymbols.check(description_.kernels.size());
   }
@@ -240,6 +241,7 @@ class PtxReader {
 
   PtxLexer lexer_;
   Description description_{.format = Format::Ptx};
+  std::uint64_t params_ = 0;
 };
 
 }  // namespace

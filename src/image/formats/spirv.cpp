@@ -262,6 +262,7 @@ class SpirvReader {
       refuse("the SPIR-V is truncated: the code of ", abbreviate(kernel.symbol), " is missing");
     // Entry points may share a function, but not so often that a small file fills the memory.
     kParams.check(function->second.size());
+    kImageParams.check(params_ += function->second.size());
     if (++uses_[entry.word(1)] > kMostEntriesPerFunction)
       refuse("the SPIR-V is damaged: one function is too many kernels");
     for (const FunctionParam& param : function->second) kernel.params.push_back(paramFrom(param, kernel.symbol));
@@ -273,6 +274,7 @@ class SpirvReader {
 
   Description description_{.format = Format::Spirv, .target = "spirv64"};
   bool hasMemoryModel_ = false;
+  std::uint64_t params_ = 0;
   std::vector<Instruction> entries_;
   std::vector<Instruction> modes_;
   std::map<Id, std::string_view> names_;
