@@ -8,8 +8,8 @@
  *   PKA_ERROR_DEVICE_LOST is only for failures that leave the device unusable.
  * - Calls that enqueue on one queue never overlap; queueQuery and queueSynchronize may overlap them. Anything else may
  *   overlap, launches of one kernel on several queues too.
- * - A queue runs in order, and enqueued work starts without a later call. What a call's arguments point to is valid
- * only during the call, except for the memory that a copy, fill or kernel works on.
+ * - A queue runs in order, and enqueued work starts without a later call. What a call's arguments point to is
+ *   valid only during the call, except for the memory that a copy, fill or kernel works on.
  * - Nothing may break a stream capture that another library has open.
  * - Structs start with their size and only grow. libpka zeroes those that a plugin fills. */
 #ifndef PKA_PLUGIN_H
@@ -104,7 +104,8 @@ enum {
   PKA_MEMORY_UNKNOWN = 4   /* a raw pointer from the user: any of these */
 };
 
-/* One side of a copy or fill. The pitches are always set, and rows and slices never overlap. */
+/* One side of a copy or fill. The pitches are always set, and rows and slices never overlap. Those that are contiguous
+ * on every side come merged, and a box has several slices only if it has several rows. */
 typedef struct pkaPluginRegion_st {
   void* pointer;
   uint64_t rowPitch;
@@ -137,7 +138,7 @@ typedef struct pkaPluginImage_st {
   uint32_t format; /* one PKA_FORMAT_* bit */
   const void* data;
   uint64_t bytes;
-  const char* buildOptions;               /* NULL if there are none */
+  const char* buildOptions;               /* NULL if there are none; never blank */
   const pkaSpecConstant_t* specConstants; /* for SPIR-V only; ids and sizes are checked */
   uint64_t specConstantCount;
 } pkaPluginImage_t;

@@ -3,6 +3,7 @@
 #include "core/sized_struct.h"
 #include "core/transfer/copy.h"
 #include "core/transfer/fill.h"
+#include "core/transfer/read_write.h"
 
 using namespace pka;
 using namespace pka::api;

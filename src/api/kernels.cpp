@@ -100,8 +100,7 @@ pkaResult_t pkaLaunchKernel(pkaKernel_t kernel, const pkaLaunchConfig_t* config,
 pkaResult_t pkaLaunchKernelRaw(pkaKernel_t kernel, const pkaLaunchConfig_t* config, const void* block, size_t bytes,
                                pkaQueue_t queue) {
   return call([&] {
-    launchKernelRaw(object<KernelHandle>(kernel), config, {static_cast<const std::byte*>(block), bytes},
-                    *object<Queue>(queue));
+    launchKernelRaw(toHandle(kernel), config, {static_cast<const std::byte*>(block), bytes}, *object<Queue>(queue));
   });
 }
 

@@ -7,8 +7,8 @@ add_library(pka_core OBJECT
   launch/arguments.cpp launch/kernel.cpp launch/launch.cpp launch/module.cpp launch/prepared_launch.cpp
   launch/program.cpp launch/shape.cpp
   memory/buffer.cpp memory/memory_pool.cpp memory/pointer_registry.cpp
-  transfer/box.cpp transfer/copy.cpp transfer/crew.cpp transfer/fill.cpp transfer/staging.cpp
-  transfer/transfer_kernels.cpp transfer/write_ring.cpp)
+  transfer/box.cpp transfer/copy.cpp transfer/crew.cpp transfer/endpoint.cpp transfer/fill.cpp
+  transfer/read_write.cpp transfer/staging.cpp transfer/transfer_kernels.cpp transfer/write_ring.cpp)
 target_link_libraries(pka_core PUBLIC pka_support pka_image PkgConfig::hwloc Threads::Threads ${CMAKE_DL_LIBS}
                                PRIVATE nlohmann_json::nlohmann_json)
 

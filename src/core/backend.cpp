@@ -163,6 +163,7 @@ void Backend::listDevices() {
       // One sick device must not hide the others.
       info = {sizeof info, PKA_DEVICE_TYPE_OTHER};
       unusable = takePluginMessage();
+      log(PKA_LOG_WARNING, name_, ':', ordinal, " is unusable: ", unusable);
     }
     devices_.push_back(Ref<Device>::acquire(publish<Device>(*this, ordinal, info, unusable, nullptr)).get());
   }

@@ -42,6 +42,14 @@ class Device final : public Object {
   [[nodiscard]] const std::string& unusableReason() const { return unusableReason_; }
   [[nodiscard]] const std::string& uuid() const { return uuid_; }
   [[nodiscard]] bool imported() const { return borrowedContext_ != nullptr; }
+  // Whether kernels can use one of PKA_MEMORY_*. Where they cannot, the driver may copy it out of queue order.
+  [[nodiscard]] bool kernelsReach(std::uint32_t memory) const {
+    return memory != PKA_MEMORY_PAGEABLE || has(PKA_FEATURE_HOST_ADDRESSES);
+  }
+  // Whether this device's copies and waits take the other's memory and events as they are.
+  [[nodiscard]] bool isSiblingOf(const Device& other) const {
+    return &backend_ == &other.backend_ && has(PKA_FEATURE_PEER_COPY);
+  }
 
   // Opens the device if need be. Throws if it is unusable or lost.
   pkaPluginDevice_t native();

@@ -56,11 +56,6 @@ std::vector<Device*> devicesOfType(std::uint32_t type, std::uint64_t enough) {
   return found;
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 Term parseTerm(std::string_view text, const std::string& context) {
   const std::size_t colon = text.find(':');
   Term term{std::string(text.substr(0, colon))};
@@ -144,7 +139,7 @@ Device& selectDevice(const char* selector) {
   const std::string context = concat(given ? "the selector \"" : "PKA_DEVICE=\"", abbreviate(text), '"');
   std::vector<Term> terms;
   for (const auto part : std::views::split(text, ',')) {
-    terms.push_back(parseTerm(trimmed(std::string(part.begin(), part.end())), context));
+    terms.push_back(parseTerm(trim(std::string(part.begin(), part.end())), context));
   }
   // A list may name a third party's backend that this machine lacks, but one known name shows that it is no typo.
   const auto known = [](const Term& term) { return term.backend != nullptr || isClass(term); };

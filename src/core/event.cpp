@@ -47,7 +47,7 @@ void Event::makeWait(Queue& queue) const {
   Submission submission(queue);
   queue.refuseCapture("waiting for an event");
   if (!fence) return;
-  if (&waiter == device_.get() || (&waiter.backend() == &device_->backend() && waiter.has(PKA_FEATURE_PEER_COPY))) {
+  if (&waiter == device_.get() || waiter.isSiblingOf(*device_)) {
     waiter.check(waiter.api().queueWaitEvent(submission.timeline().native(), fence->native()));
   } else if (!fence->done()) {
     enqueueHostWait(submission, std::move(fence));

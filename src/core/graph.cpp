@@ -105,10 +105,11 @@ void Graph::setArg(std::uint32_t launchIndex, std::uint32_t argIndex, const pkaA
   const LaunchPlace& place = launches_[launchIndex];
   place.launch->setArg(argIndex, arg);
   const NativeGraph* native = segments_[place.segment].native.get();
-  if (native != nullptr && place.nativeIndex &&
-      device_->api().graphSetLaunch(native->handle, *place.nativeIndex, &place.launch->native()) != PKA_SUCCESS) {
-    buildNative(place.segment);
-  }
+  if (native == nullptr || !place.nativeIndex) return;
+  const auto update = [&, index = *place.nativeIndex] {
+    device_->check(device_->api().graphSetLaunch(native->handle, index, &place.launch->native()));
+  };
+  if (!attempt("updating a native graph", update)) buildNative(place.segment);
 }
 
 void Graph::submit(Queue& queue) {
@@ -122,6 +123,13 @@ void Graph::submit(Queue& queue) {
     return;
   }
   if (hasHostFunctions_) submission.refuseAnyCapture("a graph with host functions");
+  submission.enqueueAndFinish(false, [&] {
+    enqueue(submission);
+    lock.unlock();
+  });
+}
+
+void Graph::enqueue(Submission& submission) const {
   const bool replays = submission.watchesLaunches() || submission.capturedByOthers();
   for (const Segment& segment : segments_) {
     if (segment.native && !replays) {
@@ -131,8 +139,6 @@ void Graph::submit(Queue& queue) {
       for (const Command& command : segment.commands) replay(submission, command);
     }
   }
-  lock.unlock();
-  submission.finish();
 }
 
 }  // namespace pka

@@ -33,6 +33,7 @@ class Graph final : public Object {
   };
 
   void buildNative(std::size_t segment) noexcept;
+  void enqueue(Submission& submission) const;
   void record(Sink& recorder, std::size_t segment);
 
   Ref<Device> device_;

@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <span>
 
@@ -73,22 +72,6 @@ HostFunctionScope::HostFunctionScope() {
 HostFunctionScope::~HostFunctionScope() {
   --restrictions;
   --hostFunctionDepth;
-}
-
-std::thread startThread(const char* name, std::function<void()> body) {
-  try {
-    return std::thread([name, body = std::move(body)] {
-      sigset_t signals;
-      sigfillset(&signals);
-      // Faults stay deliverable: managed memory and crash reporters depend on them.
-      for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&signals, fault);
-      pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-      pthread_setname_np(pthread_self(), name);
-      body();
-    });
-  } catch (const std::system_error& error) {
-    fail(PKA_ERROR_OUT_OF_MEMORY, "cannot start the thread ", name, ": ", error.what());
-  }
 }
 
 std::optional<std::uint32_t> localRank() { return firstRank(environment::kLocalRanks); }

@@ -3,9 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
-#include <functional>
 #include <optional>
-#include <thread>
 
 namespace pka {
 
@@ -42,9 +40,6 @@ class HostFunctionScope {
   HostFunctionScope& operator=(const HostFunctionScope&) = delete;
   ~HostFunctionScope();
 };
-
-// Starts a named thread that takes none of the application's signals. Throws PKA_ERROR_OUT_OF_MEMORY.
-std::thread startThread(const char* name, std::function<void()> body);
 
 // What the MPI launcher or Slurm says of this process, before MPI_Init.
 std::optional<std::uint32_t> localRank();

@@ -131,12 +131,28 @@ class Submission {
 
   // Unlocks, and waits for the work if asked to or if the queue is blocking.
   [[gnu::always_inline]] void finish(bool wait = false) {
-    const bool waits = (wait || queue_.blocking_) && recording() == nullptr && !capturedByOthers_;
+    const bool waits = willWait(wait);
     unlock();
     if (waits) queue_.synchronize();
   }
 
+  // For work that reaches the driver in parts. A call that waits does so even if it fails half-way, since its caller
+  // may free the memory that the queued parts use.
+  template <typename Enqueue>
+  void enqueueAndFinish(bool wait, const Enqueue& enqueue) {
+    try {
+      enqueue();
+    } catch (const std::exception&) {
+      if (willWait(wait)) device().api().queueSynchronize(timeline_.native());
+      throw;
+    }
+    finish(wait);
+  }
+
  private:
+  [[nodiscard]] bool willWait(bool asked) const {
+    return (asked || queue_.blocking_) && recording() == nullptr && !capturedByOthers_;
+  }
   void launchWatched(const pkaPluginLaunch_t& launch, const char* label);
   [[gnu::always_inline]] void unlock() noexcept {
     if (!lock_) return;

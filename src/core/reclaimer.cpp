@@ -5,6 +5,7 @@
 
 #include "core/log.h"
 #include "core/process.h"
+#include "support/thread.h"
 
 namespace pka::reclaimer {
 namespace {
@@ -139,7 +140,7 @@ void wake() noexcept {
   self.hasNews = true;
   self.woken.notify_one();
   if (self.threadStarted) return;
-  self.threadStarted = attempt("starting the reclaimer", [] { process::startThread("pka-reclaim", run).detach(); });
+  self.threadStarted = attempt("starting the reclaimer", [] { startThread("pka-reclaim", run).detach(); });
 }
 
 void stop() noexcept {

@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "core/process.h"
+#include "support/thread.h"
 
 namespace pka {
 
@@ -37,7 +37,7 @@ Worker::~Worker() {
 Worker::Job Worker::prepare(std::function<void()> work) {
   if (!mailbox_) {
     auto mailbox = std::make_shared<Mailbox>();
-    process::startThread("pka-queue", [mailbox] { mailbox->serve(); }).detach();
+    startThread("pka-queue", [mailbox] { mailbox->serve(); }).detach();
     mailbox_ = std::move(mailbox);
   }
   Job job;

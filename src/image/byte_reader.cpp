@@ -6,11 +6,6 @@
 
 namespace pka::image {
 
-std::string_view trim(std::string_view text, std::string_view unwanted) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(unwanted)));
-  return text.substr(0, text.find_last_not_of(unwanted) + 1);
-}
-
 std::string_view trimmedText(Bytes file) {
   const std::string_view text = asText(file);
   return trim(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), kBlanks);

@@ -24,7 +24,6 @@ inline constexpr std::string_view kBlanks{" \t\r\n\0", 5};
 inline std::string_view asText(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 inline Bytes asBytes(std::string_view text) { return std::as_bytes(std::span(text)); }
 
-std::string_view trim(std::string_view text, std::string_view unwanted);
 // Without a byte-order mark, and without blanks at either end.
 std::string_view trimmedText(Bytes file);
 // The line, from 1, on which `part` of `whole` starts.

@@ -66,6 +66,9 @@ struct LaunchRequirements {
   std::uint32_t minDynamicSharedBytes = 0;  // a launch that asks for less gets this much (Triton)
 };
 
+// Starts the name of a kernel's hidden twin, which a plugin may run in its place. The kernel's symbol follows.
+inline constexpr std::string_view kTwinPrefix = "__pka_lockstep_";
+
 struct Kernel {
   std::string symbol;                // what the driver knows it by, in this image
   std::string sourceSymbol;          // the same in every image of a bundle; differs from `symbol` after a rename

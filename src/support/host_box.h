@@ -1,18 +1,14 @@
 // Copies and fills of boxes that lie in host memory, done on the calling thread.
 #pragma once
 
-#include <pka/plugin.h>
-
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
-namespace pka {
+#include "support/region.h"
 
-inline std::byte* rowOf(const pkaPluginRegion_t& region, std::uint64_t row, std::uint64_t slice) {
-  return static_cast<std::byte*>(region.pointer) + row * region.rowPitch + slice * region.slicePitch;
-}
+namespace pka {
 
 inline void copyOnHost(const pkaPluginCopy_t& copy) {
   for (std::uint64_t slice = 0; slice < copy.extent[2]; ++slice) {

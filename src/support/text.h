@@ -1,6 +1,7 @@
-// Building blocks for messages.
+// Building blocks for messages, and for reading settings.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <concepts>
@@ -43,6 +44,21 @@ std::string join(const Range& items, std::string_view separator) {
 inline std::string hex(std::uint64_t value) {
   std::array<char, 16> digits{};
   return "0x" + std::string(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value, 16).ptr);
+}
+
+inline constexpr std::string_view kWhiteSpace = " \t\r\n";
+
+inline std::string_view trim(std::string_view text, std::string_view unwanted = kWhiteSpace) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(unwanted)));
+  return text.substr(0, text.find_last_not_of(unwanted) + 1);
+}
+
+// Removes the first word from `text`, and returns it. Empty at the end.
+inline std::string_view takeWord(std::string_view& text) {
+  text = trim(text);
+  const std::string_view word = text.substr(0, text.find_first_of(kWhiteSpace));
+  text.remove_prefix(word.size());
+  return word;
 }
 
 // Decimal digits and nothing else.

@@ -140,7 +140,7 @@ void BoundArguments::rearrange(pkaPluginLaunch_t& launch, const Kernel& kernel, 
   launch.params = params;
 }
 
-void BoundArguments::bindRaw(pkaPluginLaunch_t& launch, const Kernel& kernel, std::span<const std::byte> block) {
+void BoundArguments::bind(pkaPluginLaunch_t& launch, const Kernel& kernel, std::span<const std::byte> block) {
   if (kernel.device().has(PKA_FEATURE_RAW_ARGUMENTS) && !block.empty()) {
     launch.rawArguments = block.data();
     launch.rawBytes = block.size();

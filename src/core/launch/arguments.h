@@ -80,7 +80,7 @@ class BoundArguments {
   }
 
   // For a block of the image's own parameters. It is cut up for a plugin that takes only a list.
-  void bindRaw(pkaPluginLaunch_t& launch, const Kernel& kernel, std::span<const std::byte> block);
+  void bind(pkaPluginLaunch_t& launch, const Kernel& kernel, std::span<const std::byte> block);
 
  private:
   static std::uint64_t addressOfOtherBuffer(const Kernel& kernel, std::size_t index, const pkaArg_t& arg);

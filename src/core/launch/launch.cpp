@@ -22,20 +22,28 @@ void checkSameDevice(const Kernel& kernel, const Device& device) {
   return {keep.get(), std::unique_lock(keep->timeline()->submissions())};
 }
 
-// A capture, a wrong kernel or a config of another version.
+// `Arguments` is a list of pkaArg_t, or a raw block.
+template <typename Arguments>
+[[gnu::always_inline]] inline void launchNow(Submission& submission, const Kernel& kernel,
+                                             const pkaLaunchConfig_t& config, Arguments arguments) {
+  pkaPluginLaunch_t launch = shapeLaunch(kernel, config);
+  BoundArguments bound;
+  bound.bind(launch, kernel, arguments);
+  if (hasBlocks(launch)) submission.launch(launch, kernel.name(), config.label);
+}
+
+// Also takes a capture, a wrong kernel and a config of another version.
+template <typename Arguments>
 [[gnu::noinline]] void launchCarefully(Submission& submission, Handle handle, const pkaLaunchConfig_t* config,
-                                       std::span<const pkaArg_t> args) {
+                                       Arguments arguments) {
   auto kernel = Ref<KernelHandle>::acquire(handle);
   checkSameDevice(kernel->kernel(), submission.device());
   const pkaLaunchConfig_t whole = readConfig(config);
   if (Recording* recording = submission.recording()) {
-    recording->commands.emplace_back(std::make_unique<PreparedLaunch>(std::move(kernel), whole, args));
-    return;
+    recording->commands.emplace_back(std::make_unique<PreparedLaunch>(std::move(kernel), whole, arguments));
+  } else {
+    launchNow(submission, kernel->kernel(), whole, arguments);
   }
-  pkaPluginLaunch_t launch = shapeLaunch(kernel->kernel(), whole);
-  BoundArguments bound;
-  bound.bind(launch, kernel->kernel(), args);
-  if (hasBlocks(launch)) submission.launch(launch, kernel->kernel().name(), whole.label);
 }
 
 }  // namespace
@@ -46,34 +54,20 @@ void launchKernel(Handle handle, const pkaLaunchConfig_t* config, std::span<cons
   const Shortcut shortcut = handles::peek(handle, Kind::Kernel);
   if (shortcut.device == &submission.device() && config != nullptr && config->structSize == sizeof *config &&
       submission.recording() == nullptr) [[likely]] {
-    const Kernel& kernel = *static_cast<const Kernel*>(shortcut.value);
-    pkaPluginLaunch_t launch = shapeLaunch(kernel, *config);
-    BoundArguments bound;
-    bound.bind(launch, kernel, args);
-    if (hasBlocks(launch)) submission.launch(launch, kernel.name(), config->label);
+    launchNow(submission, *static_cast<const Kernel*>(shortcut.value), *config, args);
   } else {
     launchCarefully(submission, handle, config, args);
   }
   submission.finish();
 }
 
-void launchKernelRaw(Ref<KernelHandle> kernel, const pkaLaunchConfig_t* config, std::span<const std::byte> block,
-                     Queue& queue) {
-  checkSameDevice(kernel->kernel(), queue.device());
+void launchKernelRaw(Handle kernel, const pkaLaunchConfig_t* config, std::span<const std::byte> block, Queue& queue) {
   if (block.data() == nullptr && !block.empty()) fail(PKA_ERROR_INVALID_VALUE, "the argument block is null");
   if (block.size() > kMaxParameterBytes) {
     fail(PKA_ERROR_OUT_OF_RANGE, "the argument block has ", block.size(), " bytes; the limit is ", kMaxParameterBytes);
   }
-  const pkaLaunchConfig_t whole = readConfig(config);
   Submission submission(queue);
-  if (Recording* recording = submission.recording()) {
-    recording->commands.emplace_back(std::make_unique<PreparedLaunch>(std::move(kernel), whole, block));
-    return;
-  }
-  pkaPluginLaunch_t launch = shapeLaunch(kernel->kernel(), whole);
-  BoundArguments bound;
-  bound.bindRaw(launch, kernel->kernel(), block);
-  if (hasBlocks(launch)) submission.launch(launch, kernel->kernel().name(), whole.label);
+  launchCarefully(submission, kernel, config, block);
   submission.finish();
 }
 

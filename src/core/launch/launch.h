@@ -7,8 +7,7 @@ namespace pka {
 
 // Allocates nothing, takes only the queue's own lock, and writes to no memory that other queues share.
 void launchKernel(Handle kernel, const pkaLaunchConfig_t* config, std::span<const pkaArg_t> args, Handle queue);
-void launchKernelRaw(Ref<KernelHandle> kernel, const pkaLaunchConfig_t* config, std::span<const std::byte> block,
-                     Queue& queue);
+void launchKernelRaw(Handle kernel, const pkaLaunchConfig_t* config, std::span<const std::byte> block, Queue& queue);
 
 class Launch final : public Object {
  public:

@@ -55,7 +55,7 @@ void PreparedLaunch::rebind(pkaPluginLaunch_t shape) {
   pkaPluginLaunch_t launch = shape;
   BoundArguments bound;
   if (rawBlock_) {
-    bound.bindRaw(launch, kernel_, *rawBlock_);
+    bound.bind(launch, kernel_, *rawBlock_);
   } else {
     bound.bind(launch, kernel_, args_);
   }

@@ -87,7 +87,7 @@ Program::Program(Device& device, image::Image image, const pkaModuleOptions_t& o
     image.code.reserve(bytes + 1);
     image.code.push_back(std::byte{0});
   }
-  const bool hasBuildOptions = options.buildOptions != nullptr && *options.buildOptions != '\0';
+  const bool hasBuildOptions = options.buildOptions != nullptr && !trim(options.buildOptions).empty();
   const pkaPluginImage_t given{sizeof given,
                                static_cast<std::uint32_t>(description_.format),
                                image.code.data(),

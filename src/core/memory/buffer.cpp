@@ -224,7 +224,7 @@ std::int64_t Buffer::attribute(std::uint32_t key) const {
 void Buffer::admitKernelsOf(const Device& user, const std::string& what) const {
   if (&user != device_.get()) {
     const bool isHostMemory = storage_.flags != 0;
-    const bool siblings = &user.backend() == &device_->backend() && user.has(PKA_FEATURE_PEER_COPY);
+    const bool siblings = user.isSiblingOf(*device_);
     const bool reachable =
         isHostMemory ? user.has(PKA_FEATURE_HOST_ADDRESSES) || (siblings && storage_.memory != PKA_MEMORY_PAGEABLE)
                      : user.hasAccessTo(*device_);

@@ -36,9 +36,8 @@ class Buffer : public Object {
   [[nodiscard]] const Storage& storage() const { return storage_; }
   [[nodiscard]] void* hostPointer() const;
   [[nodiscard]] std::int64_t attribute(std::uint32_t key) const;
-  [[nodiscard]] bool kernelAccessible() const {
-    return storage_.memory != PKA_MEMORY_PAGEABLE || device_->has(PKA_FEATURE_HOST_ADDRESSES);
-  }
+  [[nodiscard]] bool kernelAccessible() const { return device_->kernelsReach(storage_.memory); }
+  [[nodiscard]] bool isHostMemory() const { return storage_.flags != 0 || device_->has(PKA_FEATURE_HOST_ADDRESSES); }
   // Whether pka knows that nothing of the allocation lies past the buffer's end.
   [[nodiscard]] virtual bool ownsAllocation() const { return false; }
 

@@ -138,6 +138,7 @@ std::unique_ptr<Block> MemoryPool::allocate(std::uint32_t memory, std::size_t ro
         fail(error.code(), "cannot allocate ", exact, " bytes, with ", deviceBytes_.load(), " of the device's ",
              info.memoryBytes, " in pka's buffers: ", error.what());
       }
+      log(PKA_LOG_INFO, "giving cached memory back, since ", error.what());
       device_.trim();
     }
   }

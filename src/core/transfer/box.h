@@ -1,9 +1,9 @@
-// The geometry of pitched boxes, and the checks that every copy and fill passes.
+// The geometry of pitched boxes.
 #pragma once
 
 #include <array>
 
-#include "core/memory/buffer.h"
+#include "support/region.h"
 
 namespace pka {
 
@@ -11,31 +11,13 @@ using Extent = std::array<std::uint64_t, 3>;  // width in bytes, rows, slices
 
 inline std::uint64_t volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
 inline bool isEmpty(const Extent& extent) { return extent[0] == 0 || extent[1] == 0 || extent[2] == 0; }
-inline bool isOneRow(const Extent& extent) { return extent[1] == 1 && extent[2] == 1; }
 
 // A driver's engine takes about a nanosecond for each row, and starts sooner than a kernel does.
 inline bool isSmall(const Extent& extent) { return extent[1] * extent[2] <= 2048 && volume(extent) <= 1024 * 1024UL; }
 
-inline pkaPluginRegion_t advanced(pkaPluginRegion_t region, std::uint64_t bytes, std::uint64_t rows = 0,
-                                  std::uint64_t slices = 0) {
-  region.pointer =
-      static_cast<std::byte*>(region.pointer) + bytes + rows * region.rowPitch + slices * region.slicePitch;
-  return region;
-}
-
 inline pkaPluginRegion_t denseRegion(const void* pointer, std::uint32_t memory, const Extent& extent) {
   return {const_cast<void*>(pointer), extent[0], extent[0] * extent[1], memory};
 }
-
-// One checked side of a transfer.
-struct Endpoint {
-  pkaPluginRegion_t region{};  // as the buffer's own device addresses it
-  Ref<Buffer> buffer;          // empty for memory that pka does not know
-};
-
-// Checks pitches, bounds and overflow. A raw pointer into one of the device's buffers is checked against that buffer.
-// `what` is "the source" or "the destination".
-Endpoint resolve(const pkaRegion_t& region, const Extent& extent, const Device& device, const char* what);
 
 // Whether two boxes of the same extent share a byte.
 bool overlap(const pkaPluginRegion_t& a, const pkaPluginRegion_t& b, const Extent& extent);

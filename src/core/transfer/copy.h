@@ -1,7 +1,7 @@
 // Copies between any two places, by the best means that the queue's device has.
 #pragma once
 
-#include "core/transfer/box.h"
+#include "core/transfer/endpoint.h"
 
 namespace pka {
 
@@ -17,8 +17,6 @@ struct CopyCommand {
 };
 
 void copyBox(const pkaCopyDesc_t& desc, Queue& queue);
-void writeBuffer(Buffer& dst, std::size_t offset, const void* src, std::size_t bytes, Queue& queue);
-void readBuffer(void* dst, Buffer& src, std::size_t offset, std::size_t bytes, Queue& queue);
 
 // Uses the plugin's copy, on the whole box or on its parts.
 void copyNatively(Sink& sink, pkaPluginRegion_t dst, pkaPluginRegion_t src, Extent extent);

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "core/log.h"
-#include "core/process.h"
 #include "core/spin.h"
 #include "core/topology.h"
+#include "support/thread.h"
 
 namespace pka {
 namespace {
@@ -35,7 +35,7 @@ Crew::~Crew() {
 
 bool Crew::hasHelpers() {
   if (!std::exchange(started_, true) && !boundToOneCpu()) {
-    attempt("starting the staging threads", [&] { first_ = process::startThread("pka-stage", [this] { recruit(); }); });
+    attempt("starting the staging threads", [&] { first_ = startThread("pka-stage", [this] { recruit(); }); });
   }
   return first_.joinable();
 }
@@ -65,8 +65,7 @@ void Crew::recruit() {
     shares = topology::shareCoresNear(device_, kMaxMembers);
     others_.reserve(shares.size());
     for (unsigned member = 2; member < shares.size(); ++member) {
-      others_.push_back(
-          process::startThread("pka-stage", [this, member, cpus = shares[member]] { serve(member, cpus); }));
+      others_.push_back(startThread("pka-stage", [this, member, cpus = shares[member]] { serve(member, cpus); }));
     }
   });
   if (shares.size() > 1) serve(1, shares[1]);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/recording.h"
 #include "core/sized_struct.h"
 #include "core/transfer/copy.h"
+#include "core/transfer/submit.h"
 #include "core/transfer/transfer_kernels.h"
 #include "support/host_box.h"
 
@@ -44,9 +44,8 @@ pkaPluginFill_t describe(const pkaPluginRegion_t& dst, const Extent& extent, con
 }
 
 bool tryNativeFill(Sink& sink, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern) {
-  const std::uint64_t addressBits = reinterpret_cast<std::uintptr_t>(dst.pointer) | dst.rowPitch | dst.slicePitch;
   if (dst.memory == PKA_MEMORY_PAGEABLE || !std::has_single_bit(pattern.size) ||
-      (sink.device.info().fillPatternSizes & pattern.size) == 0 || addressBits % pattern.size != 0 ||
+      (sink.device.info().fillPatternSizes & pattern.size) == 0 || addressBits(dst) % pattern.size != 0 ||
       (!isOneRow(extent) && !sink.device.has(PKA_FEATURE_BOX_FILL))) {
     return false;
   }
@@ -98,8 +97,7 @@ void FillCommand::enqueue(Sink& sink) const {
 void FillCommand::submit(Submission& submission) const {
   const Device& device = submission.device();
   submission.traced({trace::Category::Fill, "fill", volume(extent)}, [&] {
-    if (dst.region.memory == PKA_MEMORY_PAGEABLE && !device.has(PKA_FEATURE_HOST_ADDRESSES) &&
-        device.api().queueHostCall == nullptr) {
+    if (!device.kernelsReach(dst.region.memory) && device.api().queueHostCall == nullptr) {
       return enqueueHostStep(submission, [fill = describe(dst.region, extent, pattern)] { fillOnHost(fill); });
     }
     Sink sink = submission.sink();
@@ -121,19 +119,9 @@ void fillBox(const pkaFillDesc_t& desc, Queue& queue) {
     fill.dst.buffer->admitKernelsOf(device, "the destination of the fill");
     if (&fill.dst.buffer->device().backend() != &device.backend()) fill.dst.region.memory = PKA_MEMORY_PAGEABLE;
   }
-  const bool blocks = desc.flags == PKA_TRANSFER_BLOCKING;
-
-  Submission submission(queue);
-  if (blocks) submission.refuseAnyCapture("a blocking fill");
-  if (isEmpty(extent)) return submission.finish(blocks);
   pkaPluginRegion_t twin = fill.dst.region;
-  simplify(fill.extent, fill.dst.region, twin);
-  if (Recording* recording = submission.recording()) {
-    recording->commands.emplace_back(std::move(fill));
-    return;
-  }
-  fill.submit(submission);
-  submission.finish(blocks);
+  if (!isEmpty(extent)) simplify(fill.extent, fill.dst.region, twin);
+  submitTransfer(std::move(fill), desc.flags, "a blocking fill", queue);
 }
 
 }  // namespace pka

@@ -1,7 +1,7 @@
 // Fills with any pattern of 1 to 16 bytes, at any alignment.
 #pragma once
 
-#include "core/transfer/box.h"
+#include "core/transfer/endpoint.h"
 
 namespace pka {
 

@@ -20,10 +20,6 @@ Divisor divisorFor(std::uint64_t value) {
   return {static_cast<unsigned>(value), static_cast<unsigned>(multiplier), shift};
 }
 
-std::uint64_t addressBits(const pkaPluginRegion_t& region) {
-  return reinterpret_cast<std::uintptr_t>(region.pointer) | region.rowPitch | region.slicePitch;
-}
-
 // A row that starts inside a word may touch one more.
 std::uint64_t wordsPerRow(const pkaPluginRegion_t& dst, std::uint64_t width) {
   const std::uint64_t alignment = std::uint64_t{1} << std::countr_zero(addressBits(dst) | kTransferWord);

@@ -11,9 +11,6 @@ namespace pka::image {
 
 // == Bare images ==
 
-// Starts the name of a kernel's hidden twin, which a plugin may run in its place. The kernel's symbol follows.
-inline constexpr std::string_view kTwinPrefix = "__pka_lockstep_";
-
 // Nothing for a container, or for a file that is no image.
 std::optional<Format> detectFormat(Bytes file);
 // Checks and describes code of a known format, and mends what a driver would trip over, such as a byte-order mark.

@@ -13,16 +13,12 @@ namespace pka::plugin {
 // which may be null, that starts with none of `prefixes`.
 template <typename Prefixes>
 void requireKnownOptions(const char* options, const Prefixes& prefixes) {
-  constexpr std::string_view kSpace = " \t\n";
   std::string_view rest = options != nullptr ? options : "";
-  while (rest.find_first_not_of(kSpace) != std::string_view::npos) {
-    rest.remove_prefix(rest.find_first_not_of(kSpace));
-    const std::string_view word = rest.substr(0, rest.find_first_of(kSpace));
+  for (std::string_view word = takeWord(rest); !word.empty(); word = takeWord(rest)) {
     if (std::ranges::none_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); })) {
       fail(PKA_ERROR_NOT_SUPPORTED, "the driver would ignore the build option ", abbreviate(word),
            "; those that it applies to this image start with ", join(prefixes, ", "));
     }
-    rest.remove_prefix(word.size());
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "support/error.h"
 
@@ -34,23 +33,12 @@ constexpr std::array kOptions{
        "'; it takes -O0 to -O4, -maxrregcount=1 to 255, -dlcm=ca or cg, -g, -lineinfo and -v");
 }
 
-// Empty at the end.
-std::string_view takeWord(std::string_view& text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  const std::string_view word = text.substr(0, text.find_first_of(kSpace));
-  text.remove_prefix(word.size());
-  return word;
-}
-
 unsigned parseValue(const Option& option, std::string_view value) {
   if (option.value == Value::CacheMode) {
     if (value == "ca") return CU_JIT_CACHE_OPTION_CA;
     if (value == "cg") return CU_JIT_CACHE_OPTION_CG;
-  } else {
-    unsigned number = 0;
-    const auto [end, error] = std::from_chars(value.begin(), value.end(), number);
-    if (error == std::errc{} && end == value.end() && number >= option.least && number <= option.most) return number;
+  } else if (const auto number = parseWholeNumber(value); number && *number >= option.least && *number <= option.most) {
+    return static_cast<unsigned>(*number);
   }
   refuse(concat(option.longName, '=', value));
 }

@@ -12,8 +12,7 @@ namespace {
 constexpr std::uint64_t kPieceBytes = 1 << 20;
 
 void advance(pkaPluginRegion_t& region, int axis, std::uint64_t steps) {
-  region.pointer = static_cast<std::byte*>(region.pointer) +
-                   steps * (axis == 0 ? 1 : (axis == 1 ? region.rowPitch : region.slicePitch));
+  region = advanced(region, axis == 0 ? steps : 0, axis == 1 ? steps : 0, axis == 2 ? steps : 0);
 }
 
 // Cuts a copy or fill along its outermost axis that has any length, and spreads the pieces over the cores.

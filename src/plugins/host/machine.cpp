@@ -1,16 +1,13 @@
 #include "plugins/host/machine.h"
 
 #include <hwloc.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cfenv>
-#include <csignal>
 #include <memory>
-#include <system_error>
 
-#include "support/error.h"
+#include "support/thread.h"
 
 namespace pka::host {
 namespace {
@@ -59,40 +56,16 @@ const Survey& survey() {
   return *instance;
 }
 
-// A new thread inherits this mask. Faults stay deliverable, so that a kernel's crash reaches the usual handlers.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous_);
-  }
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
- private:
-  sigset_t previous_{};
-};
-
 }  // namespace
 
 const Machine& machine() { return survey().machine; }
 
-std::thread startThread(const char* name, std::function<void()> body) {
-  const Survey& found = survey();
-  const SignalsBlocked blocked;
-  try {
-    return std::thread([name, &found, run = std::move(body)] {
-      pthread_setname_np(pthread_self(), name);
-      hwloc_set_cpubind(found.topology.get(), found.allowed.get(), HWLOC_CPUBIND_THREAD);
-      std::fesetenv(FE_DFL_ENV);
-      run();
-    });
-  } catch (const std::system_error& error) {
-    fail(PKA_ERROR_OUT_OF_MEMORY, "the system cannot start another thread: ", error.what());
-  }
+std::thread startKernelThread(const char* name, std::function<void()> body) {
+  return startThread(name, [&found = survey(), run = std::move(body)] {
+    hwloc_set_cpubind(found.topology.get(), found.allowed.get(), HWLOC_CPUBIND_THREAD);
+    std::fesetenv(FE_DFL_ENV);
+    run();
+  });
 }
 
 }  // namespace pka::host

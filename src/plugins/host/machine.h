@@ -19,8 +19,8 @@ struct Machine {
 // Read on first use.
 const Machine& machine();
 
-// Starts a thread that takes none of the application's signals. It runs anywhere in the process's CPU set and with the
-// default floating-point modes, whatever its creator has set for itself.
-std::thread startThread(const char* name, std::function<void()> body);
+// Starts a thread that runs anywhere in the process's CPU set and with the default floating-point modes, whatever its
+// creator has set for itself.
+std::thread startKernelThread(const char* name, std::function<void()> body);
 
 }  // namespace pka::host

@@ -124,7 +124,7 @@ void submit(pkaPluginQueue_t queue, const Work* work) {
 
 void moduleLoad(pkaPluginModule_t* module, pkaPluginDevice_t device, const pkaPluginImage_t* image) {
   from(device).throwIfLost();
-  if (image->buildOptions != nullptr && *image->buildOptions != '\0') {
+  if (image->buildOptions != nullptr) {
     fail(PKA_ERROR_NOT_SUPPORTED, "a host object is already compiled, so it cannot honour the build options '",
          abbreviate(image->buildOptions), "'; give them to `pka build --host-flag`");
   }

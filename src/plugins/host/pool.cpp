@@ -27,7 +27,7 @@ boost::asio::thread_pool& pool() {
     auto* created = new boost::asio::thread_pool(0);
     try {
       for (std::uint32_t i = 1; i < machine().cores; ++i) {
-        startThread("pka-worker", [created] { created->attach(); }).detach();
+        startKernelThread("pka-worker", [created] { created->attach(); }).detach();
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads still do all the work
     }

@@ -23,7 +23,7 @@ Queue::~Queue() {
 // A caller that outruns the queue waits, as it would on a GPU, so that memory stays flat. But a queue that stands still
 // may be waiting for that very caller, so then the backlog is allowed to grow.
 void Queue::prepareToEnqueue(std::unique_lock<std::mutex>& lock) {
-  if (!thread_.joinable()) thread_ = startThread("pka-queue", [this] { serve(); });
+  if (!thread_.joinable()) thread_ = startKernelThread("pka-queue", [this] { serve(); });
   if (submitted_ - completed_ < kLongestBacklog) return;
   while (completed_ != stalledAt_) {
     const std::uint64_t before = completed_;

@@ -4,6 +4,7 @@
 
 #include "plugins/common/marker_patience.h"
 #include "plugins/level_zero/event.h"
+#include "support/region.h"
 
 namespace pka::level_zero {
 namespace {
@@ -46,8 +47,8 @@ bool keepsOrder(const Device& device, ze_command_list_handle_t list) {
 }
 
 // A region copy has 32-bit extents and pitches, and drivers compute its offsets in 32 bits too.
-bool fitsRegionCopy(const pkaPluginRegion_t& side, const std::uint64_t* extent) {
-  return (extent[2] - 1) * side.slicePitch + (extent[1] - 1) * side.rowPitch + extent[0] <= UINT32_MAX;
+bool fitsRegionCopy(const pkaPluginRegion_t& side, std::span<const std::uint64_t, 3> extent) {
+  return spanOf(side, extent) <= UINT32_MAX;
 }
 
 }  // namespace
@@ -166,8 +167,8 @@ void Queue::synchronize() {
 }
 
 bool Queue::copy(const pkaPluginCopy_t& copy) {
-  const std::uint64_t* extent = copy.extent;
-  if (extent[1] == 1 && extent[2] == 1) {
+  const std::span extent(copy.extent);
+  if (isOneRow(extent)) {
     submit([&](ze_command_list_handle_t list, ze_event_handle_t done) {
       PKA_ZE(zeCommandListAppendMemoryCopy, list, copy.dst.pointer, copy.src.pointer, extent[0], done, 0, nullptr);
     });
@@ -175,16 +176,14 @@ bool Queue::copy(const pkaPluginCopy_t& copy) {
   }
   if (!fitsRegionCopy(copy.dst, extent) || !fitsRegionCopy(copy.src, extent)) return false;
 
-  // The pitch along an axis of one item may be any size, and means nothing. A depth of 0 asks for a 2D copy.
+  // The pitch of a single slice may be too large, and means nothing. A depth of 0 asks for a 2D copy.
   const auto narrow = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
-  const auto rowPitch = [&](const pkaPluginRegion_t& side) {
-    return narrow(extent[1] > 1 ? side.rowPitch : extent[0]);
-  };
   const auto slicePitch = [&](const pkaPluginRegion_t& side) { return narrow(extent[2] > 1 ? side.slicePitch : 0); };
   const ze_copy_region_t region{0, 0, 0, narrow(extent[0]), narrow(extent[1]), narrow(extent[2] > 1 ? extent[2] : 0)};
   submit([&](ze_command_list_handle_t list, ze_event_handle_t done) {
-    PKA_ZE(zeCommandListAppendMemoryCopyRegion, list, copy.dst.pointer, &region, rowPitch(copy.dst),
-           slicePitch(copy.dst), copy.src.pointer, &region, rowPitch(copy.src), slicePitch(copy.src), done, 0, nullptr);
+    PKA_ZE(zeCommandListAppendMemoryCopyRegion, list, copy.dst.pointer, &region, narrow(copy.dst.rowPitch),
+           slicePitch(copy.dst), copy.src.pointer, &region, narrow(copy.src.rowPitch), slicePitch(copy.src), done, 0,
+           nullptr);
   });
   return true;
 }

@@ -1,5 +1,7 @@
 #include "plugins/opencl/kernel.h"
 
+#include "image/description.h"
+
 namespace pka::opencl {
 namespace {
 
@@ -7,7 +9,7 @@ Owned<cl_kernel> makeKernel(const Module& module, const char* symbol) {
   cl_int status = CL_SUCCESS;
   // On PoCL, one warp's barrier stops the whole block. pka build adds a twin that does without sub-groups.
   if (module.device().adapter().isPocl) {
-    Owned<cl_kernel> twin(api.clCreateKernel(module.handle(), concat("__pka_lockstep_", symbol).c_str(), &status));
+    Owned<cl_kernel> twin(api.clCreateKernel(module.handle(), concat(image::kTwinPrefix, symbol).c_str(), &status));
     if (twin) return twin;
     if (status != CL_INVALID_KERNEL_NAME) failCall(status, "clCreateKernel");
   }

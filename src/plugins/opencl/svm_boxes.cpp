@@ -22,10 +22,10 @@ void SvmBoxes::remove(void* allocation) noexcept {
 }
 
 std::optional<SvmBoxes::Side> SvmBoxes::locate(const pkaPluginRegion_t& region, const std::uint64_t* extent) {
-  // Slices of one row count as rows. OpenCL wants slices a whole number of rows apart, and copy engines 31-bit pitches.
+  // OpenCL wants slices a whole number of rows apart, and copy engines 31-bit pitches.
   Side side;
-  side.rowPitch = extent[1] > 1 ? region.rowPitch : region.slicePitch;
-  if (extent[1] > 1 && extent[2] > 1) side.slicePitch = region.slicePitch;
+  side.rowPitch = region.rowPitch;
+  if (extent[2] > 1) side.slicePitch = region.slicePitch;
   if (side.slicePitch % side.rowPitch != 0 || side.rowPitch > INT32_MAX) return std::nullopt;
 
   const auto address = reinterpret_cast<std::uintptr_t>(region.pointer);
@@ -48,8 +48,7 @@ Owned<cl_event> SvmBoxes::copy(cl_command_queue queue, const pkaPluginCopy_t& co
   const auto dst = locate(copy.dst, copy.extent);
   const auto src = locate(copy.src, copy.extent);
   if (!dst || !src || dst->buffer == src->buffer) return nullptr;  // within one buffer, OpenCL demands equal pitches
-  std::array<std::size_t, 3> extent{copy.extent[0], copy.extent[1], copy.extent[2]};
-  if (extent[1] == 1) std::swap(extent[1], extent[2]);
+  const std::array<std::size_t, 3> extent{copy.extent[0], copy.extent[1], copy.extent[2]};
 
   cl_event command = nullptr;
   cl_int status = CL_SUCCESS;

@@ -8,6 +8,7 @@
 
 #include "plugins/opencl/memory.h"
 #include "plugins/opencl/svm_boxes.h"
+#include "support/region.h"
 
 namespace pka::opencl {
 namespace {
@@ -57,7 +58,7 @@ class SvmMemory : public Memory {
   void noteSharedContext() noexcept override { boxes_.noteSharedContext(); }
 
   Owned<cl_event> copy(cl_command_queue queue, const pkaPluginCopy_t& copy) override {
-    if (copy.extent[1] > 1 || copy.extent[2] > 1) return boxes_.copy(queue, copy);
+    if (!isOneRow(copy.extent)) return boxes_.copy(queue, copy);
     return enqueue("clEnqueueSVMMemcpy", api.clEnqueueSVMMemcpy, queue, CL_FALSE, copy.dst.pointer, copy.src.pointer,
                    copy.extent[0]);
   }

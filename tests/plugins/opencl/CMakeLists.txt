@@ -1,18 +1,20 @@
 # The OpenCL plugin's paths that PoCL's CPU device does not take by itself, through a layer that makes it pose as others.
 find_package(OpenCL QUIET)
 if(NOT TARGET pka_opencl OR NOT OpenCL_FOUND)
+  message(STATUS "pka: leaving out the OpenCL plugin's tests: they need that plugin and ocl-icd-opencl-dev")
   return()
 endif()
 
 pka_add_test_program(pka_opencl_ptx_tests ptx_test.cpp "${PROJECT_SOURCE_DIR}/src/plugins/opencl/ptx.cpp")
-target_link_libraries(pka_opencl_ptx_tests PRIVATE pka_support)
+target_link_libraries(pka_opencl_ptx_tests PRIVATE pka_image)
 add_test(NAME opencl.ptx COMMAND pka_opencl_ptx_tests)
 set_tests_properties(opencl.ptx PROPERTIES LABELS sanitize)
 
 add_library(pka_opencl_posing_layer MODULE posing_layer.cpp)
 target_include_directories(pka_opencl_posing_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_options(pka_opencl_posing_layer PRIVATE -O0)
-set_target_properties(pka_opencl_posing_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/drivers")
+set_target_properties(pka_opencl_posing_layer PROPERTIES OUTPUT_NAME opencl_posing_layer
+                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/drivers")
 
 pka_add_test_program(pka_opencl_tests plugin_test.cpp)
 target_link_libraries(pka_opencl_tests PRIVATE pka_test_support OpenCL::OpenCL ${CMAKE_DL_LIBS})

@@ -2,11 +2,11 @@
 
 #include <condition_variable>
 #include <list>
-#include <thread>
 #include <tuple>
 
 #include "plugins/common/cuda_like/queue.h"
 #include "plugins/common/cuda_like/table.h"
+#include "support/thread.h"
 
 namespace pka::cuda_like {
 namespace {
@@ -63,9 +63,9 @@ void runReadyCalls(const std::shared_ptr<HostCallLane::State>& lane, bool onOwnT
   lane->running = false;
 }
 
-bool startThread(const std::shared_ptr<HostCallLane::State>& lane) noexcept {
+bool tryStartThread(const std::shared_ptr<HostCallLane::State>& lane) noexcept {
   try {
-    std::thread(runReadyCalls, lane, true).detach();
+    startThread("pka-queue", [lane] { runReadyCalls(lane, true); }).detach();
     return true;
   } catch (const std::exception&) {
     return false;
@@ -94,7 +94,7 @@ void onStreamReached(vendor::Stream /*stream*/, vendor::Status status, void* dat
   }
   call->lane->running = true;
   lock.unlock();
-  if (!held || !startThread(call->lane)) runReadyCalls(call->lane, false);
+  if (!held || !tryStartThread(call->lane)) runReadyCalls(call->lane, false);
 }
 
 // False if the call has started already.

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <utility>
 
 #include "plugins/common/cuda_like/queue.h"
 #include "plugins/common/cuda_like/table.h"
+#include "support/region.h"
 
 namespace pka::cuda_like {
 namespace {
@@ -41,18 +41,6 @@ void unregisterHostMemory(pkaPluginDevice_t device, void* hostMemory) noexcept {
   tolerate(api.hostUnregister(hostMemory));
 }
 
-bool isOneRow(const std::uint64_t (&extent)[3]) { return extent[1] == 1 && extent[2] == 1; }
-
-// Turns a box's slices into rows of one slice, if they are evenly spaced in every region.
-template <typename... Regions>
-void mergeSlices(std::uint64_t (&extent)[3], Regions&... regions) {
-  if (extent[1] == 1) ((regions.rowPitch = regions.slicePitch), ...);
-  if (extent[2] == 1 || ((regions.slicePitch == regions.rowPitch * extent[1]) && ...)) {
-    extent[1] *= std::exchange(extent[2], 1);
-    ((regions.slicePitch = regions.rowPitch * extent[1]), ...);
-  }
-}
-
 bool driverTakes(const Device& device, const std::uint64_t (&extent)[3], const pkaPluginRegion_t& region) {
   return region.rowPitch <= device.maxPitch() && region.slicePitch % region.rowPitch == 0 &&
          std::max(region.slicePitch / region.rowPitch, extent[2]) <= INT32_MAX;
@@ -72,12 +60,10 @@ pkaResult_t enqueueCopy(Queue& queue, const pkaPluginCopy_t& copy) {
     }));
     return PKA_SUCCESS;
   }
-  pkaPluginCopy_t box = copy;
-  mergeSlices(box.extent, box.dst, box.src);
-  if (!driverTakes(queue.device(), box.extent, box.dst) || !driverTakes(queue.device(), box.extent, box.src)) {
+  if (!driverTakes(queue.device(), copy.extent, copy.dst) || !driverTakes(queue.device(), copy.extent, copy.src)) {
     return PKA_ERROR_NOT_SUPPORTED;
   }
-  return boxResult(queue.call(CallKind::BoxCopy, [&](Stream on) { return vendor::copyBox(box, on); }));
+  return boxResult(queue.call(CallKind::BoxCopy, [&](Stream on) { return vendor::copyBox(copy, on); }));
 }
 
 pkaResult_t copy(pkaPluginQueue_t queue, const pkaPluginCopy_t* copy) {
@@ -91,13 +77,12 @@ pkaResult_t copy(pkaPluginQueue_t queue, const pkaPluginCopy_t* copy) {
 
 pkaResult_t fill(pkaPluginQueue_t handle, const pkaPluginFill_t* fill) {
   auto& queue = as<Queue>(handle);
-  pkaPluginFill_t box = *fill;
+  const pkaPluginFill_t& box = *fill;
   const auto enqueue = [&] { return queue.call(CallKind::Fill, [&](Stream on) { return vendor::fillRows(box, on); }); };
   if (isOneRow(box.extent)) {
     check(enqueue());
     return PKA_SUCCESS;
   }
-  mergeSlices(box.extent, box.dst);
   if (box.extent[2] > 1 || !driverTakes(queue.device(), box.extent, box.dst)) return PKA_ERROR_NOT_SUPPORTED;
   return boxResult(enqueue());
 }

@@ -1,16 +1,11 @@
 #include "plugins/common/cuda_like/module.h"
 
-#include <cstring>
-
 #include "plugins/common/cuda_like/table.h"
 
 namespace pka::cuda_like {
 
 Module::Module(Device& device, pkaPluginImage_t image) : device_(device) {
   if (image.specConstantCount != 0) fail(PKA_ERROR_NOT_SUPPORTED, "only SPIR-V has specialization constants");
-  if (image.buildOptions != nullptr && image.buildOptions[std::strspn(image.buildOptions, " \t\r\n")] == '\0') {
-    image.buildOptions = nullptr;
-  }
   if constexpr (vendor::kModulesBorrowTheirImage) {
     image_.assign(static_cast<const char*>(image.data), image.bytes);
     image.data = image_.c_str();

@@ -1,0 +1,58 @@
+#include "core/transfer/read_write.h"
+
+#include "core/transfer/copy.h"
+#include "core/transfer/staging.h"
+
+namespace pka {
+namespace {
+
+Endpoint checkedRange(Buffer& buffer, std::size_t offset, const void* host, std::size_t bytes, Device& user,
+                      const char* what) {
+  if (&buffer.device() != &user && buffer.storage().flags == 0) refuseOtherDevice("the buffer", buffer.device(), user);
+  buffer.checkRange(offset, bytes, what);
+  if (host == nullptr && bytes != 0) fail(PKA_ERROR_INVALID_VALUE, "the host pointer of ", what, " is null");
+  const Extent row{bytes, 1, 1};
+  Endpoint endpoint{denseRegion(buffer.storage().pointer + offset, buffer.storage().memory, row), Ref(buffer)};
+  endpoint.readdress(user);
+  if (bytes != 0 && buffer.isHostMemory() &&
+      overlap(endpoint.region, denseRegion(host, PKA_MEMORY_UNKNOWN, row), row)) {
+    fail(PKA_ERROR_INVALID_VALUE, "the host memory of ", what, " overlaps the buffer's range");
+  }
+  return endpoint;
+}
+
+// `tryStaging` returns whether it has done the transfer. If not, the driver does it, and the call waits.
+template <typename TryStaging>
+void transfer(const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const trace::Activity& activity,
+              const char* action, Queue& queue, const TryStaging& tryStaging) {
+  Submission submission(queue);
+  submission.refuseAnyCapture(action);
+  if (activity.bytes == 0) return submission.finish();
+  bool staged = false;
+  submission.traced(activity, [&] {
+    staged = tryStaging(submission);
+    Sink sink = submission.sink();
+    if (!staged) copyRow(sink, dst.pointer, dst.memory, src.pointer, src.memory, activity.bytes);
+  });
+  submission.finish(!staged);
+}
+
+}  // namespace
+
+void writeBuffer(Buffer& dst, std::size_t offset, const void* src, std::size_t bytes, Queue& queue) {
+  const Endpoint to = checkedRange(dst, offset, src, bytes, queue.device(), "the write");
+  transfer(to.region, denseRegion(src, PKA_MEMORY_PAGEABLE, {bytes, 1, 1}), {trace::Category::Copy, "write", bytes},
+           "pkaBufferWrite (unlike pkaBufferCopy from a pinned buffer)", queue, [&](Submission& submission) {
+             return queue.device().staging().tryWrite(submission, to.region, src, bytes);
+           });
+}
+
+void readBuffer(void* dst, Buffer& src, std::size_t offset, std::size_t bytes, Queue& queue) {
+  const Endpoint from = checkedRange(src, offset, dst, bytes, queue.device(), "the read");
+  transfer(denseRegion(dst, PKA_MEMORY_PAGEABLE, {bytes, 1, 1}), from.region, {trace::Category::Copy, "read", bytes},
+           "pkaBufferRead (unlike pkaBufferCopy to a pinned buffer)", queue, [&](Submission& submission) {
+             return queue.device().staging().tryRead(submission, dst, from.region, bytes);
+           });
+}
+
+}  // namespace pka

@@ -1,0 +1,11 @@
+// Transfers between a buffer and the caller's own memory, which return once that memory is done with.
+#pragma once
+
+#include "core/memory/buffer.h"
+
+namespace pka {
+
+void writeBuffer(Buffer& dst, std::size_t offset, const void* src, std::size_t bytes, Queue& queue);
+void readBuffer(void* dst, Buffer& src, std::size_t offset, std::size_t bytes, Queue& queue);
+
+}  // namespace pka
