@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
-_UNITTEST_SKIP = re.compile(r"^OK \(.*skipped=\d+.*\)$", re.MULTILINE)
+# A doctest case may also skip because it means nothing on its device; only one that lacks a tool is refused.
+_PARTIAL_SKIP = re.compile(r"^OK \(.*skipped=\d+.*\)$|^\[skipped\] .*no compiler", re.MULTILINE)
 
 
 def gpu_tests(build: Path) -> set[str]:
@@ -21,7 +22,7 @@ def main(build: Path) -> int:
     status = 0
     for case in ElementTree.parse(build / "junit.xml").iter("testcase"):
         name, output = case.attrib["name"], case.findtext("system-out", "")
-        if name not in may_skip and (case.get("status") != "run" or _UNITTEST_SKIP.search(output)):
+        if name not in may_skip and (case.get("status") != "run" or _PARTIAL_SKIP.search(output)):
             print(f"{name} needs no GPU, yet it skipped:\n{output[-1000:]}", file=sys.stderr)
             status = 1
     return status

@@ -145,6 +145,7 @@ TEST_CASE_FIXTURE(Digits, "a raw block is taken as the image's own parameters") 
 
 TEST_CASE("several local parameters get memory of their own, the last also from sharedBytes") {
   SKIP_UNLESS(takes(PKA_FORMAT_SPIRV), "only SPIR-V has local parameters");
+  SKIP_UNLESS_BUILT("opencl_features.spv");
   const Module module = loadModule("kernels/opencl_features.spv");
   const pkaKernel_t kernel = getKernel(module, "twoLocals");
   CHECK_EQ(paramOf(kernel, 1).kind, PKA_PARAM_LOCAL);

@@ -18,7 +18,7 @@ pkaResult_t loadText(Module& module, const std::string& image) {
 
 // A file with saxpy in it runs where it fits. Elsewhere the refusal names its target and the device.
 void checkFile(const std::string& file, bool fits, const std::string& format, const std::string& target) {
-  SKIP_UNLESS(wasBuilt(file), "no compiler was there to build " + file);
+  SKIP_UNLESS_BUILT(file);
   INFO(file);
   Module module;
   if (!fits) {
@@ -78,6 +78,7 @@ TEST_CASE_FIXTURE(Digits, "when the driver refuses a bundle's best image, the ne
 TEST_CASE("a failed build carries its log") {
   Module module;
   if (takes(PKA_FORMAT_SPIRV)) {
+    SKIP_UNLESS_BUILT("unlinked.spv");
     CHECK_RESULT(load(module, "unlinked.spv"), PKA_ERROR_INVALID_IMAGE, "definedNowhere");
   } else {
     CHECK_RESULT(load(module, "broken.ptx"),

@@ -116,6 +116,7 @@ TEST_CASE("a vector width is the largest power of two within the request and the
 
 TEST_CASE("two kernels of one module have different sub-group sizes") {
   SKIP_UNLESS(takes(PKA_FORMAT_SPIRV), "only SPIR-V can require a sub-group size");
+  SKIP_UNLESS_BUILT("opencl_features.spv");
   const Module module = loadModule("kernels/opencl_features.spv");
   for (const auto& [name, size] : {std::pair("narrow", 8U), std::pair("wide", 16U)}) {
     const pkaKernel_t kernel = getKernel(module, name);
@@ -133,6 +134,7 @@ TEST_CASE("two kernels of one module have different sub-group sizes") {
 
 TEST_CASE("a required block is reported, suggested and enforced") {
   SKIP_UNLESS(takes(PKA_FORMAT_SPIRV), "the kernel is in SPIR-V");
+  SKIP_UNLESS_BUILT("opencl_features.spv");
   const Module module = loadModule("kernels/opencl_features.spv");
   const pkaKernel_t kernel = getKernel(module, "fixedBlock");
   CHECK_EQ(attributeOf(kernel, PKA_KERNEL_REQUIRED_BLOCK_X), 4);

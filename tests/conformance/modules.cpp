@@ -8,10 +8,6 @@ using namespace pka::test;
 
 namespace {
 
-pkaResult_t loadWith(Module& module, const std::string& file, const pkaModuleOptions_t& options) {
-  return pkaModuleLoadWithOptions(module.out(), device(), besideExecutable(file).c_str(), &options);
-}
-
 pkaResult_t addTo(pkaKernel_t kernel, const Digits& digits, uint32_t amount) {
   return launch(kernel, kOneThread, {pkaArgBuffer(digits.number), pkaArgU32(amount)}, digits.queue);
 }
@@ -85,17 +81,19 @@ TEST_CASE_FIXTURE(Digits, "destroying a module ends its kernels' handles, but no
 
 TEST_CASE_FIXTURE(Digits, "options that ask for nothing are accepted, and nonsense is never dropped") {
   Module module;
-  REQUIRE_OK(loadWith(module, "kernels/tiny.pka", {sizeof(pkaModuleOptions_t), 0, nullptr, ""}));
+  for (const char* blank : {"", " \t\r\n"}) {
+    REQUIRE_OK(loadWith(module, "kernels/tiny.pka", blank));
+  }
   REQUIRE_OK(addTo(getKernel(module, "addTo"), *this, 5));
   CHECK_EQ(read(), 5);
   const pkaSpecConstant_t absent{12345, 4, 1};
   CHECK_NE(loadWith(module, "kernels/tiny.pka", {sizeof(pkaModuleOptions_t), 1, &absent, nullptr}), PKA_SUCCESS);
-  CHECK_NE(loadWith(module, "kernels/tiny.pka", {sizeof(pkaModuleOptions_t), 0, nullptr, "--no-such-option"}),
-           PKA_SUCCESS);
+  CHECK_NE(loadWith(module, "kernels/tiny.pka", "--no-such-option"), PKA_SUCCESS);
   CHECK(std::string(pkaGetLastErrorMessage()).find("option") != std::string::npos);
 }
 
 TEST_CASE("specialization constants are honoured, and checked") {
+  SKIP_UNLESS_BUILT("spec_constants.spv");
   const pkaSpecConstant_t constants[] = {{9, 8, 0x1122334455667788}, {7, 4, 71}, {7, 8, 71}, {8, 4, 71}};
   const auto load = [&](Module& module, int first, uint32_t count) {
     return loadWith(module, "kernels/spec_constants.spv", {sizeof(pkaModuleOptions_t), count, constants + first});

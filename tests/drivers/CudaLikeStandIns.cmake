@@ -45,7 +45,7 @@ if(TARGET pka_cuda)
 endif()
 
 if(TARGET pka_hip)
-  pka_add_stand_in_code(pka_stand_in_hip OBJECT hip/devices.cpp hip/work.cpp)
+  pka_add_stand_in_code(pka_stand_in_hip OBJECT hip/devices.cpp hip/streams.cpp hip/work.cpp)
   target_compile_definitions(pka_stand_in_hip PUBLIC __HIP_PLATFORM_AMD__)
   target_include_directories(pka_stand_in_hip SYSTEM PUBLIC "${PKA_HIP_INCLUDE_DIR}")
   foreach(rocm 5 6 7)

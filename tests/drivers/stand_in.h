@@ -1,5 +1,5 @@
-// What a test can ask of the stand-ins for libcuda and libamdhip64. Both export pkaStandInControl; find it with dlsym,
-// in the library that the variable STAND_IN_LIBRARY names.
+// What a test can ask of the stand-ins for libcuda, libamdhip64 and a Level Zero driver. Each exports
+// pkaStandInControl. Level Zero's lacks beforeFailure and setMemoryLimit.
 #pragma once
 
 #include <cstdint>
@@ -27,15 +27,11 @@ struct Control {
   void (*beforeFailure)(void (*hook)());
   // The call that the latest failCall has failed, or null if none yet.
   const char* (*failedCall)();
-  // Whether that call was clean-up, which has no caller to report to.
-  bool (*failedCallWasCleanUp)();
   // How often `name` has been called; null counts as failCall does.
   std::uint64_t (*callCount)(const char* name);
   LiveObjects (*liveObjects)();
   // The size of each device's memory; 0 restores the default.
   void (*setMemoryLimit)(std::uint64_t bytes);
-  // Whether this thread is running the stand-in's own code, whose allocations a test should not fail.
-  bool (*isInside)();
 };
 
 using GetControl = const Control* (*)();

@@ -23,6 +23,10 @@ class RefuseSkips(harness.TestCase):
     def test_a_skip_inside_unittest_is_refused(self):
         self.assertEqual(self.verdict("echo 'OK (skipped=2)'"), 1)
 
+    def test_a_doctest_case_may_lack_a_feature_but_no_compiler(self):
+        self.assertEqual(self.verdict("echo '[skipped] clusters: the device has no clusters'"), 0)
+        self.assertEqual(self.verdict("echo '[skipped] PTX: no compiler was there to build basic.ptx'"), 1)
+
     def test_a_gpu_test_may_skip(self):
         self.assertEqual(self.verdict("exit 77", "slow;gpu"), 0)
 

@@ -1,8 +1,6 @@
 # Each subfolder tests what one kind of plugin promises beyond the conformance suite.
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-file(GLOB lists CONFIGURE_DEPENDS "*/CMakeLists.txt")
-list(TRANSFORM lists REPLACE "/CMakeLists.txt$" "" OUTPUT_VARIABLE folders)
-foreach(folder IN LISTS folders)
-  add_subdirectory("${folder}")
+foreach(folder cuda_like hip_nvidia level_zero opencl third_party)
+  add_subdirectory(${folder})
 endforeach()

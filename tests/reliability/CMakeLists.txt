@@ -1,10 +1,10 @@
-add_library(pka_reliability_support STATIC calls.cpp child.cpp)
+add_library(pka_reliability_support STATIC calls.cpp child.cpp world.cpp)
 target_link_libraries(pka_reliability_support PUBLIC pka_test_support ${CMAKE_DL_LIBS})
 
 pka_add_test_program(pka_reliability lifetimes.cpp misuse.cpp model.cpp soak.cpp threads.cpp)
 # These tests fork, so their program itself must never use pka.
 pka_add_test_program(pka_faults
-  allocations.cpp driver_faults.cpp host_faults.cpp lost_device.cpp processes.cpp workload.cpp)
+  allocations.cpp driver_faults.cpp host_faults.cpp log.cpp lost_device.cpp processes.cpp workload.cpp)
 set_target_properties(pka_faults PROPERTIES ENABLE_EXPORTS ON)
 foreach(program pka_reliability pka_faults)
   target_link_libraries(${program} PRIVATE pka_reliability_support)
@@ -20,7 +20,8 @@ set(reload pka_reload $<TARGET_FILE:pka> "${PROJECT_BINARY_DIR}/tests/kernels/ti
 pka_add_test_on_devices(reliability DEVICES host COMMAND pka_reliability --test-suite-exclude=soak LABELS sanitize)
 pka_add_test_on_devices(reliability DEVICES cuda COMMAND pka_reliability --test-suite-exclude=soak)
 pka_add_test_on_devices(reliability DEVICES pocl COMMAND pka_reliability --test-suite=model,threads,lifetimes)
-pka_add_test_on_devices(soak COMMAND pka_reliability --test-suite=soak)
+pka_add_test_on_devices(soak DEVICES host pocl COMMAND pka_reliability --test-suite=soak)
+pka_add_test_on_devices(soak DEVICES cuda COMMAND pka_reliability --test-suite=soak ENVIRONMENT PKA_TEST_FULL_SIZE=1)
 pka_add_test_on_devices(reload COMMAND ${reload})
 pka_add_test_on_devices(faults DEVICES host COMMAND pka_faults "--test-suite=processes,host faults" LABELS sanitize)
 pka_add_test_on_devices(faults DEVICES pocl COMMAND pka_faults --test-suite=processes)

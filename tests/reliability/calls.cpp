@@ -72,44 +72,17 @@ Parameter local(Parameter handle) { return {Role::kLocalHandle, handle.value, ha
 
 }  // namespace
 
-World::World(pkaDevice_t on)
-    : owner(on),
-      queue(makeQueue(0, on)),
-      event(makeEvent(0, on)),
-      buffer(makeBuffer(64, 0, on)),
-      pinned(makeBuffer(64, PKA_BUFFER_PINNED, on)),
-      module(loadModule("kernels/variables.pka", on)),
-      kernel(getKernel(module, "addOnce")),
-      prepared(makeLaunch(kernel, kOneThread, {pkaArgBuffer(buffer), pkaArgU32(1)})),
-      graph(capture(queue, [&] { REQUIRE_OK(pkaLaunchSubmit(prepared, queue)); })),
+CallWorld::CallWorld(pkaDevice_t on)
+    : World(on),
       path(besideExecutable("kernels/tiny.pka")),
       image(readFile(path)),
       backend(text(PKA_DEVICE_BACKEND, on)),
-      args{pkaArgBuffer(buffer), pkaArgU32(1)},
       rawBlock{bitsOf(pointerOf(buffer)), 1},
-      copy{sizeof copy, 0, {buffer}, {pinned}, {4, 2, 2}},
       fill{sizeof fill, 0, {buffer}, {4, 2, 2}, hostMemory.data(), 4} {
-  REQUIRE_OK(pkaEventRecord(event, queue));
-  REQUIRE_OK(pkaQueueSynchronize(queue));
   if (attribute(PKA_DEVICE_SUPPORT_INTEROP, on) == PKA_SUPPORT_NONE) return;
   REQUIRE_OK(pkaDeviceGetNative(&nativeDevice, nullptr, on));
   REQUIRE_OK(pkaQueueGetNative(&nativeQueue, queue));
   REQUIRE_OK(pkaEventGetNative(&nativeEvent, event));
-}
-
-uint64_t World::handle(Kind kind) const {
-  const void* const handles[] = {owner, queue, event, buffer, module, kernel, prepared, graph};
-  return bitsOf(handles[static_cast<size_t>(kind)]);
-}
-
-void World::checkUsable() const {
-  uint32_t value = 40;
-  CHECK_OK(pkaBufferWrite(buffer, 0, &value, 4, queue));
-  CHECK_OK(pkaGraphSubmit(graph, queue));
-  CHECK_OK(pkaLaunchSubmit(prepared, queue));
-  CHECK_OK(pkaEventSynchronize(event));
-  CHECK_OK(pkaBufferRead(&value, buffer, 0, 4, queue));
-  CHECK_EQ(value, 42);
 }
 
 std::vector<uint64_t> Call::values() const {
@@ -119,7 +92,7 @@ std::vector<uint64_t> Call::values() const {
   return all;
 }
 
-std::vector<Call> callsOn(World& world) {
+std::vector<Call> callsOn(CallWorld& world) {
   const auto handle = [&](Kind kind) { return Parameter{Role::kHandle, world.handle(kind), kind}; };
   const Parameter device = handle(Kind::kDevice), queue = handle(Kind::kQueue), event = handle(Kind::kEvent),
                   buffer = handle(Kind::kBuffer), module = handle(Kind::kModule), kernel = handle(Kind::kKernel),
@@ -181,8 +154,8 @@ std::vector<Call> callsOn(World& world) {
       CALL(pkaBufferFromPointer, made, out, device, number(address.value, PKA_ERROR_NOT_FOUND)),
       CALL(pkaBufferDestroy, buffer),
 
-      CALL(pkaBufferWrite, buffer, offset, host, bytes, queue),
-      CALL(pkaBufferRead, host, buffer, offset, bytes, queue),
+      CALL(pkaBufferWrite, buffer, offset, host, bytes, local(queue)),
+      CALL(pkaBufferRead, host, buffer, offset, bytes, local(queue)),
       CALL(pkaBufferCopy, buffer, offset, pinned, offset, bytes, queue),
       CALL(pkaBufferFill, buffer, offset, bytes, host, patternBytes, local(queue)),
       CALL(pkaMemoryCopyBox, sized(&world.copy), queue),
@@ -213,7 +186,7 @@ std::vector<Call> callsOn(World& world) {
       CALL(pkaKernelGetAttribute, out, kernel, key(PKA_KERNEL_PARAM_COUNT)),
       CALL(pkaKernelGetString, out, kernel, key(PKA_KERNEL_NAME)),
       CALL(pkaKernelGetParam, sized(&world.paramInfo), kernel, index),
-      CALL(pkaKernelGetOccupancy, out, kernel, any(64), any(0)),
+      CALL(pkaKernelGetOccupancy, out, kernel, number(64, PKA_ERROR_INVALID_LAUNCH_CONFIG), sharedBytes),
       CALL(pkaKernelGetVectorWidth, out, kernel, any(4)),
       CALL(pkaKernelSuggestLaunch, config, kernel, extent(1), sharedBytes),
 
@@ -238,9 +211,9 @@ std::vector<Call> callsOn(World& world) {
   };
 }
 
-void forEachCall(const std::function<void(World&, const Call&)>& body) {
+void forEachCall(const std::function<void(CallWorld&, const Call&)>& body) {
   for (size_t index = 0, count = 1; index < count; ++index) {
-    World world(device());
+    CallWorld world(device());
     const std::vector<Call> calls = callsOn(world);
     count = calls.size();
     INFO(calls[index].name);

@@ -7,37 +7,18 @@
 #include <string>
 #include <vector>
 
-#include "support/work.h"
+#include "reliability/world.h"
 
 namespace pka::test {
 
-enum class Kind { kDevice, kQueue, kEvent, kBuffer, kModule, kKernel, kLaunch, kGraph };
-inline constexpr std::array kKindNames{"device", "queue", "event", "buffer", "module", "kernel", "launch", "graph"};
-
-// One object of each kind on a device, and the memory that calls on them point to.
-class World {
- public:
-  explicit World(pkaDevice_t on);
-  [[nodiscard]] uint64_t handle(Kind kind) const;
-  // Runs the graph and the launch, and checks their answer.
-  void checkUsable() const;
-
-  pkaDevice_t owner;
-  Queue queue;
-  Event event;
-  Buffer buffer;  // 64 bytes
-  Buffer pinned;  // 64 bytes
-  Module module;
-  pkaKernel_t kernel;
-  Launch prepared;
-  Graph graph;
+// A world, and the memory and native handles that calls on it point to.
+struct CallWorld : World {
+  explicit CallWorld(pkaDevice_t on);
 
   std::string path, image, backend;
-  std::array<pkaArg_t, 2> args{};
   std::array<uint64_t, 2> rawBlock{};
   void *nativeDevice = nullptr, *nativeQueue = nullptr, *nativeEvent = nullptr;
   std::array<uint64_t, 8> hostMemory{};
-  pkaCopyDesc_t copy{};
   pkaFillDesc_t fill{};
   pkaModuleOptions_t options{sizeof options};
   pkaPluginInfo_t pluginInfo{sizeof pluginInfo};
@@ -75,8 +56,8 @@ struct Call {
 };
 
 // All of the functions that return a result. The calls point into the world.
-std::vector<Call> callsOn(World& world);
+std::vector<Call> callsOn(CallWorld& world);
 // Calls `body` for each function, with a world of its own on the device under test.
-void forEachCall(const std::function<void(World&, const Call&)>& body);
+void forEachCall(const std::function<void(CallWorld&, const Call&)>& body);
 
 }  // namespace pka::test

@@ -1,46 +1,61 @@
 // Driver calls that fail, and memory that runs out, on a stand-in driver.
-#include <dlfcn.h>
-
+#include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <set>
 
-#include "drivers/stand_in.h"
 #include "reliability/child.h"
+#include "reliability/log.h"
 #include "reliability/workload.h"
+#include "support/stand_in.h"
 #include "support/work.h"
 
 using namespace pka::test;
 
 namespace {
 
-constexpr int kUnknownError = 999, kOutOfMemory = 2, kIllegalAddress = 700;  // in both CUDA and HIP
 constexpr size_t kMiB = 1 << 20;
 
-const pka::stand_in::Control& driver() {
-  static const auto* control = [] {
-    const char* path = std::getenv("STAND_IN_LIBRARY");
-    REQUIRE_MESSAGE(path != nullptr, "these tests need a stand-in driver");
-    void* entry = dlsym(dlopen(path, RTLD_NOW), "pkaStandInControl");
-    REQUIRE(entry != nullptr);
-    return reinterpret_cast<pka::stand_in::GetControl>(entry)();
-  }();
-  return *control;
+// A vendor's code, and how a message shows it.
+struct Code {
+  int value;
+  std::string shown;
+};
+struct Codes {
+  Code unknown, outOfMemory, deviceLost;
+};
+
+const Codes& codes() {
+  static const Codes kCudaLike{{999, "(999)"}, {2, "(2)"}, {700, "(700)"}};
+  static const Codes kLevelZero{
+      {0x7ffffffe, "ERROR_UNKNOWN"}, {0x70000003, "OUT_OF_DEVICE_MEMORY"}, {0x70000001, "DEVICE_LOST"}};
+  return std::getenv("STAND_IN_LEVEL_ZERO") != nullptr ? kLevelZero : kCudaLike;
 }
 
-// Fails the nth driver call of the workload, and returns whether there was one.
-bool failsCleanly(uint64_t nth, int code, int& reported) {
-  driver().failCall(nullptr, nth, code);
+const pka::stand_in::Control& driver() {
+  REQUIRE_MESSAGE(standIn() != nullptr, "these tests need a stand-in driver");
+  return *standIn();
+}
+
+// Fails the nth driver call of the workload, and returns whether there was one. The failure must reach the caller, or,
+// where it has none or pka has another way, the log.
+bool failsCleanly(uint64_t nth, const Code& code, const std::set<pkaResult_t>& results, int& reported) {
+  takeLog();
+  driver().failCall(nullptr, nth, code.value);
   const Failure failure = runWorkload();
-  const std::string call = driver().failedCall() != nullptr ? driver().failedCall() : "";
+  const char* const call = driver().failedCall();
   driver().failCall(nullptr, 0, 0);
-  INFO("call ", nth, ", ", call, ", gave ", code, ": ", failure.call, ": ", failure.message);
-  if (failure.code == PKA_SUCCESS)
-    return !call.empty();  // clean-up, or pka found another way; the answers were checked
-  CHECK_NE(call, "");
-  CHECK(std::set<pkaResult_t>{PKA_ERROR_DRIVER, PKA_ERROR_OUT_OF_MEMORY, PKA_ERROR_NO_DEVICE}.contains(failure.code));
-  if (code == kUnknownError) CHECK_NE(failure.message.find("999"), std::string::npos);
+  INFO("call ", nth, ", ", std::string(call != nullptr ? call : "none"), ", gave ", code.shown, ": ", failure.call,
+       ": ", failure.message);
+  if (failure.code == PKA_SUCCESS) {
+    if (call != nullptr) CHECK_NE(takeLog().find(code.shown), std::string::npos);
+    return call != nullptr;
+  }
+  CHECK(call != nullptr);
+  CHECK(results.contains(failure.code));
+  CHECK_NE(failure.message.find(code.shown), std::string::npos);
   ++reported;
-  return !call.empty();
+  return call != nullptr;
 }
 
 }  // namespace
@@ -48,20 +63,15 @@ bool failsCleanly(uint64_t nth, int code, int& reported) {
 TEST_SUITE_BEGIN("driver faults");
 
 TEST_CASE("each driver call of a whole workload fails in turn") {
-  for (const int code : {kUnknownError, kOutOfMemory}) {
+  for (const auto& failing :
+       {std::pair(codes().unknown, PKA_ERROR_DRIVER), std::pair(codes().outOfMemory, PKA_ERROR_OUT_OF_MEMORY)}) {
     inChild([&] {
+      takeLog();
       REQUIRE_EQ(runWorkload().message, "");
-      const pka::stand_in::LiveObjects idle = driver().liveObjects();
       int reported = 0;
       uint64_t nth = 1;
-      for (; failsCleanly(nth, code, reported); ++nth) {
-        CAPTURE(nth);
-        pka::stand_in::LiveObjects now = driver().liveObjects();
-        CHECK_LE(now.events, idle.events + 16);  // the plugin keeps a pool
-        now.events = idle.events;
-        REQUIRE(now == idle);
-      }
-      MESSAGE((nth - 1), " calls failed in turn with code ", code, ", and ", reported, " gave an error");
+      while (failsCleanly(nth, failing.first, {failing.second}, reported)) ++nth;
+      MESSAGE((nth - 1), " calls failed in turn with ", failing.first.shown, ", and ", reported, " gave an error");
       CHECK_GT(reported, nth / 2);
     });
   }
@@ -74,17 +84,10 @@ TEST_CASE("the device is lost at each driver call of a whole workload in turn") 
   do {
     *reached = false;
     ++nth;
-    CAPTURE(nth);
     inChild([&] {
+      takeLog();
       makeQueue();
-      driver().failCall(nullptr, nth, kIllegalAddress);
-      const Failure failure = runWorkload();
-      *reached = driver().failedCall() != nullptr;
-      if (failure.code == PKA_SUCCESS) return;
-      INFO(failure.call, ": ", failure.message);
-      CHECK_EQ(failure.code, PKA_ERROR_DEVICE_LOST);
-      CHECK_NE(failure.message.find("700"), std::string::npos);
-      ++*reported;
+      *reached = failsCleanly(nth, codes().deviceLost, {PKA_ERROR_DEVICE_LOST}, *reported);
     });
   } while (*reached);
   MESSAGE((nth - 1), " calls failed in turn, and ", *reported, " gave an error");
@@ -102,25 +105,51 @@ TEST_CASE("each driver call of a process's start fails in turn") {
     inChild([&] {
       // Or else a failure on the first device would only select the second.
       setenv("PKA_DEVICE", (std::getenv("PKA_DEVICE") + std::string(":0")).c_str(), 1);
-      CHECK(failsCleanly(nth, kUnknownError, *reported));
+      CHECK(failsCleanly(nth, codes().unknown, {PKA_ERROR_DRIVER, PKA_ERROR_NO_DEVICE}, *reported));
     });
   }
   MESSAGE((*callsOfTheStart), " calls failed in turn, and ", *reported, " gave an error");
   CHECK_GT(*reported, *callsOfTheStart / 4);  // nearly half of the calls describe the second device
 }
 
-TEST_CASE("a read whose wait fails does not write to the caller's memory after it has returned") {
+TEST_CASE("a call that waits is done with the caller's memory, whichever of its driver calls fails") {
   inChild([] {
-    const Queue queue = makeQueue();
-    const Buffer source = upload<uint32_t>({7}, queue, PKA_BUFFER_MANAGED), target = makeBuffer(4, PKA_BUFFER_PINNED);
-    uint32_t* value = hostPointerOf<uint32_t>(target);
-    stall(queue);
-    driver().failCall(text(PKA_DEVICE_BACKEND) == "hip" ? "hipStreamSynchronize" : "cuStreamSynchronize", 1,
-                      kUnknownError);
-    CHECK_RESULT(pkaBufferRead(value, source, 0, 4, queue), PKA_ERROR_DRIVER, "999");
-    *value = 1;
-    REQUIRE_OK(pkaQueueSynchronize(queue));
-    CHECK_EQ(*value, 1);
+    constexpr size_t kBytes = 4096;
+    const Queue queue = makeQueue(), blocking = makeQueue(PKA_QUEUE_BLOCKING);
+    const Buffer source = upload(std::vector<uint8_t>(kBytes, 7), queue, PKA_BUFFER_MANAGED);
+    const Buffer target = makeBuffer(kBytes, PKA_BUFFER_PINNED);
+    auto* bytes = hostPointerOf<uint8_t>(target);
+    // No driver takes these pitches in one call.
+    const pkaRegion_t dst{target, nullptr, 0, 64, 1000};
+    const pkaCopyDesc_t copy{sizeof copy, PKA_TRANSFER_BLOCKING, dst, {source}, {48, 2, 3}};
+    const pkaFillDesc_t fill{sizeof fill, PKA_TRANSFER_BLOCKING, dst, {48, 2, 3}, "abc", 3};
+    const Graph graph = capture(queue, [&] {
+      REQUIRE_OK(pkaBufferCopy(target, 0, source, 0, 8, queue));
+      stall(queue);
+      REQUIRE_OK(pkaBufferCopy(target, 8, source, 0, 8, queue));
+    });
+    const std::map<std::string, std::function<pkaResult_t()>> calls{
+        {"read", [&] { return pkaBufferRead(bytes, source, 0, 4, queue); }},
+        {"copy", [&] { return pkaMemoryCopyBox(&copy, queue); }},
+        {"fill", [&] { return pkaMemoryFillBox(&fill, queue); }},
+        {"graph", [&] { return pkaGraphSubmit(graph, blocking); }}};
+    for (const auto& call : calls) {
+      int failures = 0;
+      for (uint64_t nth = 1;; ++nth) {
+        INFO(call.first, ", driver call ", nth);
+        driver().failCall(nullptr, 0, 0);
+        stall(queue);
+        stall(blocking);
+        driver().failCall(nullptr, nth, codes().unknown.value);
+        failures += call.second() != PKA_SUCCESS ? 1 : 0;
+        if (driver().failedCall() == nullptr) break;
+        std::fill_n(bytes, kBytes, 0);
+        REQUIRE_OK(pkaDeviceSynchronize(device()));
+        CHECK_EQ(std::count(bytes, bytes + kBytes, 0), kBytes);
+      }
+      driver().failCall(nullptr, 0, 0);
+      CHECK_GT(failures, 1);
+    }
   });
 }
 

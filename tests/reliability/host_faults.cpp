@@ -12,7 +12,7 @@ namespace {
 using Workload = std::function<Failure(const std::function<void()>& mend)>;
 
 // Fails the nth allocation of `body`, and returns whether there was one.
-bool failsCleanly(uint64_t nth, bool andAllLater, const Workload& body, int& reported) {
+bool failsCleanly(uint64_t nth, bool andAllLater, const Workload& body, int& reported, bool atStart = false) {
   CAPTURE(nth);
   bool reached = false;
   const auto mend = [&] {
@@ -26,7 +26,8 @@ bool failsCleanly(uint64_t nth, bool andAllLater, const Workload& body, int& rep
   if (failure.code == PKA_SUCCESS) return reached;  // pka did without, and the answers were checked
   CHECK(reached);
   // A plugin that fails to start is left out for good, with its reason.
-  CHECK_EQ(failure.code, failure.code == PKA_ERROR_NO_DEVICE ? PKA_ERROR_NO_DEVICE : PKA_ERROR_OUT_OF_MEMORY);
+  CHECK_EQ(failure.code,
+           atStart && failure.code == PKA_ERROR_NO_DEVICE ? PKA_ERROR_NO_DEVICE : PKA_ERROR_OUT_OF_MEMORY);
   CHECK_NE(failure.message.find("memory"), std::string::npos);
   ++reported;
   return reached;
@@ -106,7 +107,7 @@ TEST_CASE("each allocation of the first calls in a process fails in turn") {
     *reached = false;
     ++nth;
     inChild([&] {
-      *reached = failsCleanly(nth, false, start, *reported);
+      *reached = failsCleanly(nth, false, start, *reported, true);
       CAPTURE(nth);
       const pkaResult_t again = start({}).code;
       CHECK_RESULT(again, again == PKA_ERROR_NO_DEVICE ? again : PKA_SUCCESS);

@@ -1,8 +1,8 @@
 // A kernel that faults. On a CPU it would take the process with it, so these tests are for GPUs and their stand-ins.
 #include <cstdlib>
 
-#include "reliability/calls.h"
 #include "reliability/child.h"
+#include "reliability/world.h"
 
 using namespace pka::test;
 
@@ -53,13 +53,7 @@ TEST_CASE("a fault loses the device, names the kernels in flight, and leaves not
     CHECK_RESULT(pkaDeviceSynchronize(device()), PKA_ERROR_DEVICE_LOST);
     CHECK_NE(text(PKA_DEVICE_NAME), "");
 
-    world.queue.destroy();
-    world.event.destroy();
-    world.buffer.destroy();
-    world.pinned.destroy();
-    world.module.destroy();
-    world.prepared.destroy();
-    world.graph.destroy();
+    for (const auto& destroy : world.destroyers()) CHECK_OK(destroy());
     pkaDeviceReset(device());
     CHECK_RESULT(pkaQueueQuery(bystander.queue), PKA_ERROR_INVALID_HANDLE);
     CHECK_RESULT(pkaQueueCreate(world.queue.out(), device(), 0), PKA_ERROR_DEVICE_LOST);

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "reliability/calls.h"
+#include "support/bytes.h"
 #include "support/files.h"
 
 using namespace pka::test;
@@ -60,7 +61,7 @@ std::vector<Misuse> misusesOfHandle(const Parameter& parameter, const World& wor
 
 std::vector<Misuse> misusesOfValue(const Parameter& parameter) {
   static std::array<uint64_t, 32> zeros{};
-  const Misuse null{"null", 0, PKA_ERROR_INVALID_VALUE};
+  const Misuse null{"null", 0, PKA_ERROR_INVALID_VALUE, "null"};
   switch (parameter.role) {
     case Role::kPointer:
     case Role::kOutputHandle:
@@ -74,8 +75,16 @@ std::vector<Misuse> misusesOfValue(const Parameter& parameter) {
   }
 }
 
+// In decimal, as wide as the parameter is, or in hexadecimal.
+bool messageQuotes(uint64_t huge) {
+  const std::string message = pkaGetLastErrorMessage();
+  return std::ranges::any_of(
+      std::array<std::string, 3>{std::to_string(huge), std::to_string(huge & UINT32_MAX), "0xffffff"},
+      [&](const std::string& value) { return message.find(value) != std::string::npos; });
+}
+
 // The call fails as it should, with a message of its own, and with no handle to show for it.
-void checkRefused(World& world, const Call& call, const std::vector<uint64_t>& values, pkaResult_t refusal,
+void checkRefused(CallWorld& world, const Call& call, const std::vector<uint64_t>& values, pkaResult_t refusal,
                   const std::string& word) {
   pkaGetVersion(nullptr);
   const std::string earlier = pkaGetLastErrorMessage();
@@ -93,7 +102,7 @@ TEST_SUITE_BEGIN("misuse");
 
 TEST_CASE("the table has every function that the library exports") {
   std::set<std::string> missing = exportedFunctions();
-  World world(device());
+  CallWorld world(device());
   for (const Call& call : callsOn(world)) CHECK_EQ(missing.erase(call.name), 1);
   for (const char* cannotFail : {"pkaGetErrorName", "pkaGetLastErrorMessage"}) CHECK_EQ(missing.erase(cannotFail), 1);
   for (const std::string& name : missing) FAIL_CHECK(name, " is not in the table");
@@ -102,11 +111,14 @@ TEST_CASE("the table has every function that the library exports") {
 TEST_CASE("each wrong argument is refused with its code and a message, and the objects stay usable") {
   std::optional<World> foreign;
   if (!otherDevices().empty()) foreign.emplace(otherDevices().front());
+  if (!foreign) reportSkip("with no second device, no object of another device was tried");
   const World destroyed(device());
   REQUIRE_OK(pkaDeviceReset(device()));
   int tried = 0;
 
-  forEachCall([&](World& world, const Call& call) {
+  forEachCall([&](CallWorld& world, const Call& call) {
+    const Bytes contents = Random(1).bytes(64);
+    REQUIRE_OK(pkaBufferWrite(world.buffer, 0, contents.data(), contents.size(), world.queue));
     for (size_t index = 0; index < call.parameters.size(); ++index) {
       const Parameter& parameter = call.parameters[index];
       const bool isHandle = parameter.role == Role::kHandle || parameter.role == Role::kLocalHandle;
@@ -120,9 +132,13 @@ TEST_CASE("each wrong argument is refused with its code and a message, and the o
         std::vector<uint64_t> values = call.values();
         values[index] = misuse.value;
         checkRefused(world, call, values, misuse.refusal, misuse.word);
+        if (misuse.what == "huge" && call.expected == PKA_SUCCESS) {
+          CHECK_MESSAGE(messageQuotes(misuse.value), std::string(pkaGetLastErrorMessage()));
+        }
         ++tried;
       }
     }
+    CHECK_EQ(difference(download<uint8_t>(world.buffer, world.queue), contents), "");
     world.checkUsable();
     call.prepare();
     CHECK_RESULT(call(), call.expected);
@@ -131,7 +147,7 @@ TEST_CASE("each wrong argument is refused with its code and a message, and the o
 }
 
 TEST_CASE("inside a host function only Destroy works") {
-  forEachCall([](World& world, const Call& call) {
+  forEachCall([](CallWorld& world, const Call& call) {
     const Queue queue = makeQueue();
     const bool waits = call.name == "pkaDeviceDestroy";
     const bool works = (call.name.ends_with("Destroy") && !waits) || call.name == "pkaGetVersion";
@@ -153,7 +169,7 @@ TEST_CASE("during a capture a call on the queue is recorded or refused, and the 
       "pkaLaunchKernel",       "pkaLaunchKernelRaw", "pkaLaunchSubmit",  "pkaGraphSubmit", "pkaBufferCopy",
       "pkaBufferFill",         "pkaMemoryCopyBox",   "pkaMemoryFillBox", "pkaMemoryCopy",  "pkaMemoryFill",
       "pkaLaunchHostFunction", "pkaQueueGetDevice",  "pkaQueueGetNative"};
-  forEachCall([&](World& world, const Call& call) {
+  forEachCall([&](CallWorld& world, const Call& call) {
     const bool takesQueue = std::ranges::count(call.values(), world.handle(Kind::kQueue)) != 0;
     if (!takesQueue || call.name == "pkaQueueEndCapture" || call.name == "pkaQueueDestroy") return;
     world.graph = capture(world.queue, [&] {
@@ -169,7 +185,7 @@ TEST_CASE("during a capture a call on the queue is recorded or refused, and the 
 }
 
 TEST_CASE("what a descriptor holds is checked like any argument") {
-  World world(device());
+  CallWorld world(device());
   const pkaBuffer_t stale = makeBuffer(64).destroy();
   for (const pkaBuffer_t wrong :
        {stale, reinterpret_cast<pkaBuffer_t>(world.handle(Kind::kQueue)), reinterpret_cast<pkaBuffer_t>(&world)}) {

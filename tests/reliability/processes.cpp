@@ -2,8 +2,10 @@
 #include <unistd.h>
 
 #include <barrier>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 #include <thread>
 
 #include "reliability/calls.h"
@@ -14,16 +16,29 @@ using namespace pka::test;
 namespace {
 
 // Never freed, so that its objects are alive at exit.
-World* abandoned = nullptr;
+CrowdedWorld* abandoned = nullptr;
+std::atomic<bool> mayRun = false;
 
+void letItRun() {
+  mayRun = true;
+  mayRun.notify_all();
+}
+
+// Its work starts only with letItRun, or when the process begins to exit, and so is surely in flight then.
 World& busyWorld() {
-  World& world = *(abandoned = new World(device()));
+  static const Digits* const kResult = new Digits;
+  CrowdedWorld& world = *(abandoned = new CrowdedWorld);
   world.checkUsable();
-  stall(world.queue);
+  std::vector<Buffer> retired(10);
+  for (Buffer& buffer : retired) buffer = makeBuffer(4096);
+  onHost(world.queue, [](pkaResult_t) { mayRun.wait(false); });
   for (int step = 0; step < 200; ++step) {
     REQUIRE_OK(pkaGraphSubmit(world.graph, world.queue));
-    if (step % 20 == 0) makeBuffer(4096).destroy();
+    if (step % 20 == 0) retired.pop_back();
   }
+  world.relayTo(*kResult);
+  CHECK_RESULT(pkaQueueQuery(world.queue), PKA_NOT_READY);
+  std::atexit(letItRun);
   return world;
 }
 
@@ -36,16 +51,18 @@ void requireAtExit(pkaResult_t result, pkaResult_t expected = PKA_SUCCESS) {
 
 struct DestroysAtExit {
   ~DestroysAtExit() {
-    requireAtExit(pkaModuleDestroy(abandoned->module));
-    requireAtExit(pkaQueueDestroy(abandoned->queue));
-    requireAtExit(pkaBufferDestroy(abandoned->buffer));
-    requireAtExit(pkaBufferDestroy(abandoned->pinned));
-    requireAtExit(pkaEventDestroy(abandoned->event));
-    requireAtExit(pkaGraphDestroy(abandoned->graph));
-    requireAtExit(pkaLaunchDestroy(abandoned->prepared));
-    requireAtExit(pkaLaunchDestroy(abandoned->prepared), PKA_ERROR_INVALID_HANDLE);
+    for (const auto& destroy : abandoned->destroyers()) {
+      requireAtExit(destroy());
+      requireAtExit(destroy(), PKA_ERROR_INVALID_HANDLE);
+    }
   }
 };
+
+void noteBlockedSignals(void* promise) {
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  static_cast<std::promise<sigset_t>*>(promise)->set_value(blocked);
+}
 
 }  // namespace
 
@@ -64,6 +81,25 @@ TEST_CASE("eight threads make the first call at once") {
   });
 }
 
+TEST_CASE("pka's threads take none of the application's signals") {
+  inChild([] {
+    const Queue queue = makeQueue();
+    const Buffer owner = makeBuffer(4);
+    static std::promise<sigset_t> inHostFunction, inRelease;
+    Gate gate(queue);
+    onHost(queue, [](pkaResult_t) { noteBlockedSignals(&inHostFunction); });
+    Buffer lent;
+    REQUIRE_OK(pkaBufferImport(lent.out(), device(), pointerOf(owner), 4, 0, noteBlockedSignals, &inRelease));
+    lent.destroy();
+    gate.open();
+    for (auto* promise : {&inHostFunction, &inRelease}) {
+      const sigset_t blocked = promise->get_future().get();
+      for (const int theirs : {SIGINT, SIGTERM, SIGUSR1, SIGCHLD}) CHECK(sigismember(&blocked, theirs));
+      for (const int fault : {SIGSEGV, SIGPROF}) CHECK_FALSE(sigismember(&blocked, fault));
+    }
+  });
+}
+
 TEST_CASE("a process exits with work in flight") { inChild(busyWorld); }
 
 TEST_CASE("a process exits while a host function never returns") {
@@ -75,6 +111,7 @@ TEST_CASE("a process exits while a host function never returns") {
       pause();
     });
     CHECK_OK(pkaLaunchSubmit(world.prepared, world.queue));
+    letItRun();
     makeBuffer(4096).destroy();
     CHECK(eventually([] { return entered.load(); }));
   });
@@ -93,8 +130,9 @@ TEST_CASE("static destructors destroy busy objects, before and after pka's and t
 
 TEST_CASE("in a forked child every call says so, none hangs, and the parent carries on") {
   inChild([] {
-    World& world = busyWorld();
-    const std::vector<Call> calls = callsOn(world);
+    CallWorld idle(device());
+    const std::vector<Call> calls = callsOn(idle);
+    const World& world = busyWorld();
     inChild(
         [&] {
           for (const Call& call : calls) {
@@ -103,7 +141,15 @@ TEST_CASE("in a forked child every call says so, none hangs, and the parent carr
           }
         },
         Exit::kWithoutHandlers);
+    letItRun();
     world.checkUsable();
+  });
+}
+
+TEST_CASE("a forked child exits, though its parent's threads are not there to be stopped") {
+  inChild([] {
+    busyWorld();
+    inChild([] {});
   });
 }
 

@@ -2,9 +2,9 @@
  * bundle of tiny.cu. */
 #include <dlfcn.h>
 #include <pka/pka.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 static void* library;
 
@@ -17,11 +17,18 @@ static void require(pkaResult_t result, const char* name) {
   exit(EXIT_FAILURE);
 }
 
-static void sleepBriefly(void* unused, pkaResult_t status) {
-  const struct timespec pause = {0, 20000000};
+static sem_t closed, ran;
+
+static void awaitClose(void* unused, pkaResult_t status) {
   (void)unused;
   (void)status;
-  nanosleep(&pause, NULL);
+  sem_wait(&closed);
+}
+
+static void reportRun(void* unused, pkaResult_t status) {
+  (void)unused;
+  if (status != PKA_SUCCESS) abort();
+  sem_post(&ran);
 }
 
 static uint32_t addAndLeaveBusy(const char* bundle, uint32_t amount) {
@@ -42,8 +49,9 @@ static uint32_t addAndLeaveBusy(const char* bundle, uint32_t amount) {
   CALL(pkaLaunchKernel, kernel, &config, args, 2, queue);
   CALL(pkaBufferRead, &sum, buffer, 0, sizeof sum, queue);
 
-  CALL(pkaLaunchHostFunction, sleepBriefly, NULL, queue);
+  CALL(pkaLaunchHostFunction, awaitClose, NULL, queue);
   CALL(pkaLaunchKernel, kernel, &config, args, 2, queue);
+  CALL(pkaLaunchHostFunction, reportRun, NULL, queue);
   CALL(pkaModuleDestroy, module);
   CALL(pkaBufferDestroy, buffer);
   CALL(pkaQueueDestroy, queue);
@@ -51,7 +59,7 @@ static uint32_t addAndLeaveBusy(const char* bundle, uint32_t amount) {
 }
 
 int main(int argc, char** argv) {
-  if (argc != 3) return 2;
+  if (argc != 3 || sem_init(&closed, 0, 0) != 0 || sem_init(&ran, 0, 0) != 0) return 2;
   for (uint32_t round = 1; round <= 3; ++round) {
     library = dlopen(argv[1], RTLD_NOW | RTLD_LOCAL);
     if (library == NULL) {
@@ -64,8 +72,8 @@ int main(int argc, char** argv) {
       return EXIT_FAILURE;
     }
     dlclose(library);
-    for (int naps = 0; naps < 3; ++naps)
-      sleepBriefly(NULL, PKA_SUCCESS); /* the work finishes with the library closed */
+    sem_post(&closed);
+    sem_wait(&ran); /* the work finishes with the library closed */
   }
   return EXIT_SUCCESS;
 }

@@ -1,26 +1,35 @@
 // Long runs leave memory flat. PKA_TEST_FULL_SIZE gives the full counts.
-#include "reliability/calls.h"
+#include "reliability/world.h"
 #include "support/usage.h"
 
 using namespace pka::test;
 
 namespace {
 
+int64_t deviceBytesInUse() {
+  size_t freeBytes = 0, totalBytes = 0;
+  REQUIRE_OK(pkaDeviceGetMemoryInfo(&freeBytes, &totalBytes, device()));
+  return static_cast<int64_t>(totalBytes - freeBytes);
+}
+
 // The first tenth of the batches lets caches and pools reach their size.
 void checkFlat(const char* what, int batches, int perBatch, const std::function<void()>& batch) {
-  int64_t heap = 0, resident = 0;
+  int64_t heap = 0, resident = 0, onDevice = 0;
   for (int done = 1; done <= batches; ++done) {
     batch();
     REQUIRE_OK(pkaDeviceSynchronize(device()));
     if (done != batches / 10) continue;
     heap = heapBytes();
     resident = processStatus("VmRSS");
+    onDevice = deviceBytesInUse();
   }
+  const int64_t deviceGrowth = (deviceBytesInUse() - onDevice) / 1024;
   const int64_t heapGrowth = (heapBytes() - heap) / 1024, residentGrowth = processStatus("VmRSS") - resident;
   MESSAGE((batches * perBatch), " ", std::string(what), ": the heap grew by ", heapGrowth, " KiB, resident memory by ",
-          residentGrowth, " KiB");
+          residentGrowth, " KiB, device memory by ", deviceGrowth, " KiB");
   CHECK_LT(heapGrowth, 512);
   CHECK_LT(residentGrowth, 8192);
+  CHECK_LE(deviceGrowth, 4096);  // a driver maps memory in blocks of 2 MiB
 }
 
 }  // namespace

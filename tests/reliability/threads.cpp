@@ -2,7 +2,7 @@
 #include <barrier>
 #include <thread>
 
-#include "reliability/calls.h"
+#include "reliability/world.h"
 #include "support/bytes.h"
 
 using namespace pka::test;
@@ -85,29 +85,23 @@ TEST_CASE("threads make and destroy objects while others wait, trim and look up"
 }
 
 TEST_CASE("a use that races with Destroy or a reset succeeds, or finds the handle invalid") {
-  const std::function<pkaResult_t(World&)> destroyers[] = {
-      [](World& world) { return pkaQueueDestroy(world.queue); },
-      [](World& world) { return pkaEventDestroy(world.event); },
-      [](World& world) { return pkaBufferDestroy(world.buffer); },
-      [](World& world) { return pkaModuleDestroy(world.module); },
-      [](World& world) { return pkaLaunchDestroy(world.prepared); },
-      [](World& world) { return pkaGraphDestroy(world.graph); }};
   const auto settled = [](pkaResult_t result) {
     CHECK_RESULT(result, result == PKA_SUCCESS ? PKA_SUCCESS : PKA_ERROR_INVALID_HANDLE);
     return result == PKA_SUCCESS;
   };
-  for (size_t round = 0; round < (fullSize() ? 140 : 7); ++round) {
+  for (size_t round = 0; round < (fullSize() ? 160 : 8); ++round) {
     CAPTURE(round);
     World world(device());
-    const size_t victim = round % (std::size(destroyers) + 1);
-    const bool resets = victim == std::size(destroyers);
+    const Destroyers destroyers = world.destroyers();
+    const size_t victim = round % (destroyers.size() + 1);
+    const bool resets = victim == destroyers.size();
     std::atomic<int> destroys = 0;
     std::barrier start(kThreads);
     onEightThreads([&](uint32_t index) {
       start.arrive_and_wait();
       for (uint32_t step = 0; step < 20; ++step) {
         if (step == 10 && index % 2 == 0)
-          destroys += settled(resets ? pkaDeviceReset(device()) : destroyers[victim](world)) ? 1 : 0;
+          destroys += settled(resets ? pkaDeviceReset(device()) : destroyers[victim]()) ? 1 : 0;
         settled(pkaLaunchKernel(world.kernel, &kOneThread, world.args.data(), 2, world.queue));
         settled(pkaLaunchSubmit(world.prepared, world.queue));
         settled(pkaGraphSubmit(world.graph, world.queue));

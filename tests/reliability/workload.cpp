@@ -4,6 +4,7 @@
 
 #include "support/bytes.h"
 #include "support/files.h"
+#include "support/stand_in.h"
 #include "support/work.h"
 
 namespace pka::test {
@@ -83,6 +84,59 @@ void compute(pkaDevice_t on, Promises& promises, std::array<uint32_t, 1024>& our
   CHECK_GE(milliseconds, 0);
 }
 
+bool supports(uint32_t key, pkaDevice_t on) { return attribute(key, on) != PKA_SUPPORT_NONE; }
+
+// What not every device has.
+void useOptionalFeatures(pkaDevice_t on) {
+  Queue queue, borrowed;
+  Module module;
+  Buffer number, variable;
+  Event event, imported;
+  pkaKernel_t kernel = nullptr;
+  size_t freeBytes = 0, totalBytes = 0;
+  pkaLaunchConfig_t config{sizeof config};
+  STEP(pkaQueueCreate(queue.out(), on, 0));
+  STEP(pkaDeviceGetMemoryInfo(&freeBytes, &totalBytes, on));
+  STEP(pkaBufferCreate(number.out(), on, 4, supports(PKA_DEVICE_SUPPORT_MANAGED_MEMORY, on) ? PKA_BUFFER_MANAGED : 0));
+  STEP(pkaModuleLoad(module.out(), on, besideExecutable("kernels/variables.pka").c_str()));
+  STEP(pkaModuleGetKernel(&kernel, module, "addOnce"));
+  STEP(pkaKernelSuggestLaunch(&config, kernel, 1, 0));
+
+  uint32_t value = 7;
+  if (supports(PKA_DEVICE_SUPPORT_VARIABLES, on)) {
+    STEP(pkaModuleGetVariable(variable.out(), module, "total"));
+    STEP(pkaBufferCopy(number, 0, variable, 0, 4, queue));
+  } else {
+    STEP(pkaBufferFill(number, 0, 4, &value, 4, queue));
+  }
+  pkaQueue_t launcher = queue;
+  if (void* native = nullptr; supports(PKA_DEVICE_SUPPORT_INTEROP, on)) {
+    STEP(pkaEventCreate(event.out(), on, PKA_EVENT_NO_TIMING));
+    STEP(pkaEventRecord(event, queue));
+    STEP(pkaEventGetNative(&native, event));
+    STEP(pkaEventImport(imported.out(), on, native));
+    STEP(pkaQueueGetNative(&native, queue));
+    STEP(pkaQueueImport(borrowed.out(), on, native, 0));
+    STEP(pkaQueueWaitEvent(borrowed, imported));
+    launcher = borrowed;
+  }
+  config = kOneThread;
+  if (supports(PKA_DEVICE_SUPPORT_COOPERATIVE_LAUNCH, on)) config.flags = PKA_LAUNCH_COOPERATIVE;
+  STEP(launch(kernel, config, {pkaArgBuffer(number), pkaArgU32(2)}, launcher));
+  STEP(pkaBufferRead(&value, number, 0, 4, launcher));
+  CHECK_EQ(value, 9);
+}
+
+void reachPeer(pkaDevice_t on) {
+  pkaDevice_t peer = nullptr;
+  uint32_t reachable = 0;
+  const pkaResult_t selected = pkaDeviceSelect(&peer, (text(PKA_DEVICE_BACKEND, on) + ":1").c_str());
+  if (selected == PKA_ERROR_NO_DEVICE) return;
+  STEP(selected);
+  STEP(pkaDeviceCanAccessPeer(&reachable, on, peer));
+  if (reachable != 0) STEP(pkaDeviceEnablePeerAccess(on, peer));
+}
+
 // Enough to be staged, and then across backends.
 void transfer(pkaDevice_t on, pkaDevice_t host) {
   static const Bytes data = Random(1).bytes((2 << 20) + 1);
@@ -106,6 +160,13 @@ void transfer(pkaDevice_t on, pkaDevice_t host) {
   CHECK_EQ(difference(back, data), "");
 }
 
+// The CUDA and HIP plugins keep one page of pinned memory for as long as a device is open.
+void checkNothingIsLeft() {
+  stand_in::LiveObjects live = standIn()->liveObjects();
+  if (live.allocations == 1 && live.bytes == 4096) live.allocations = live.bytes = 0;
+  CHECK_MESSAGE(live == stand_in::LiveObjects{}, describeLiveObjects());
+}
+
 }  // namespace
 
 Failure runWorkload(const std::function<void()>& mend) {
@@ -117,7 +178,9 @@ Failure runWorkload(const std::function<void()>& mend) {
     STEP(pkaDeviceSelect(&on, nullptr));
     STEP(pkaDeviceSelect(&host, "host"));
     compute(on, promises, ours);
+    useOptionalFeatures(on);
     transfer(on, host);
+    reachPeer(on);
     STEP(pkaDeviceReset(host));
     STEP(pkaDeviceReset(on));
   } catch (const Failure& caught) {
@@ -130,6 +193,7 @@ Failure runWorkload(const std::function<void()>& mend) {
   // A lost device is not waited for, so its functions may come a moment later.
   if (failure.code == PKA_ERROR_DEVICE_LOST) eventually([&] { return promises.calls.count == promises.made; });
   CHECK_EQ(promises.calls.count.load(), promises.made);
+  if (standIn() != nullptr) checkNothingIsLeft();
   return failure;
 }
 

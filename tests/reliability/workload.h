@@ -15,8 +15,8 @@ struct Failure {
 };
 
 // Stops at the first call that fails, and destroys what it made. If none fails, it checks its answers. Either way it
-// checks that each function that pka accepted is called once. `mend` runs after a failure and the destruction,
-// ahead of a reset.
+// checks that each function that pka accepted is called once, and that a stand-in driver has no object left. `mend`
+// runs after a failure and the destruction, ahead of a reset.
 Failure runWorkload(const std::function<void()>& mend = [] {});
 
 }  // namespace pka::test

@@ -20,8 +20,8 @@ add_library(pka_test_files STATIC bytes.cpp files.cpp usage.cpp)
 target_include_directories(pka_test_files PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 
 # Checks and owning handles over the public C API.
-add_library(pka_test_support STATIC checks.cpp objects.cpp work.cpp)
-target_link_libraries(pka_test_support PUBLIC pka pka_test_main pka_test_files)
+add_library(pka_test_support STATIC checks.cpp machine.cpp objects.cpp stand_in.cpp work.cpp)
+target_link_libraries(pka_test_support PUBLIC pka pka_test_main pka_test_files ${CMAKE_DL_LIBS})
 
 add_executable(pka_if_device if_device.c)
 target_link_libraries(pka_if_device PRIVATE pka)

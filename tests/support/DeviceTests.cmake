@@ -33,7 +33,8 @@ function(pka_add_device_test name)
     list(PREPEND program "${PROJECT_BINARY_DIR}/tests/pka_if_device")
   endif()
   add_test(NAME ${name} COMMAND ${program} ${arg_COMMAND})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS "${arg_LABELS}")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS "${arg_LABELS}"
+    FAIL_REGULAR_EXPRESSION "test cases: +0 ")  # doctest passes when its filter matches nothing
   set_property(TEST ${name} PROPERTY ENVIRONMENT "PKA_DEVICE=${arg_DEVICE}" ${PKA_SANITIZER_ENVIRONMENT} ${arg_ENVIRONMENT})
 endfunction()
 

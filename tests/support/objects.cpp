@@ -57,6 +57,14 @@ Module loadModule(const std::string& file, pkaDevice_t on) {
   return module;
 }
 
+pkaResult_t loadWith(Module& module, const std::string& file, const pkaModuleOptions_t& options) {
+  return pkaModuleLoadWithOptions(module.out(), device(), besideExecutable(file).c_str(), &options);
+}
+
+pkaResult_t loadWith(Module& module, const std::string& file, const char* buildOptions) {
+  return loadWith(module, file, pkaModuleOptions_t{sizeof(pkaModuleOptions_t), 0, nullptr, buildOptions});
+}
+
 pkaKernel_t getKernel(pkaModule_t module, const std::string& name) {
   pkaKernel_t kernel = nullptr;
   REQUIRE_OK(pkaModuleGetKernel(&kernel, module, name.c_str()));

@@ -63,6 +63,8 @@ Event makeEvent(uint32_t flags = 0, pkaDevice_t on = device());
 Buffer makeBuffer(size_t bytes, uint32_t flags = 0, pkaDevice_t on = device());
 // `file` is relative to the executable, such as "kernels/basic.pka".
 Module loadModule(const std::string& file, pkaDevice_t on = device());
+pkaResult_t loadWith(Module& module, const std::string& file, const pkaModuleOptions_t& options);
+pkaResult_t loadWith(Module& module, const std::string& file, const char* buildOptions);
 pkaKernel_t getKernel(pkaModule_t module, const std::string& name);
 char* pointerOf(pkaBuffer_t buffer);
 int64_t attributeOf(pkaBuffer_t buffer, uint32_t key);

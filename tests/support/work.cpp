@@ -1,15 +1,10 @@
 #include "support/work.h"
 
-#include <unistd.h>
-
 #include <chrono>
 #include <condition_variable>
-#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <thread>
-
-#include "support/files.h"
 
 namespace pka::test {
 namespace {
@@ -34,22 +29,6 @@ pkaKernel_t basicKernel(const std::string& name, pkaDevice_t on) {
     module = loadModule("kernels/basic.pka", on).release();
   }
   return getKernel(module, name);
-}
-
-bool takes(uint32_t format, const char* architecture) {
-  return (attribute(PKA_DEVICE_IMAGE_FORMATS) & format) != 0 && text(PKA_DEVICE_ARCHITECTURE).starts_with(architecture);
-}
-
-bool wasBuilt(const std::string& file) { return access(besideExecutable("kernels/" + file).c_str(), R_OK) == 0; }
-
-bool fullSize() { return std::getenv("PKA_TEST_FULL_SIZE") != nullptr; }
-
-std::vector<pkaDevice_t> otherDevices() {
-  const std::string backend = text(PKA_DEVICE_BACKEND);
-  const char* sibling = attribute(PKA_DEVICE_ORDINAL) == 0 ? ":1" : ":0";
-  std::vector<pkaDevice_t> others{findDevice(backend + sibling), findDevice(backend == "host" ? "opencl" : "host")};
-  std::erase_if(others, [](pkaDevice_t other) { return !other || attribute(PKA_DEVICE_IMAGE_FORMATS, other) == 0; });
-  return others;
 }
 
 bool eventually(const std::function<bool()>& condition) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "support/objects.h"
+#include "support/machine.h"
 
 namespace pka::test {
 
@@ -15,15 +15,6 @@ inline const pkaLaunchConfig_t kOneThread = pkaLaunchConfig1D(1, 1);
 
 // A kernel of basic.cu, whose module is loaded once for each device, and again after a reset.
 pkaKernel_t basicKernel(const std::string& name, pkaDevice_t on = device());
-
-// Whether the device under test loads a PKA_FORMAT_*, and has an architecture that starts so.
-bool takes(uint32_t format, const char* architecture = "");
-// Whether there was a compiler for this file of tests/kernels.
-bool wasBuilt(const std::string& file);
-// Whether PKA_TEST_FULL_SIZE asks for the sizes that would take too long without a real GPU.
-bool fullSize();
-// Another device of the same backend, and one of another backend, where there are such.
-std::vector<pkaDevice_t> otherDevices();
 
 // Whether the condition comes true within a generous time.
 bool eventually(const std::function<bool()>& condition);

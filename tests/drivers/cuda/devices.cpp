@@ -180,19 +180,6 @@ CUresult cuCtxSetCurrent(CUcontext handle) {
   return call(__func__, replaceTop, CallKind::ThreadState);
 }
 
-CUresult cuCtxPushCurrent(CUcontext handle) {
-  return call(__func__, [&] { stack.at(depth++) = &contextOf(handle); }, CallKind::ThreadState);
-}
-
-CUresult cuCtxPopCurrent(CUcontext* popped) {
-  const auto pop = [&] {
-    Context& context = current();
-    if (popped != nullptr) *popped = publish(context);
-    --depth;
-  };
-  return call(__func__, pop, CallKind::ThreadState);
-}
-
 CUresult cuCtxGetDevice(CUdevice* device) {
   return call(__func__, [&] { *device = current().device; });
 }

@@ -3,7 +3,6 @@
 #include <cctype>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
 #include <sstream>
 #include <utility>
 
@@ -12,18 +11,9 @@
 namespace pka::stand_in {
 namespace {
 
-struct Failure {
-  std::string name;  // empty for any call
-  std::uint64_t callsLeft = 0;
-  int code = kUnknown;
-  const char* failed = nullptr;
-  bool failedCleanUp = false;
-  void (*hook)() = nullptr;
-};
-
 // STAND_IN_FAIL is [name:]nth[:code].
 Failure failureFromEnvironment() {
-  Failure failure;
+  Failure failure{.code = kUnknown};
   const char* setting = std::getenv("STAND_IN_FAIL");
   if (setting == nullptr) return failure;
   std::istringstream text(setting);
@@ -33,21 +23,8 @@ Failure failureFromEnvironment() {
   return failure;
 }
 
-struct Calls {
-  Failure failure = failureFromEnvironment();
-  std::map<std::string_view, std::uint64_t> counts;
-  std::uint64_t total = 0;
-
-  bool countAndDecideFailure(const char* name, CallKind kind) {
-    ++counts[name];
-    if (kind != CallKind::ThreadState) ++total;
-    const bool matches = failure.name.empty() ? kind != CallKind::ThreadState : failure.name == name;
-    if (!matches || failure.callsLeft == 0) return false;
-    if (--failure.callsLeft != 0) return false;
-    failure.failed = name;
-    failure.failedCleanUp = kind == CallKind::CleanUp;
-    return true;
-  }
+struct Calls : CallLog {
+  Calls() { failure = failureFromEnvironment(); }
 };
 
 // The caller's turn inside the stand-in.
@@ -67,12 +44,7 @@ constexpr Control kControl{
         },
     .beforeFailure = [](void (*hook)()) { Visit().calls.failure.hook = hook; },
     .failedCall = [] { return Visit().calls.failure.failed; },
-    .failedCallWasCleanUp = [] { return Visit().calls.failure.failedCleanUp; },
-    .callCount = [](const char* name) -> std::uint64_t {
-      const Visit visit;
-      const auto count = visit.calls.counts.find(name != nullptr ? name : "");
-      return name == nullptr ? visit.calls.total : count != visit.calls.counts.end() ? count->second : 0;
-    },
+    .callCount = [](const char* name) { return Visit().calls.count(name); },
     .liveObjects =
         [] {
           const Visit visit;
@@ -83,7 +55,6 @@ constexpr Control kControl{
           const Visit visit;
           setMemoryLimit(bytes);
         },
-    .isInside = [] { return running == Running::StandIn; },
 };
 
 }  // namespace

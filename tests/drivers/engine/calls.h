@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "drivers/call_log.h"
 #include "drivers/stand_in.h"
 
 namespace pka::stand_in {
@@ -49,8 +50,6 @@ inline void require(bool condition, int code = kInvalidValue) {
 
 // For what a real driver may answer with a crash or with wrong results.
 [[noreturn]] void abortBecause(const std::string& violation);
-
-enum class CallKind { Ordinary, CleanUp, ThreadState };
 
 int enterWith(const char* name, CallKind kind, const std::function<void()>& body);
 

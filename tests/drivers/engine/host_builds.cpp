@@ -15,17 +15,11 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<fs::path> bundleFolders() {
-  std::vector<fs::path> folders;
-  const char* setting = std::getenv("STAND_IN_KERNELS");
-  std::istringstream list(setting != nullptr ? setting : "");
-  for (std::string folder; std::getline(list, folder, ':');) folders.emplace_back(folder);
   // This library lies in <build>/tests/drivers/<name>.
   Dl_info self{};
   dladdr(reinterpret_cast<void*>(&bundleFolders), &self);
   const fs::path build = fs::path(self.dli_fname).parent_path() / "../../..";
-  folders.push_back(build / "tests/kernels");
-  folders.push_back(build / "lib/pka");
-  return folders;
+  return {build / "tests/kernels", build / "lib/pka"};
 }
 
 // Reads bundles only until it finds what is asked for, smallest first.

@@ -7,14 +7,11 @@
 namespace pka::stand_in {
 namespace {
 
-std::size_t defaultLimit() {
-  const char* setting = std::getenv("STAND_IN_MEMORY");
-  return setting != nullptr ? std::strtoull(setting, nullptr, 10) : std::size_t{2} << 30U;
-}
+constexpr std::size_t kDefaultLimit = std::size_t{2} << 30U;
 
 struct Memory {
   std::map<const std::byte*, std::shared_ptr<Allocation>, std::greater<>> allocations;
-  std::size_t limit = defaultLimit();
+  std::size_t limit = kDefaultLimit;
   std::array<std::size_t, kDeviceCount> used{};
 };
 
@@ -39,7 +36,7 @@ bool useRegion(Command& command, const pkaPluginRegion_t& region, const std::uin
 
 }  // namespace
 
-void setMemoryLimit(std::uint64_t bytes) { memory().limit = bytes != 0 ? bytes : defaultLimit(); }
+void setMemoryLimit(std::uint64_t bytes) { memory().limit = bytes != 0 ? bytes : kDefaultLimit; }
 
 std::size_t totalMemory() { return memory().limit; }
 
@@ -70,7 +67,7 @@ void* allocate(Context& context, MemoryKind kind, std::size_t bytes) {
   refuseUnsafeCall();
   context.requireAlive();
   require(bytes > 0);
-  require(bytes <= (kind == MemoryKind::Device ? freeMemory(context) : defaultLimit()), kOutOfMemory);
+  require(bytes <= (kind == MemoryKind::Device ? freeMemory(context) : kDefaultLimit), kOutOfMemory);
   void* pointer = nullptr;
   require(posix_memalign(&pointer, 256, bytes) == 0, kOutOfMemory);
   std::memset(pointer, 0xCD, std::min<std::size_t>(bytes, 1U << 20U));  // new memory is not zero

@@ -24,4 +24,5 @@ target_compile_definitions(pka_level_zero_stand_in PRIVATE CL_TARGET_OPENCL_VERS
 target_compile_options(pka_level_zero_stand_in PRIVATE -O0)
 # The loader unloads its drivers at exit, while the threads of lists that are still open wait in this one.
 target_link_options(pka_level_zero_stand_in PRIVATE LINKER:-z,nodelete)
-set_target_properties(pka_level_zero_stand_in PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/drivers")
+set_target_properties(pka_level_zero_stand_in PROPERTIES OUTPUT_NAME ze_stand_in
+                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/drivers")

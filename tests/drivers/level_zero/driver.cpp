@@ -3,20 +3,15 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <map>
 #include <thread>
+
+#include "drivers/call_log.h"
 
 namespace pka::ze_stand_in {
 namespace {
 
-struct Injection {
+struct Injection : stand_in::CallLog {
   std::mutex mutex;
-  std::map<std::string, std::uint64_t, std::less<>> counts;
-  std::uint64_t total = 0;
-  std::string name;  // empty for any call
-  std::uint64_t remaining = 0;
-  ze_result_t code = ZE_RESULT_SUCCESS;
-  const char* failed = nullptr;
 };
 
 Injection& injection() {
@@ -26,20 +21,17 @@ Injection& injection() {
 
 void failCall(const char* name, std::uint64_t nth, int code) {
   const std::lock_guard lock(injection().mutex);
-  injection().name = name != nullptr ? name : "";
-  injection().remaining = nth;
-  injection().code = static_cast<ze_result_t>(code);
-  injection().failed = nullptr;
+  injection().failure = {name != nullptr ? name : "", nth, code};
 }
 
 const char* failedCall() {
   const std::lock_guard lock(injection().mutex);
-  return injection().failed;
+  return injection().failure.failed;
 }
 
 std::uint64_t callCount(const char* name) {
   const std::lock_guard lock(injection().mutex);
-  return name != nullptr ? injection().counts[name] : injection().total;
+  return injection().count(name);
 }
 
 stand_in::LiveObjects liveObjects() {
@@ -74,19 +66,14 @@ Exclusive::Exclusive(std::atomic<bool>& busy, const char* object) : busy_(busy) 
 ze_result_t injectedFailure(const char* name) {
   Injection& plan = injection();
   const std::lock_guard lock(plan.mutex);
-  ++plan.total;
-  ++plan.counts[name];
-  if (plan.remaining == 0 || (!plan.name.empty() && plan.name != name)) return ZE_RESULT_SUCCESS;
-  if (--plan.remaining != 0) return ZE_RESULT_SUCCESS;
-  plan.failed = name;
-  return plan.code;
+  const bool fails = plan.countAndDecideFailure(name, stand_in::CallKind::Ordinary);
+  return fails ? static_cast<ze_result_t>(plan.failure.code) : ZE_RESULT_SUCCESS;
 }
 
 }  // namespace pka::ze_stand_in
 
 extern "C" ZE_DLLEXPORT const pka::stand_in::Control* pkaStandInControl() {
   using namespace pka::ze_stand_in;
-  // The part that the Level Zero tests use.
   static const pka::stand_in::Control control{
       .failCall = failCall, .failedCall = failedCall, .callCount = callCount, .liveObjects = liveObjects};
   return &control;

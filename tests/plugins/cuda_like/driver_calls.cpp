@@ -8,15 +8,6 @@
 
 using namespace pka::test;
 
-namespace {
-
-pkaResult_t loadWithOptions(Module& module, const char* file, const char* buildOptions) {
-  const pkaModuleOptions_t options{sizeof options, 0, nullptr, buildOptions};
-  return pkaModuleLoadWithOptions(module.out(), device(), besideExecutable(file).c_str(), &options);
-}
-
-}  // namespace
-
 TEST_SUITE_BEGIN("driver calls");
 
 TEST_CASE_FIXTURE(Digits, "a launch is one driver call, and switches the context only for a driver that insists") {
@@ -82,18 +73,18 @@ TEST_CASE("a cluster of more than eight blocks is opted into") {
 }
 
 TEST_CASE("build options are honoured or refused") {
-  SKIP_UNLESS(wasBuilt("basic.ptx"), "no compiler was there to build basic.ptx");
+  SKIP_UNLESS_BUILT("basic.ptx");
   Module module;
   const char* file = byVendor("kernels/basic.ptx", "kernels/basic.hsaco");
-  CHECK_OK(loadWithOptions(module, file, " \t"));
+  CHECK_OK(loadWith(module, file, " \t"));
   for (const char* refused : {"--fast", "-O9", "-O", "-maxrregcount=many", "-maxrregcount=0", "-g=1", "-dlcm=cs"}) {
     INFO(std::string(refused));
-    CHECK_RESULT(loadWithOptions(module, file, refused), PKA_ERROR_NOT_SUPPORTED, "build option");
+    CHECK_RESULT(loadWith(module, file, refused), PKA_ERROR_NOT_SUPPORTED, "build option");
   }
   if (!isCuda()) return;
-  CHECK_OK(loadWithOptions(module, file, "-O1 --opt-level 3 -lineinfo -v -dlcm=cg"));
+  CHECK_OK(loadWith(module, file, "-O1 --opt-level 3 -lineinfo -v -dlcm=cg"));
   checkSaxpy(getKernel(module, "saxpy"));
-  REQUIRE_OK(loadWithOptions(module, file, "--maxrregcount 24"));
+  REQUIRE_OK(loadWith(module, file, "--maxrregcount 24"));
   CHECK_LE(attributeOf(getKernel(module, "storeLarge"), PKA_KERNEL_REGISTERS), 24);
 }
 

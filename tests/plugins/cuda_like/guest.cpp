@@ -41,15 +41,6 @@ void useEverything() {
   CHECK_EQ(calls.count.load(), 1);
 }
 
-std::string describeLiveObjects() {
-  if (standIn() == nullptr) return "a real driver does not tell";
-  const pka::stand_in::LiveObjects live = standIn()->liveObjects();
-  return pka::concat(live.allocations, " allocations, ", live.streams, " streams, ", live.events, " events, ",
-                     live.modules, " modules");
-}
-
-pkaDevice_t secondDevice() { return findDevice(text(PKA_DEVICE_BACKEND) + ":1"); }
-
 }  // namespace
 
 TEST_SUITE_BEGIN("guest");
@@ -84,14 +75,22 @@ TEST_CASE("a device in a borrowed context works there, and leaves nothing behind
   pkaDevice_t borrowed = nullptr;
   REQUIRE_OK(pkaDeviceImport(&borrowed, "cuda", nullptr, context));
   CHECK(borrowed != device());
+  Calls queued;
   {
     const Digits inside(borrowed);
     inside.append(4);
     stall(inside.queue);
     CHECK_OK(pkaEventRecord(makeEvent(0, borrowed), inside.queue));
     CHECK_EQ(inside.read(), 4);
+    stall(inside.queue);
+    inside.append(5);
+    queued.enqueue(inside.queue);
+    CHECK_OK(pkaDeviceDestroy(borrowed));
+    CHECK_EQ(queued.count.load(), 1);
+    CHECK_RESULT(pkaQueueQuery(inside.queue), PKA_ERROR_INVALID_HANDLE);
   }
-  CHECK_OK(pkaDeviceDestroy(borrowed));
+  CHECK_RESULT(pkaDeviceSynchronize(borrowed), PKA_ERROR_INVALID_HANDLE, "device", "destroyed");
+  CHECK_RESULT(pkaDeviceDestroy(borrowed), PKA_ERROR_INVALID_HANDLE, "device", "destroyed");
   CHECK_EQ(describeLiveObjects(), before);
 
   const Digits listed;  // while the other context is current

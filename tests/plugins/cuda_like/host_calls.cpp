@@ -78,7 +78,7 @@ TEST_CASE_FIXTURE(Digits,
 // This changes the second device for good.
 TEST_CASE("where streams turn out not to wait on memory, the callback itself holds them") {
   SKIP_UNLESS(standIn() != nullptr && holdsStreams(), "it needs a driver that fails on demand");
-  const Digits digits(findDevice(text(PKA_DEVICE_BACKEND) + ":1"));
+  const Digits digits(secondDevice());
   Calls calls;
   Gate gate(digits.queue);
   standIn()->failCall(streamWaitCall(), 1, 801);

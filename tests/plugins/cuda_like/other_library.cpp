@@ -24,11 +24,6 @@ void* findInDriver(const char* symbol) {
   return function;
 }
 
-const stand_in::Control* standIn() {
-  if (std::getenv("STAND_IN_LIBRARY") == nullptr) return nullptr;
-  return reinterpret_cast<stand_in::GetControl>(findInDriver("pkaStandInControl"))();
-}
-
 std::uintptr_t currentContext() {
   std::uintptr_t context = 0;
   int number = 0;

@@ -1,16 +1,14 @@
-// The vendor's driver, as another library in the process would use it, and the stand-in's controls where it is one.
+// The vendor's driver, as another library in the process would use it.
 #pragma once
 
 #include <cstdint>
 
-#include "drivers/stand_in.h"
+#include "support/stand_in.h"
 #include "support/work.h"
 
 namespace pka::test {
 
 bool isCuda();
-// Null on a real driver.
-const stand_in::Control* standIn();
 inline const char* byVendor(const char* cuda, const char* hip) { return isCuda() ? cuda : hip; }
 void* findInDriver(const char* symbol);
 

@@ -25,7 +25,7 @@ TEST_CASE("a stream needs its own context or device, unless the driver is CUDA 1
   SKIP_UNLESS(standIn() != nullptr, "the driver is real");
   const UsingDevice current;
   const ForeignStream stream;
-  const UsingDevice other(findDevice(text(PKA_DEVICE_BACKEND) + ":1"));
+  const UsingDevice other(secondDevice());
   CHECK_EQ(callDriver("cuStreamQuery", "hipStreamQuery", stream.native()),
            text(PKA_DEVICE_DRIVER_VERSION) == "13.0" ? 0 : 400);
 }

@@ -1,15 +1,12 @@
-// What the conformance suite cannot see of the Level Zero plugin: its calls, its failures, and others' native objects.
-#include <dlfcn.h>
-
+// What the conformance suite cannot see of the Level Zero plugin: its calls, and others' native objects.
 #include <array>
 #include <cstdlib>
 #include <set>
 #include <thread>
 
-#include "drivers/stand_in.h"
 #include "plugins/level_zero/beyond_headers.h"
 #include "raw.h"
-#include "support/files.h"
+#include "support/stand_in.h"
 #include "support/text.h"
 #include "support/work.h"
 
@@ -19,16 +16,9 @@ namespace {
 
 bool isNew() { return std::string_view(std::getenv("STAND_IN_LEVEL_ZERO")) == "new"; }
 
-const pka::stand_in::Control& driver() {
-  device();
-  static void* const library = dlopen(std::getenv("STAND_IN_LIBRARY"), RTLD_NOW | RTLD_NOLOAD);
-  REQUIRE(library != nullptr);
-  return *reinterpret_cast<pka::stand_in::GetControl>(dlsym(library, "pkaStandInControl"))();
-}
-
 // Names the kinds of object that the driver still has.
 std::string liveObjects() {
-  const pka::stand_in::LiveObjects live = driver().liveObjects();
+  const pka::stand_in::LiveObjects live = standIn()->liveObjects();
   return pka::concat(live.allocations != 0 ? "memory " : "", live.streams != 0 ? "lists " : "",
                      live.events != 0 ? "events " : "", live.modules != 0 ? "modules" : "");
 }
@@ -50,41 +40,6 @@ struct Guest {
   pkaDevice_t imported = nullptr;
 };
 
-// Uses every kind of call, and stops at the first that fails.
-pkaResult_t runWorkload() {
-  Queue queue, other;
-  Buffer buffer;
-  Module module;
-  Event event;
-  pkaKernel_t kernel = nullptr;
-  static std::array<uint32_t, 2> result;  // a copy may outlast a failure
-  const uint32_t one = 1;
-  const auto launchIt = [&] { return launch(kernel, kOneThread, {pkaArgBuffer(buffer), pkaArgU32(2)}, queue); };
-  const auto copyBox = [&] {
-    const pkaCopyDesc_t box{sizeof box, 0, {nullptr, result.data()}, {buffer, nullptr, 0, 16}, {4, 2, 1}};
-    return pkaMemoryCopyBox(&box, other);
-  };
-  const std::array<std::function<pkaResult_t()>, 13> steps{
-      [&] { return pkaQueueCreate(queue.out(), device(), 0); },
-      [&] { return pkaQueueCreate(other.out(), device(), 0); },
-      [&] { return pkaBufferCreate(buffer.out(), device(), 64, 0); },
-      [&] { return pkaModuleLoad(module.out(), device(), besideExecutable("kernels/tiny.pka").c_str()); },
-      [&] { return pkaModuleGetKernel(&kernel, module, "addTo"); },
-      [&] { return pkaEventCreate(event.out(), device(), 0); },
-      [&] { return pkaBufferFill(buffer, 0, 64, &one, sizeof one, queue); },
-      launchIt,
-      [&] { return pkaLaunchHostFunction([](void*, pkaResult_t) {}, nullptr, queue); },
-      [&] { return pkaEventRecord(event, queue); },
-      [&] { return pkaQueueWaitEvent(other, event); },
-      copyBox,
-      [&] { return pkaQueueSynchronize(other); }};
-  for (const auto& step : steps) {
-    if (const pkaResult_t code = step(); code != PKA_SUCCESS) return code;
-  }
-  CHECK(result == std::array{3U, 1U});
-  return PKA_SUCCESS;
-}
-
 }  // namespace
 
 TEST_CASE("a device is described from what its driver offers") {
@@ -96,7 +51,7 @@ TEST_CASE("a device is described from what its driver offers") {
   CHECK_EQ(text(PKA_DEVICE_ARCHITECTURE), isNew() ? "pvc" : "");
   CHECK_EQ(text(PKA_DEVICE_PCI_ADDRESS), isNew() ? "0000:3a:00.0" : "");
   CHECK_EQ(text(PKA_DEVICE_UUID), "a0a0a0a0-a0a0-a0a0-a0a0-a0a0a0a0a0a0");
-  CHECK_EQ(driver().callCount("zeInitDrivers") != 0, isNew());
+  CHECK_EQ(standIn()->callCount("zeInitDrivers") != 0, isNew());
 }
 
 TEST_CASE_FIXTURE(Tidy, "elapsed time is right when the device's counter wraps") {
@@ -118,28 +73,22 @@ TEST_CASE_FIXTURE(Tidy, "elapsed time is right when the device's counter wraps")
 
 TEST_CASE_FIXTURE(Tidy, "a zebin runs, and takes no build options") {
   checkSaxpy(getKernel(loadModule("saxpy_pvc.zebin"), "saxpy"));
-  const pkaModuleOptions_t options{sizeof options, 0, nullptr, "-ze-opt-disable"};
   Module module;
-  CHECK_RESULT(pkaModuleLoadWithOptions(module.out(), device(), besideExecutable("saxpy_pvc.zebin").c_str(), &options),
-               PKA_ERROR_NOT_SUPPORTED, "build options");
+  CHECK_RESULT(loadWith(module, "saxpy_pvc.zebin", "-ze-opt-disable"), PKA_ERROR_NOT_SUPPORTED, "build options");
 }
 
 TEST_CASE_FIXTURE(Tidy, "a flag that the driver would ignore is refused") {
-  const auto load = [](const char* flags) {
-    const pkaModuleOptions_t options{sizeof options, 0, nullptr, flags};
-    Module module;
-    return pkaModuleLoadWithOptions(module.out(), device(), besideExecutable("indirect.spv").c_str(), &options);
-  };
-  CHECK_OK(load(" -ze-opt-level=1  -g "));
-  CHECK_RESULT(load("-g -DTILE=4"), PKA_ERROR_NOT_SUPPORTED, "-DTILE=4");
+  Module module;
+  CHECK_OK(loadWith(module, "indirect.spv", " -ze-opt-level=1  -g "));
+  CHECK_RESULT(loadWith(module, "indirect.spv", "-g -DTILE=4"), PKA_ERROR_NOT_SUPPORTED, "-DTILE=4");
 }
 
 TEST_CASE_FIXTURE(Tidy, "a repeated launch makes only the calls that it must") {
   const Digits digits;
   digits.append(1);
   const auto counts = [] {
-    return std::array{driver().callCount("zeKernelSetArgumentValue"), driver().callCount("zeKernelSetGroupSize"),
-                      driver().callCount("zeCommandListAppendBarrier")};
+    return std::array{standIn()->callCount("zeKernelSetArgumentValue"), standIn()->callCount("zeKernelSetGroupSize"),
+                      standIn()->callCount("zeCommandListAppendBarrier")};
   };
   const auto before = counts();
   digits.append(1);
@@ -157,7 +106,7 @@ TEST_CASE_FIXTURE(Tidy, "events are reused, and given back by a trim") {
       REQUIRE_OK(pkaQueueWaitEvent(waiter, event));
       REQUIRE_OK(pkaQueueSynchronize(waiter));
     }
-    CHECK_LT(driver().liveObjects().events, 20);
+    CHECK_LT(standIn()->liveObjects().events, 20);
   }
   REQUIRE_OK(pkaDeviceReset(device()));
   CHECK_EQ(liveObjects(), "");
@@ -235,30 +184,6 @@ TEST_CASE_FIXTURE(Tidy, "threads that each borrow one list do not append to it a
   other.join();
   digits.append(5);
   CHECK_EQ(digits.read(), 5);
-}
-
-TEST_CASE_FIXTURE(Tidy, "each driver call may fail, and nothing leaks") {
-  REQUIRE_OK(runWorkload());
-  std::set<std::string> reported;
-  for (uint64_t nth = 1;; ++nth) {
-    REQUIRE_OK(pkaDeviceReset(device()));
-    REQUIRE_EQ(liveObjects(), "");
-    driver().failCall(nullptr, nth, ZE_RESULT_ERROR_UNKNOWN);
-    const pkaResult_t code = runWorkload();
-    const char* failed = driver().failedCall();
-    driver().failCall(nullptr, 0, 0);
-    if (failed == nullptr) break;
-    CAPTURE(std::string(failed));
-    if (code == PKA_SUCCESS) continue;  // a query that is simply asked again
-    CHECK_RESULT(code, PKA_ERROR_DRIVER, "ZE_RESULT_ERROR_UNKNOWN");
-    reported.insert(failed);
-  }
-  for (const char* call :
-       {"zeCommandListCreateImmediate", "zeMemAllocDevice", "zeModuleCreate", "zeKernelCreate", "zeEventPoolCreate",
-        "zeEventCreate", "zeKernelSetArgumentValue", "zeCommandListAppendBarrier", "zeCommandListAppendLaunchKernel",
-        "zeCommandListAppendMemoryFill"}) {
-    CHECK_MESSAGE(reported.contains(call), std::string(call));
-  }
 }
 
 // Last, as the driver stays lost.

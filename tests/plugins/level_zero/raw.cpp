@@ -14,15 +14,12 @@ void ok(ze_result_t result) {
   if (result != ZE_RESULT_SUCCESS) throw std::runtime_error("a Level Zero call failed with " + hex(result));
 }
 
-Context::Context(std::uint32_t ordinal) {
+Context::Context() {
   ok(zeInit(ZE_INIT_FLAG_GPU_ONLY));
   std::uint32_t count = 1;
   ze_driver_handle_t driver = nullptr;
   ok(zeDriverGet(&count, &driver));
-  std::array<ze_device_handle_t, 2> devices{};
-  count = devices.size();
-  ok(zeDeviceGet(driver, &count, devices.data()));
-  device = devices.at(ordinal);
+  ok(zeDeviceGet(driver, &count, &device));
   const ze_context_desc_t desc{ZE_STRUCTURE_TYPE_CONTEXT_DESC};
   ok(zeContextCreate(driver, &desc, &handle));
 }

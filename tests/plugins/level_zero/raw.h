@@ -10,9 +10,9 @@ namespace pka::test::raw {
 
 void ok(ze_result_t result);
 
-// A new context on one of the first driver's devices. Whoever makes an object destroys it.
+// A new context on the first driver's first device. Whoever makes an object destroys it.
 struct Context {
-  explicit Context(std::uint32_t ordinal = 0);
+  Context();
 
   [[nodiscard]] ze_command_list_handle_t makeList(ze_command_queue_flags_t flags = 0) const;
   [[nodiscard]] ze_event_pool_handle_t makePool() const;

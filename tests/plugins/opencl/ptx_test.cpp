@@ -34,6 +34,10 @@ TEST_CASE("comments in a list are passed over") {
 TEST_CASE("text that is cut short anywhere loses nothing") {
   const std::string whole = kArray + ".entry k(/* a */ .param .b8 s[8]) { \"x\" }";
   for (size_t length = kArray.size(); length <= whole.size(); ++length) {
-    CHECK_GE(withSharedParameter(whole.substr(0, length)).value().size(), length);
+    std::string text = withSharedParameter(whole.substr(0, length)).value();
+    for (const std::string& added : {"(" + kAdded + ")", ", " + kAdded, kAdded}) {
+      if (const size_t at = text.find(added); at != std::string::npos) text.erase(at, added.size());
+    }
+    CHECK_EQ(text, whole.substr(0, length));
   }
 }
