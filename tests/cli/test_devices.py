@@ -5,12 +5,12 @@ import os
 import re
 import unittest
 
-from image_files import ImageTest
+from cli_case import CliCase
 
 DEVICE = os.environ["PKA_DEVICE"]
 
 
-class Info(ImageTest):
+class Info(CliCase):
     def info(self, **variables):
         return json.loads(self.pka("info", "--json", env=os.environ | variables).stdout)
 
@@ -46,7 +46,7 @@ class Info(ImageTest):
             self.assertIn(words, text)
 
 
-class OnDevice(ImageTest):
+class OnDevice(CliCase):
     def test_check_passes(self):
         report = self.pka("check", DEVICE).stdout
         self.assertRegex(report, rf"^pka [\d.]+ on Linux (.|\n)*\n{DEVICE}:0 ")
@@ -57,7 +57,7 @@ class OnDevice(ImageTest):
         self.assertEqual(figures, ["us"] * 5 + ["GB/s"] * 7)
 
 
-class Failures(ImageTest):
+class Failures(CliCase):
     def setUp(self):
         super().setUp()
         # This device runs no kernel, so every result is wrong.

@@ -5,10 +5,10 @@ import shutil
 import subprocess
 import unittest
 
-from image_files import DATA, PTX_HEADER, ImageTest
+from cli_case import DATA, PTX_HEADER, CliCase
 
 
-class Inspect(ImageTest):
+class Inspect(CliCase):
     def test_json_has_the_fixed_keys(self):
         (image,) = self.images(DATA / "opencl.spv")
         self.assertEqual((image["format"], image["target"]), ("spirv", "spirv64"))

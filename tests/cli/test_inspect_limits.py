@@ -5,7 +5,7 @@ import struct
 import unittest
 import zlib
 
-from image_files import DATA, PTX_HEADER, ImageTest
+from cli_case import DATA, PTX_HEADER, CliCase
 
 GIB = 1 << 30
 
@@ -37,7 +37,7 @@ def pka_bundle(index):
     return b"\x89PKA\r\n\x1a\n" + struct.pack("<II", 1, zlib.crc32(body)) + body
 
 
-class Limits(ImageTest):
+class Limits(CliCase):
     def refused(self, content, words):
         self.fails(words, "inspect", self.write("image", content), preexec_fn=cap)
 

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import unittest
 
-from image_files import DATA, PTX_HEADER, ImageTest
+from cli_case import DATA, PTX_HEADER, CliCase
 
 SYCL = (DATA / "sycl_saxpy_dead.spv", DATA / "sycl_saxpy_dead.prop")
 POINTER = ".param .u64 .ptr .global .align 1"
@@ -29,7 +29,7 @@ def sources(kernel):
     return [param.get("argument", param["from"]) for param in kernel["params"]]
 
 
-class PackTest(ImageTest):
+class PackTest(CliCase):
     def packed(self, *arguments):
         """The first kernel of each image."""
         self.pka("pack", "-o", "out.pka", *arguments)

@@ -7,7 +7,7 @@ import struct
 import unittest
 
 import numpy as np
-from image_files import PTX_HEADER, ImageTest
+from cli_case import PTX_HEADER, CliCase
 
 BUNDLE = os.environ["PKA_RUN_KERNELS"]
 
@@ -18,7 +18,7 @@ def npy(array, version=None):
     return file.getvalue()
 
 
-class RunTest(ImageTest):
+class RunTest(CliCase):
     def setUp(self):
         super().setUp()
         self.x = np.arange(1000, dtype=np.float32)

@@ -35,7 +35,7 @@ pka_add_kernels(pka_dialect_other_kernels SOURCES ${sources} OUTPUT "${bundles}/
 pka_add_test_on_devices(dialect.other_compilers DEVICES host cuda COMMAND pka_dialect_tests
                         ENVIRONMENT DIALECT_BUNDLE=other_compilers)
 
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 foreach(script build cmake images)
   add_test(NAME dialect.${script} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")
   set_tests_properties(dialect.${script} PROPERTIES ENVIRONMENT "PKA_COMMAND=$<TARGET_FILE:pka_cli>" TIMEOUT 900)

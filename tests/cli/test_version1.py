@@ -3,10 +3,10 @@
 import struct
 import unittest
 
-from image_files import DATA, ImageTest
+from cli_case import DATA, CliCase
 
 
-class Version1(ImageTest):
+class Version1(CliCase):
     def test_old_code_gives_the_old_answer(self):
         values = self.write("values", struct.pack("64f", *range(64)))
         shape = ("--grid", "1", "--block", "64", "--shared", "256")

@@ -1,4 +1,4 @@
-"""What the tests of pka inspect, pack and unpack share."""
+"""What the tests of the pka command share. CTest sets PKA_COMMAND."""
 
 import json
 import os
@@ -11,7 +11,7 @@ DATA = Path(__file__).resolve().parents[1] / "data"
 PTX_HEADER = ".version 8.0\n.target sm_80\n.address_size 64\n"
 
 
-class ImageTest(unittest.TestCase):
+class CliCase(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="pka déjà vu ")
         self.addCleanup(folder.cleanup)
