@@ -104,6 +104,11 @@ class Files(PackTest):
         self.fails("checksum", "unpack", self.write("damaged.pka", damaged))
         self.assertEqual(os.listdir(self.folder), ["damaged.pka"])
 
+    def test_a_fatbin_whose_last_image_is_damaged_unpacks_nothing(self):
+        damaged = (DATA / "shapes_zstd.fatbin").read_bytes().rsplit(b"\x28\xb5\x2f\xfd", 1)
+        self.fails("damaged.fatbin: ", "unpack", self.write("damaged.fatbin", b"none".join(damaged)))
+        self.assertEqual(os.listdir(self.folder), ["damaged.fatbin"])
+
     def test_an_image_that_lacks_kernels_is_reported(self):
         result = self.pka("pack", "-o", "out.pka", DATA / "saxpy.spv", DATA / "shapes.ptx")
         self.assertIn("saxpy.spv (spirv for spirv64) lacks 2 of the 4 kernels, such as ", result.stderr)

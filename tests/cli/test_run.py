@@ -5,6 +5,7 @@ import os
 import random
 import struct
 import unittest
+from pathlib import Path
 
 import numpy as np
 from cli_case import PTX_HEADER, CliCase
@@ -70,6 +71,17 @@ class Files(RunTest):
             self.launch("saxpy", "1000", "1", "in:y: ü.dat", "inout:y: ü.dat:sum.npy")
             np.testing.assert_array_equal(self.load("sum.npy"), 2 * y, strict=True)
             self.assertEqual((self.folder / "y: ü.dat").read_bytes(), npy(y, version))
+
+    def test_a_wrong_output_is_refused_before_any_is_written(self):
+        bundle = self.write("k.pka", Path(BUNDLE).read_bytes())
+        for first, second, status, words in [
+            ("inout:x.npy", "out:f32:1:absent/y.npy", 1, "its folder does not exist"),
+            ("inout:x.npy", "out:f32:1:.", 1, "names a folder"),
+            ("out:f32:1:y.npy", f"out:f32:1:{self.folder}/y.npy", 2, "the same file"),
+            ("out:f32:1:y.npy", f"out:f32:1:{bundle}", 2, "is also an input"),
+        ]:
+            self.fails(words, "run", "k.pka", "saxpy", "1", "1", first, second, status=status)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["k.pka", "x.npy"])
 
     def test_raw_files(self):
         self.write("y.bin", self.x.tobytes())

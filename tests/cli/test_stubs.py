@@ -192,12 +192,17 @@ class Stubs(harness.TestCase):
             ([self.bundle, "--lang", "c", "--prefix", "PKA"], 2, "clash"),
             ([self.bundle, "--lang", "fortran", "--module", "1st"], 2, "start with a letter"),
             (["absent.pka", "--lang", "c"], 1, "absent.pka"),
-            (["text.pka", "--lang", "c"], 1, "not a kernel image"),
+            (["text.pka", "--lang", "c"], 1, "text.pka: this is not a kernel image"),
         ]:
             result = self.work.attempt("pka", "stubs", *arguments, "-o", "out")
             self.assertEqual(result.returncode, status, arguments)
             self.assertIn(words, result.stderr)
             self.assertFalse((self.work.path / "out").exists())
+
+    def test_the_bundle_is_not_overwritten(self):
+        result = self.work.attempt("pka", "stubs", self.bundle, "--lang", "c", "-o", self.bundle)
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("is also an input", result.stderr)
 
 
 if __name__ == "__main__":

@@ -129,7 +129,14 @@ class Errors(BuildCase):
             (("--compiler", "icx"), "--compiler takes"),
         ):
             self.assertIn(words, self.build(FILL, *flags, status=2))
-        self.assertIn("would replace", self.call(PKA, "build", "k.cu", "-o", "./k.cu", status=2))
+
+    def test_no_output_replaces_a_source_or_the_other_output(self):
+        self.assertIn("is also an input", self.build(FILL, "--depfile", "k.cu", status=2))
+        self.assertIn("the same file", self.build(FILL, "--depfile", "./k.pka", status=2))
+        self.assertIn("is also an input", self.call(PKA, "build", "k.cu", "-o", "./k.cu", status=2))
+        self.assertIn("folder does not exist", self.call(PKA, "build", "k.cu", "-o", "absent/k.pka", status=1))
+        self.assertIn("absent/k.d", self.build(FILL, "-t", "host", "--depfile", "absent/k.d", status=1))
+        self.assertEqual(os.listdir(self.folder), ["k.cu"])
 
     def test_bad_files(self):
         self.assertIn("absent.cu", self.call(PKA, "build", "absent.cu", "-o", "k.pka", status=1))

@@ -11,6 +11,8 @@
 #include <unordered_set>
 
 #include "cli/build/job.h"
+#include "cli/files.h"
+#include "image/byte_reader.h"
 #include "image/demangle.h"
 #include "image/pack.h"
 #include "support/text.h"
@@ -70,8 +72,11 @@ void checkFiles(const Options& options) {
       throw std::runtime_error(
           concat(source, " is not source text; `pka pack` takes images that are already compiled"));
     }
-    if (isSameFile(source, options.output)) throw UsageError(concat("the output would replace the source ", source));
+    protectInput(options.output, source);
+    protectInput(options.dependencyFile, source);
   }
+  checkOutputPath(options.output);
+  if (wouldReplace(options.output, options.dependencyFile)) throw UsageError("--depfile and -o name the same file");
   const auto isEmpty = [](const std::string& value) { return value.empty(); };
   if (std::ranges::any_of(options.sources.defines + options.sources.includeFolders, isEmpty)) {
     throw UsageError("-D and -I need a value that is not empty");
@@ -174,11 +179,13 @@ int run(const Options& options) {
         "scale<float>(float*);`");
   }
   unifySymbols(results.images);
-  image::writeFileAtomically(options.output, image::packBundle(std::move(results.images)));
+  const std::vector<std::byte> bundle = image::packBundle(std::move(results.images));
   if (!options.dependencyFile.empty()) {
-    writeText(options.dependencyFile,
-              concat(escapeForMake(options.output), ": ", join(results.filesRead, " \\\n  "), '\n'));
+    const std::string rule = concat(escapeForMake(options.output), ": ", join(results.filesRead, " \\\n  "), '\n');
+    image::writeFileAtomically(options.dependencyFile, image::asBytes(rule));
   }
+  // Last, so that any failure leaves the old bundle.
+  image::writeFileAtomically(options.output, bundle);
   return 0;
 }
 
@@ -189,24 +196,24 @@ Command describe() {
   return {
       "build",
       "Compile CUDA kernels into one bundle for every kind of device",
-      {{"SOURCE", "Kernel sources, compiled together as one translation unit", &sources.files, true},
-       {"-o,--output", "The bundle to write", &options->output, true},
+      {{"SOURCE", "kernel sources, compiled together as one translation unit", &sources.files, true},
+       {"-o,--output", "the bundle to write", &options->output, true},
        {"-t,--target", "host, spirv64, sm_80, sm_90-real, gfx942 and the like; repeat it or use commas",
         &options->targets},
-       {"-D,--define", "A macro, as NAME or NAME=VALUE", &sources.defines},
-       {"-I,--include-dir", "A folder to search for headers", &sources.includeFolders},
-       {"-g,--debug", "Host code that gdb can step through, and line numbers for NVIDIA and AMD", &sources.debug},
-       {"--skip-missing", "Leave out a named target whose compiler is not installed", &options->skipMissing},
+       {"-D,--define", "a macro, as NAME or NAME=VALUE", &sources.defines},
+       {"-I,--include-dir", "a folder to search for headers", &sources.includeFolders},
+       {"-g,--debug", "host code that gdb can step through, and line numbers for NVIDIA and AMD", &sources.debug},
+       {"--skip-missing", "leave out a named target whose compiler is not installed", &options->skipMissing},
        {"--compiler", "nvcc or hipcc for that vendor's targets, or a clang; a name or a path", &toolchain.compilers},
        {"--host-compiler", "g++ or clang for the host target; a name or a path", &toolchain.hostCompiler},
-       {"--host-flag", "A flag for the host compiler, as in --host-flag=-march=native", &sources.hostFlags},
+       {"--host-flag", "a flag for the host compiler, as in --host-flag=-march=native", &sources.hostFlags},
        {"--libdevice", "NVIDIA's libdevice.10.bc", &toolchain.libdevice},
-       {"--ocml", "The folder of AMD's ocml.bc", &toolchain.ocmlFolder},
-       {"--depfile", "Write a make rule that lists the files read", &options->dependencyFile}},
+       {"--ocml", "the folder of AMD's ocml.bc", &toolchain.ocmlFolder},
+       {"--depfile", "write a make rule that lists the files read", &options->dependencyFile}},
       [options] { return run(*options); }};
 }
 
-const Registration registration(describe);
+const Registration kRegistration(describe);
 
 }  // namespace
 }  // namespace pka::cli::build

@@ -82,12 +82,6 @@ bool fileExists(const std::string& path) {
   return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
 }
 
-bool isSameFile(const std::string& first, const std::string& second) {
-  struct stat a{};
-  struct stat b{};
-  return stat(first.c_str(), &a) == 0 && stat(second.c_str(), &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 std::string realFolderOf(const std::string& path) {
   std::array<char, PATH_MAX> resolved{};
   if (realpath(path.c_str(), resolved.data()) == nullptr) failSystemCall("find", path);

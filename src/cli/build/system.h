@@ -25,7 +25,6 @@ ProgramResult runProgram(const Arguments& command);
 std::string findProgram(const std::string& name);
 
 bool fileExists(const std::string& path);
-bool isSameFile(const std::string& first, const std::string& second);
 // The folder that holds a file, with links resolved.
 std::string realFolderOf(const std::string& path);
 std::string readText(const std::string& path);

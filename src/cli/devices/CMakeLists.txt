@@ -6,7 +6,7 @@ target_sources(pka_cli PRIVATE
 add_library(pka_cli_machine_json OBJECT machine_json.cpp)
 target_compile_options(pka_cli_machine_json PRIVATE -O0)
 target_link_libraries(pka_cli_machine_json PRIVATE pka_cpp pka_support nlohmann_json::nlohmann_json)
-target_link_libraries(pka_cli PRIVATE pka_cli_machine_json pka_cpp pka_image ${CMAKE_DL_LIBS})
+target_link_libraries(pka_cli PRIVATE pka_cli_machine_json pka_cpp ${CMAKE_DL_LIBS})
 
 # The command builds this bundle, so it cannot embed it.
 pka_add_kernels(pka_self_test SOURCES built_in.cu OUTPUT "${PKA_PLUGIN_BUILD_DIR}/self_test.pka")

@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/devices/built_in.h"
 #include "cli/devices/machine.h"
+#include "cli/devices/scalars.h"
 #include "support/text.h"
 
 namespace pka::cli {
@@ -115,10 +116,11 @@ class Bench {
 
 struct Settings {
   std::string selector;
-  std::uint64_t mebibytes = 256;
+  std::string size = "256";
 
   [[nodiscard]] int run() const {
     constexpr std::uint64_t kMost = 1 << 20;
+    const std::uint64_t mebibytes = at("--size", [&] { return parseCount(size); });
     if (mebibytes == 0 || mebibytes > kMost) throw UsageError(concat("--size must lie between 1 and ", kMost, " MiB"));
     const Device device = Device::select(selector);
     Bench bench(device);
@@ -135,7 +137,7 @@ const Registration kRegistration([]() -> Command {
   return {"bench",
           "Measure a device's launch cost and bandwidths",
           {{"SELECTOR", "the device, such as cuda:1 (default: PKA_DEVICE, or else the best)", &state->selector},
-           {"--size", "MiB in each buffer (default: 256)", &state->mebibytes}},
+           {"--size", "MiB in each buffer (default: 256)", &state->size}},
           [state] { return state->run(); }};
 });
 

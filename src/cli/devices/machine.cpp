@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <ostream>
 
+#include "image/description.h"
 #include "support/text.h"
 
 namespace pka::cli {
@@ -60,11 +61,10 @@ const char* supportName(std::int64_t support) {
 }
 
 std::vector<std::string> formatNames(Device device) {
-  constexpr std::array kByBit{"ptx", "cubin", "hsaco", "spirv", "zebin", "host"};
   const std::int64_t formats = device.attribute(PKA_DEVICE_IMAGE_FORMATS);
   std::vector<std::string> names;
-  for (std::size_t bit = 0; bit < kByBit.size(); ++bit) {
-    if ((formats >> bit & 1) != 0) names.emplace_back(kByBit[bit]);
+  for (const image::Format format : image::kFormats) {
+    if ((formats & static_cast<std::uint32_t>(format)) != 0) names.emplace_back(image::formatName(format));
   }
   return names;
 }

@@ -6,6 +6,7 @@
 #include "cli/devices/machine.h"
 #include "cli/devices/run_arguments.h"
 #include "cli/devices/scalars.h"
+#include "cli/files.h"
 #include "support/text.h"
 
 namespace pka::cli {
@@ -22,18 +23,6 @@ struct Settings {
   std::string sharedBytes = "0";
   std::string repeat = "0";
 };
-
-// Runs `work`, and puts `place` in front of its error.
-template <typename Work>
-auto at(const std::string& place, const Work& work) {
-  try {
-    return work();
-  } catch (const UsageError& error) {
-    throw UsageError(concat(place, ": ", error.what()));
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(concat(place, ": ", error.what()));
-  }
-}
 
 std::uint64_t countOption(const char* option, const std::string& text, std::uint64_t most) {
   return at(option, [&] { return parseCount(text, most); });
@@ -52,7 +41,16 @@ Dim3 shapeOption(const char* option, const std::string& text) {
 
 std::string toText(Dim3 size) { return concat(size.x, 'x', size.y, 'x', size.z); }
 
-std::vector<RunArgument> parseArguments(const std::vector<std::string>& words, const Kernel& kernel) {
+void checkOutput(const std::string& path, const std::vector<RunArgument>& earlier, const std::string& imageFile) {
+  checkOutputPath(path);
+  protectInput(path, imageFile);
+  for (const RunArgument& argument : earlier) {
+    if (wouldReplace(path, argument.outputPath)) throw UsageError("an earlier argument is written to the same file");
+  }
+}
+
+std::vector<RunArgument> parseArguments(const Settings& settings, const Kernel& kernel) {
+  const std::vector<std::string>& words = settings.words;
   const std::vector<pkaParamInfo_t> params = kernel.params();
   const bool leavesOutLocal = words.size() + 1 == params.size() && params.back().kind == PKA_PARAM_LOCAL;
   if (words.size() != params.size() && !leavesOutLocal) {
@@ -62,10 +60,7 @@ std::vector<RunArgument> parseArguments(const std::vector<std::string>& words, c
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string place = concat("argument ", i, " of ", kernel.signature(), ", '", abbreviate(words[i]), '\'');
     RunArgument argument = at(place, [&] { return parseRunArgument(words[i], params[i]); });
-    const std::string& output = argument.outputPath;
-    if (!output.empty() && std::ranges::count(arguments, output, &RunArgument::outputPath) != 0) {
-      throw UsageError(concat(place, ": an earlier argument is written to the same file"));
-    }
+    if (!argument.outputPath.empty()) at(place, [&] { checkOutput(argument.outputPath, arguments, settings.file); });
     arguments.push_back(std::move(argument));
   }
   return arguments;
@@ -109,7 +104,7 @@ int run(const Settings& settings) {
   const std::uint64_t repeats = countOption("--repeat", settings.repeat, 100'000'000);
   const Device device = Device::select(settings.selector);
   const Kernel kernel = Module(device, settings.file)[settings.kernel];
-  std::vector<RunArgument> arguments = parseArguments(settings.words, kernel);
+  std::vector<RunArgument> arguments = parseArguments(settings, kernel);
   const LaunchConfig shape = chooseShape(settings, kernel, arguments);
 
   const Queue queue(device);

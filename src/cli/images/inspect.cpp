@@ -5,11 +5,11 @@
 #include <memory>
 
 #include "cli/command.h"
-#include "cli/images/input.h"
 #include "image/container.h"
 #include "image/demangle.h"
 #include "image/names.h"
 #include "image/spellings.h"
+#include "support/text.h"
 
 namespace pka::cli {
 namespace {
@@ -99,7 +99,7 @@ struct Inspect {
   [[nodiscard]] int run() const {
     const std::vector<std::byte> file = image::readFile(path);
     std::vector<InspectedImage> images;
-    inFile(path, [&] {
+    at(path, [&] {
       for (const image::Entry& entry : image::openContainer(file)) {
         image::Image unpacked = entry.unpack();
         images.push_back({std::move(unpacked.description), unpacked.code.size()});

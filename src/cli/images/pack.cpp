@@ -1,17 +1,16 @@
 #include "image/pack.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <charconv>
 #include <iostream>
 #include <memory>
 
 #include "cli/command.h"
-#include "cli/images/input.h"
+#include "cli/files.h"
 #include "cli/images/triton.h"
 #include "image/formats/bundle.h"
 #include "image/packing/argument_map.h"
+#include "support/text.h"
 
 namespace pka::cli {
 namespace {
@@ -75,13 +74,13 @@ std::vector<PackInput> readInputs(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     const std::vector<std::byte> file = image::readFile(path);
     const bool isProperties = image::isPropertyFile(file);
-    inFile(path, [&] {
+    at(path, [&] {
       if (!isProperties && !isJsonObject(file)) {
         latest = inputs.size();
         for (image::Image& unpacked : image::unpackAll(file)) inputs.push_back({path, std::move(unpacked)});
         return;
       }
-      if (inputs.empty()) throw UsageError(concat(path, " describes an image, and must come right after it"));
+      if (inputs.empty()) throw UsageError("it describes an image, and must come right after it");
       for (PackInput& input : std::span(inputs).subspan(latest)) {
         if (isProperties)
           image::applyPropertyFile(input.image.description.kernels, file);
@@ -91,19 +90,6 @@ std::vector<PackInput> readInputs(const std::vector<std::string>& paths) {
     });
   }
   return inputs;
-}
-
-// A bundle may be packed again in place. Any other input would be lost.
-void protectInputs(const std::vector<std::string>& paths, const std::string& output) {
-  struct stat written{};
-  if (stat(output.c_str(), &written) != 0 || !S_ISREG(written.st_mode)) return;
-  for (const std::string& path : paths) {
-    struct stat input{};
-    const bool isSame =
-        stat(path.c_str(), &input) == 0 && input.st_dev == written.st_dev && input.st_ino == written.st_ino;
-    if (isSame && !image::isBundle(image::readFile(path)))
-      throw UsageError(concat("the output '", output, "' is also an input"));
-  }
 }
 
 struct Pack {
@@ -116,7 +102,10 @@ struct Pack {
   [[nodiscard]] int run() const {
     std::vector<image::NameRule> nameRules;
     std::ranges::transform(names, std::back_inserter(nameRules), parseNameRule);
-    protectInputs(paths, output);
+    for (const std::string& path : paths) {
+      // A bundle may be packed again in place. Any other input would be lost.
+      if (wouldReplace(output, path) && !image::isBundle(image::readFile(path))) protectInput(output, path);
+    }
     std::vector<PackInput> inputs = readInputs(paths);
     for (const std::string& text : zeros) {
       const MapRule rule = parseMapRule("--zero", text);

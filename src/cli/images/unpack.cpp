@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "cli/command.h"
-#include "cli/images/input.h"
-#include "image/container.h"
+#include "cli/files.h"
+#include "support/error.h"
 
 namespace pka::cli {
 namespace {
@@ -26,15 +26,13 @@ struct Unpack {
   std::string folder = ".";
 
   [[nodiscard]] int run() const {
-    const std::vector<std::byte> file = image::readFile(path);
-    const std::vector<image::Entry> entries = inFile(path, [&] { return image::openContainer(file); });
+    const std::vector<image::Image> images = readImages(path);
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error) fail(PKA_ERROR_INVALID_VALUE, "cannot make the folder '", folder, "': ", error.message());
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-      const image::Image unpacked = inFile(path, entries[i].unpack);
-      const std::string written = std::filesystem::path(folder) / fileNameFor(i, unpacked.description);
-      image::replaceFile(written, unpacked.code);
+    for (std::size_t i = 0; i < images.size(); ++i) {
+      const std::string written = std::filesystem::path(folder) / fileNameFor(i, images[i].description);
+      image::replaceFile(written, images[i].code);
       std::cout << written << '\n';
     }
     return 0;

@@ -1,2 +1,1 @@
 target_sources(pka_cli PRIVATE c_stubs.cpp command.cpp fortran_stubs.cpp stubs.cpp)
-target_link_libraries(pka_cli PRIVATE pka_image)

@@ -1,4 +1,3 @@
-// pka stubs
 #include "cli/command.h"
 
 #include <strings.h>
@@ -6,8 +5,8 @@
 #include <iostream>
 #include <memory>
 
+#include "cli/files.h"
 #include "cli/stubs/stubs.h"
-#include "image/container.h"
 #include "support/text.h"
 
 namespace pka::cli::stubs {
@@ -55,8 +54,9 @@ int run(Arguments& arguments) {
   } else {
     requireIdentifier("--module", options.unit, kMaxIdentifier);
   }
+  protectInput(arguments.output, arguments.file);
 
-  const std::vector<Stub> stubs = plan(image::unpackAll(image::readFile(arguments.file)), options);
+  const std::vector<Stub> stubs = plan(readImages(arguments.file), options);
   const std::string text = arguments.language == "c" ? writeC(stubs, options.unit) : writeFortran(stubs, options.unit);
   if (arguments.output.empty()) {
     std::cout << text;
@@ -71,12 +71,12 @@ Command describe() {
   Options& options = arguments->options;
   return {"stubs",
           "Write a typed launch function for each kernel",
-          {{"FILE", "A bundle or an image", &arguments->file, true},
+          {{"FILE", "a bundle or an image", &arguments->file, true},
            {"--lang", "c (a header, for C++ too) or fortran (a module)", &arguments->language, true},
-           {"-o,--output", "The file to write; standard output by default", &arguments->output},
-           {"--prefix", "Starts each function's name; launch by default", &options.prefix},
-           {"--module", "Names the Fortran module or the include guard; <FILE's stem>_stubs by default", &options.unit},
-           {"--raw-pointers", "Take device addresses in place of buffers", &options.rawPointers}},
+           {"-o,--output", "the file to write (default: standard output)", &arguments->output},
+           {"--prefix", "starts each function's name (default: launch)", &options.prefix},
+           {"--module", "names the Fortran module or the include guard (default: <FILE's stem>_stubs)", &options.unit},
+           {"--raw-pointers", "take device addresses in place of buffers", &options.rawPointers}},
           [arguments] { return run(*arguments); }};
 }
 
