@@ -72,6 +72,17 @@ class Files(RunTest):
             np.testing.assert_array_equal(self.load("sum.npy"), 2 * y, strict=True)
             self.assertEqual((self.folder / "y: ü.dat").read_bytes(), npy(y, version))
 
+    def test_a_file_that_is_written_back_keeps_its_format(self):
+        self.write("y.dat", npy(self.x))
+        self.launch("saxpy", "1000", "1", "x.npy", "inout:y.dat")
+        np.testing.assert_array_equal(self.load("y.dat"), 2 * self.x, strict=True)
+
+    def test_what_only_stands_for_an_array_is_not_taken_as_raw_bytes(self):
+        np.savez(self.folder / "x.npz", self.x)
+        self.write("x.bin", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 4000\n")
+        for name, words in [("x.npz", "unzip it"), ("x.bin", "git lfs pull")]:
+            self.refused(words, "saxpy", "1", "1", f"in:{name}", "out:f32:1:y.npy", status=1)
+
     def test_a_wrong_output_is_refused_before_any_is_written(self):
         bundle = self.write("k.pka", Path(BUNDLE).read_bytes())
         for first, second, status, words in [

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "image/container.h"
+#include "cli/files.h"
 #include "support/text.h"
 
 namespace pka::cli {
@@ -56,10 +56,8 @@ class Header {
 };
 
 std::uint64_t elementBytes(const std::string& type) {
-  std::uint64_t size = 0;
-  const char* end = type.data() + type.size();
-  if (type.size() < 3 || std::string_view("biufcV").find(type[1]) == std::string_view::npos ||
-      std::from_chars(type.data() + 2, end, size).ptr != end || size == 0) {
+  const std::uint64_t size = type.size() < 3 ? 0 : parseWholeNumber(type.substr(2)).value_or(0);
+  if (size == 0 || std::string_view("biufcV").find(type[1]) == std::string_view::npos) {
     throw std::runtime_error(concat("its type, ", abbreviate(type), ", is not a number"));
   }
   if (type[0] == '>' && size > 1) {
@@ -113,10 +111,11 @@ std::uint64_t totalOf(const std::vector<std::uint64_t>& shape, std::uint64_t eac
 }
 
 HostArray readArray(const std::string& path) {
-  HostArray array{.data = image::readFile(path)};
+  HostArray array{.data = readData(path)};
   const std::string_view file(reinterpret_cast<const char*>(array.data.data()), array.data.size());
   if (!file.starts_with(kMagic)) {
     if (path.ends_with(".npy")) throw std::runtime_error(path + " is not a NumPy file: it lacks the magic number");
+    if (path.ends_with(".npz")) throw std::runtime_error(path + " is an archive of arrays; unzip it, and name one");
     array.shape = {file.size()};
     array.isRaw = true;
     return array;
@@ -129,8 +128,8 @@ HostArray readArray(const std::string& path) {
   return array;
 }
 
-void writeArray(const std::string& path, const HostArray& array) {
-  if (!path.ends_with(".npy")) return image::writeFileAtomically(path, array.data);
+void writeArray(const std::string& path, const HostArray& array, bool asNumpy) {
+  if (!asNumpy) return image::writeFileAtomically(path, array.data);
   const std::string header = makeHeader(array);
   std::vector<std::byte> file(header.size() + array.data.size());
   std::memcpy(file.data(), header.data(), header.size());

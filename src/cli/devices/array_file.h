@@ -21,7 +21,7 @@ std::uint64_t totalOf(const std::vector<std::uint64_t>& shape, std::uint64_t eac
 
 // The content tells .npy from raw bytes.
 HostArray readArray(const std::string& path);
-// Writes .npy if the path ends so, and raw bytes otherwise. The file is replaced whole or not at all.
-void writeArray(const std::string& path, const HostArray& array);
+// The file is replaced whole or not at all.
+void writeArray(const std::string& path, const HostArray& array, bool asNumpy);
 
 }  // namespace pka::cli

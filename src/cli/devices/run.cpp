@@ -128,7 +128,7 @@ int run(const Settings& settings) {
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (arguments[i].outputPath.empty()) continue;
     queue.read(arguments[i].array->data, buffers[i]);
-    writeArray(arguments[i].outputPath, *arguments[i].array);
+    writeArray(arguments[i].outputPath, *arguments[i].array, arguments[i].outputIsNumpy);
     std::cout << "wrote " << arguments[i].outputPath << '\n';
   }
 

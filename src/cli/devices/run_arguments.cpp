@@ -55,19 +55,26 @@ HostArray makeZeros(const std::string& typeName, const std::string& shape, const
   return array;
 }
 
+RunArgument writtenTo(const std::string& path, HostArray array) {
+  return {.array = std::move(array), .outputPath = path, .outputIsNumpy = path.ends_with(".npy")};
+}
+
 RunArgument parseOutput(const std::string& text) {
   const auto [type, rest] = splitAtColon(text);
   const auto [shape, path] = splitAtColon(rest);
   if (path.empty()) throw UsageError("an output is written out:TYPE:SHAPE:FILE, as in out:f32:64x64:c.npy");
-  return {.array = makeZeros(type, shape, path), .outputPath = path};
+  return writtenTo(path, makeZeros(type, shape, path));
 }
 
 RunArgument parseInputAndOutput(const std::string& paths) {
   const std::size_t colon = paths.rfind(':');
-  const bool isOneFile = colon == std::string::npos || access(paths.c_str(), F_OK) == 0;
-  if (isOneFile) return {.array = readArray(paths), .outputPath = paths};
+  if (colon == std::string::npos || access(paths.c_str(), F_OK) == 0) {
+    RunArgument inPlace = writtenTo(paths, readArray(paths));
+    inPlace.outputIsNumpy = !inPlace.array->isRaw;
+    return inPlace;
+  }
   if (colon + 1 == paths.size()) throw UsageError("the output's name is missing after the colon");
-  return {.array = readArray(paths.substr(0, colon)), .outputPath = paths.substr(colon + 1)};
+  return writtenTo(paths.substr(colon + 1), readArray(paths.substr(0, colon)));
 }
 
 std::vector<std::byte> parseHex(const std::string& digits) {

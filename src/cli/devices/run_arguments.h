@@ -13,6 +13,7 @@ namespace pka::cli {
 struct RunArgument {
   std::optional<HostArray> array;
   std::string outputPath;  // where the array goes after the launch, if anywhere
+  bool outputIsNumpy = false;
   std::vector<std::byte> structBytes;
   pkaArg_t value{};
 };
