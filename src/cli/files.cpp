@@ -24,6 +24,7 @@ std::vector<std::byte> readData(const std::string& path) {
 }
 
 bool wouldReplace(const std::string& output, const std::string& other) {
+  if (output.empty()) return false;
   std::error_code error;
   if (fs::exists(output, error)) return fs::is_regular_file(output, error) && fs::equivalent(output, other, error);
   const auto resolve = [&](const std::string& path) { return fs::weakly_canonical(fs::path(".") / path, error); };

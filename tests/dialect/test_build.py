@@ -52,8 +52,27 @@ class Targets(BuildCase):
         self.assertEqual(self.kernel_names(), 3 * [self.kernel_names()[0]])
         self.assertEqual(len(images[1]["kernels"]), 2)
 
+    @needs("nvcc")
+    def test_nvcc_takes_commas_in_macros_and_paths(self):
+        self.write("a, b/value.h", "constexpr int kValue = 1;")
+        self.write("a, b/first.cu", "#include <value.h>")
+        self.write("k.cu", "template <int, int> __global__ void k() {}\ntemplate __global__ void k<PAIR>();")
+        flags = ("-t", "sm_80", "--compiler", "nvcc", "-DPAIR=kValue,2", "-I", "a, b")
+        self.call(PKA, "build", "a, b/first.cu", "k.cu", "-o", "k.pka", *flags)
+        self.assertEqual(self.kernel_names(), [["k<1, 2>"]])
+
+    @needs("clang-22")
+    def test_a_kernel_may_be_for_one_target_alone(self):
+        self.build(f"#if PKA_TARGET_NVIDIA\n{FILL}#endif", "-t", "host,sm_70")
+        self.assertEqual(self.kernel_names(), [[], ["fill"]])
+
 
 class Sources(BuildCase):
+    def test_a_source_as_windows_saves_it(self):
+        (self.folder / "noyau é.cu").write_bytes(b"\xef\xbb\xbf// caf\xe9\r\n__global__ void \\\r\n k() {}\r\n")
+        self.call(PKA, "build", "noyau é.cu", "-o", "k.pka", "-t", "host")
+        self.assertEqual(self.kernel_names(), [["k"]])
+
     def test_macros_folders_and_several_sources(self):
         self.write("some headers/value.h", "constexpr int kValue = BASE + 2;")
         self.write("first.cu", '#include "value.h"\n__device__ int value() { return kValue; }')
@@ -144,6 +163,17 @@ class Errors(BuildCase):
         self.assertIn("cannot find the compiler", self.build(FILL, "--compiler", "/absent/nvcc", status=1))
         self.assertIn("needs an instantiation", self.build(f"template <int> {FILL}", "-t", "host", status=1))
         self.assertIn("middle of a kernel", self.build("__global__ void k() {", "-t", "host", status=1))
+
+    def test_what_is_not_kernel_source_is_named(self):
+        for content, words in (
+            (FILL.encode("utf-16"), "save it as UTF-8"),
+            (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "git lfs pull"),
+            (b"// Generated\n.version 8.0\n.target sm_80\n", "pka pack"),
+            (FILL.encode() + b"int main() { fill<<<1, 1>>>(nullptr); }", "device code only"),
+        ):
+            (self.folder / "k.cu").write_bytes(content)
+            self.assertIn(words, self.call(PKA, "build", "k.cu", "-o", "k.pka", "-t", "host", status=1))
+        self.assertIn("is a pipe", self.call("sh", "-c", 'cat k.cu | "$0" build /dev/stdin -o k.pka', PKA, status=1))
 
     def test_a_failed_build_names_the_line_and_leaves_the_old_bundle_and_no_litter(self):
         self.write("k.pka", "old")

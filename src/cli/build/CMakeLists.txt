@@ -21,5 +21,6 @@ install(FILES "${PROJECT_SOURCE_DIR}/cmake/PkaKernels.cmake" "${PROJECT_SOURCE_D
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/pka" COMPONENT development)
 
 # Bundles in this tree are rebuilt when one of these changes.
-file(GLOB tool_sources compile_*.cpp host_*.cpp spirv_*.cpp job.cpp)
-set_property(GLOBAL PROPERTY PKA_KERNEL_TOOL_SOURCES ${tool_sources} "${PROJECT_SOURCE_DIR}/src/image/pack.h")
+file(GLOB tool_sources *.cpp "${PROJECT_SOURCE_DIR}/src/image/packing/*.cpp"
+                             "${PROJECT_SOURCE_DIR}/src/image/formats/bundle*.cpp")
+set_property(GLOBAL PROPERTY PKA_KERNEL_TOOL_SOURCES ${tool_sources})

@@ -14,6 +14,7 @@
 #include "cli/files.h"
 #include "image/byte_reader.h"
 #include "image/demangle.h"
+#include "image/formats/formats.h"
 #include "image/pack.h"
 #include "support/text.h"
 
@@ -65,13 +66,22 @@ Arguments splitTargets(const Arguments& lists) {
   return targets;
 }
 
+// Says what a file is, where a compiler would print a page of errors about it.
+void checkSource(const std::string& path) {
+  const std::vector<std::byte> file = readData(path);
+  const std::string_view text = image::asText(file);
+  if (!fileExists(path)) throw std::runtime_error(path + " is a pipe, which only one compiler could read; save it");
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    throw std::runtime_error(path + " is UTF-16 text; save it as UTF-8");
+  }
+  if (text.find('\0') != std::string_view::npos || image::isPtx(file)) {
+    throw std::runtime_error(path + " is not C++ source; `pka pack` takes images that are already compiled");
+  }
+}
+
 void checkFiles(const Options& options) {
   for (const std::string& source : options.sources.files) {
-    const std::string text = readText(source);
-    if (text.find('\0') != std::string::npos) {
-      throw std::runtime_error(
-          concat(source, " is not source text; `pka pack` takes images that are already compiled"));
-    }
+    checkSource(source);
     protectInput(options.output, source);
     protectInput(options.dependencyFile, source);
   }
@@ -172,8 +182,10 @@ int run(const Options& options) {
   results.report();
 
   if (results.images.empty()) throw std::runtime_error("there is no compiler for any of the targets");
-  const image::Description& first = results.images.front().image.description;
-  if (first.kernels.empty() && first.variables.empty()) {
+  const auto isEmpty = [](const image::PackInput& input) {
+    return input.image.description.kernels.empty() && input.image.description.variables.empty();
+  };
+  if (std::ranges::all_of(results.images, isEmpty)) {
     throw std::runtime_error(
         "the sources define no kernel; a template needs an instantiation, such as `template __global__ void "
         "scale<float>(float*);`");

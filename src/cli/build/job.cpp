@@ -8,12 +8,30 @@
 
 namespace pka::cli::build {
 namespace {
+
 constexpr std::string_view kDependencyFile = "dependencies.d";
 constexpr std::size_t kLongestCompilerOutput = 20000;
+
+// nvcc splits an option's value at commas. It takes them inside quotes in a path, and after a backslash in a macro.
+std::string pathForNvcc(const std::string& path) {
+  return path.find(',') == std::string::npos ? path : concat('"', path, '"');
+}
+
+std::string macroForNvcc(std::string_view define) {
+  std::string escaped;
+  for (const char c : define) {
+    if (c == ',') escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
 }  // namespace
 
 Arguments Job::sourceArguments(std::string_view targetMacro) const {
-  Arguments arguments{"-std=c++20", concat("-D", targetMacro, "=1"), "-isystem", tools.includeFolder};
+  const bool isNvcc = targetMacro == "PKA_TARGET_NVIDIA" && !tools.nvcc.empty();
+  const auto listed = [&](const std::string& path) { return isNvcc ? pathForNvcc(path) : path; };
+  Arguments arguments{"-std=c++20", concat("-D", targetMacro, "=1"), "-isystem", listed(tools.includeFolder)};
   if (targetMacro == "PKA_TARGET_AMD" || targetMacro == "PKA_TARGET_SPIRV") {
     // In HIP mode clang's driver keeps -MD from the device's compilation.
     for (const std::string& flag :
@@ -23,15 +41,14 @@ Arguments Job::sourceArguments(std::string_view targetMacro) const {
   } else {
     arguments = arguments + Arguments{"-MD", "-MF", file(kDependencyFile), "-MT", "image"};
   }
-  if (targetMacro != "PKA_TARGET_NVIDIA" || tools.nvcc.empty()) {
-    arguments.push_back(concat("-I", tools.includeFolder, "/pka/kernel/compat"));
-  }
+  if (!isNvcc) arguments.push_back(concat("-I", tools.includeFolder, "/pka/kernel/compat"));
   arguments = arguments + Arguments{"-include", "pka/kernel.h"};
-  for (const std::string& define : sources.defines) arguments.push_back("-D" + define);
-  for (const std::string& folder : sources.includeFolders) arguments.push_back("-I" + folder);
+  for (const std::string& define : sources.defines)
+    arguments.push_back("-D" + (isNvcc ? macroForNvcc(define) : define));
+  for (const std::string& folder : sources.includeFolders) arguments.push_back("-I" + listed(folder));
   for (const std::string& source : sources.files) {
-    if (&source != &sources.files.back()) arguments.emplace_back("-include");
-    arguments.push_back(source.starts_with('-') ? "./" + source : source);
+    const std::string path = source.starts_with('-') || source.starts_with('@') ? "./" + source : source;
+    arguments = arguments + (&source == &sources.files.back() ? Arguments{path} : Arguments{"-include", listed(path)});
   }
   return arguments;
 }
@@ -64,7 +81,10 @@ void Job::run(const Arguments& command) {
   if (!result.succeeded) {
     result.output.erase(std::min(result.output.find("PLEASE submit a bug report"), result.output.size()));
     while (result.output.ends_with('\n')) result.output.pop_back();
-    throw std::runtime_error(concat(command[0], " failed:\n", abbreviate(result.output, kLongestCompilerOutput)));
+    const bool quotesLaunch = result.output.find("<<<") != std::string::npos;
+    throw std::runtime_error(
+        concat(command[0], " failed:\n", abbreviate(result.output, kLongestCompilerOutput),
+               quotesLaunch ? "\nA source holds device code only: move main and each <<<...>>> out of it." : ""));
   }
   warnings_ += result.output;
 }
