@@ -53,25 +53,12 @@ print '(i0)', nint(value)
 end
 """
 
+LONG_SYMBOL = "_Z4hugeIJ" + "4Item" * 800 + "EEvv"
 ODD_NAMES = [
     *['quote" back\\slash', "*/ int x; /*", "trigraph??/", "line\nbreak\r", "a & ! ' b", "trailing ", "%s%n$(x)"],
-    *[
-        "größe",
-        "名前",
-        "\x01\x7f",
-        "!!!",
-        "???",
-        "9lives",
-        "int",
-        "end",
-        "_",
-        "Twin",
-        "twin",
-        "twin_2",
-        "tw-in",
-        "tw.in",
-    ],
-    *["x" * 5000 + "a", "x" * 5000 + "b", '"' * 64, "stubs"],
+    *["größe", "名前", "\x01\x7f", "!!!", "???", "9lives", "int", "end", "_"],
+    *["Twin", "twin", "twin_2", "tw-in", "tw.in"],
+    *["x" * 5000 + "a", "x" * 5000 + "b", '"' * 64, "stubs", LONG_SYMBOL],
 ]
 
 
@@ -164,7 +151,15 @@ class Stubs(harness.TestCase):
         self.work.run("cc", "-std=c99", *harness.STRICT, self.work.write("main.c", main), "spy.o", *flags)
         asked = self.work.run("./a.out")
         self.assertEqual(len(set(asked.split())), len(ODD_NAMES))
-        for name in ['quote" back\\slash', "*/ int x; /*", "trigraph??/", "a & ! ' b", "trailing ", "größe"]:
+        for name in [
+            'quote" back\\slash',
+            "*/ int x; /*",
+            "trigraph??/",
+            "a & ! ' b",
+            "trailing ",
+            "größe",
+            LONG_SYMBOL,
+        ]:
             self.assertIn(name.encode().hex(), asked.split(), name)
 
         calls = "".join(f"call {stub}( &\npka_module(), config, pka_queue(), stat)\n" for stub in stubs)

@@ -4,10 +4,14 @@
 namespace pka::cli::stubs {
 namespace {
 
+constexpr std::size_t kCharactersPerLine = 64;
+
 // Fortran has no escapes, so other characters are joined on by their codes. The NUL keeps a trailing blank.
 std::string literal(std::string_view text) {
   std::string out = "\"";
-  for (const char c : text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (i > 0 && i % kCharactersPerLine == 0) out += "\" // &\n        \"";
+    const char c = text[i];
     const auto code = static_cast<unsigned char>(c);
     if (code >= ' ' && code <= '~' && std::string_view("\"\\&!?/").find(c) == std::string_view::npos) {
       out += c;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "image/names.h"
+#include "image/spellings.h"
 #include "support/text.h"
 
 namespace pka::cli::stubs {
@@ -12,6 +13,7 @@ namespace {
 constexpr std::size_t kMaxSummary = 100;
 constexpr std::size_t kMaxParamIdentifier = 28;
 constexpr std::size_t kLineWidth = 116;
+constexpr std::size_t kMaxLiteral = 4095;  // C99's limit
 
 constexpr Type kI8{{"int8_t", "pkaArgI8"}, {"integer(c_int8_t)", "pka_arg"}};
 constexpr Type kI16{{"int16_t", "pkaArgI16"}, {"integer(c_int16_t)", "pka_arg"}};
@@ -94,6 +96,16 @@ std::ptrdiff_t knownKinds(const image::Kernel& kernel) {
   });
 }
 
+// A shortened display name depends on the image's other kernels and on pka's version, so the symbol takes its place
+// wherever a literal can hold that.
+std::string lastingName(const image::Kernel& kernel, const std::string& displayName) {
+  const std::string& symbol = kernel.sourceSymbol;
+  const bool isWhole = std::ranges::count(kernel.aliases, displayName) != 0 ||
+                       std::ranges::count(image::spell(symbol, image::kMaxDisplayName).qualified, displayName) != 0;
+  const auto isPlain = [](char c) { return isAlphanumeric(c) || c == '_' || c == '$' || c == '.'; };
+  return isWhole || symbol.size() > kMaxLiteral || !std::ranges::all_of(symbol, isPlain) ? displayName : symbol;
+}
+
 // Each kernel once, from the image that says most about it: a fatbin's PTX has types that its cubins lack.
 std::vector<image::Kernel> distinctKernels(std::span<const image::Image> images) {
   std::vector<image::Kernel> kernels;
@@ -153,8 +165,9 @@ std::vector<Stub> plan(std::span<const image::Image> images, const Options& opti
   std::vector<Stub> stubs(kernels.size());
   for (std::size_t k = 0; k < kernels.size(); ++k) {
     Stub& stub = stubs[k];
-    stub.kernelName = names.displayName(k);
-    stub.summary = harmless(image::formatSignature(stub.kernelName, kernels[k].signature));
+    stub.displayName = names.displayName(k);
+    stub.kernelName = lastingName(kernels[k], stub.displayName);
+    stub.summary = harmless(image::formatSignature(stub.displayName, kernels[k].signature));
     // The prefix keeps a parameter's name apart from keywords, macros and the stub's own variables.
     Scope scope(kMaxParamIdentifier);
     for (const image::Param& param : kernels[k].signature) {
@@ -164,11 +177,11 @@ std::vector<Stub> plan(std::span<const image::Image> images, const Options& opti
     }
   }
   // Sorted, so that neither the names nor the text depend on the order inside an image.
-  std::ranges::sort(stubs, {}, &Stub::kernelName);
+  std::ranges::sort(stubs, {}, &Stub::displayName);
   Scope scope(kMaxIdentifier);
   scope.claim(options.unit);
   for (Stub& stub : stubs) {
-    const std::string words = toWords(stub.kernelName);
+    const std::string words = toWords(stub.displayName);
     stub.identifier = scope.claim(concat(options.prefix, '_', words.empty() ? "kernel" : words));
   }
   return stubs;

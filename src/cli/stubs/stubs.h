@@ -34,6 +34,7 @@ struct Param {
 
 struct Stub {
   std::string identifier;  // unique even where letter case is ignored
+  std::string displayName;
   std::string kernelName;  // for look-up; any bytes but NUL, so a writer must escape it
   std::string summary;     // one line that is harmless in a comment
   std::vector<Param> params;
