@@ -11,7 +11,7 @@ namespace pka::cli {
 namespace fs = std::filesystem;
 
 std::vector<image::Image> readImages(const std::string& path) {
-  const std::vector<std::byte> file = image::readFile(path);
+  const std::vector<std::byte> file = image::readImageFile(path);
   return at(path, [&] { return image::unpackAll(file); });
 }
 

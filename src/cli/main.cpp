@@ -36,6 +36,9 @@ int run(const Command& command) {
     const int status = command.run();
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return status;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "pka " << command.name << ": the host is out of memory\n";
+    return kFailure;
   } catch (const std::exception& error) {
     std::cerr << "pka " << command.name << ": " << error.what() << '\n';
     return dynamic_cast<const UsageError*>(&error) != nullptr ? kWrongUsage : kFailure;

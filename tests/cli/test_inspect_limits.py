@@ -1,5 +1,6 @@
 """Files at and past the limits, read under a cap on memory and on processor time."""
 
+import os
 import resource
 import struct
 import unittest
@@ -63,6 +64,17 @@ class Limits(CliCase):
         self.refused(pka_bundle(b"\x81\xa6images\xdd\xff\xff\xff\xff" + b"\x80" * 2000), "too many images")
         self.assertIn("2 kernels", self.accepted(patched("saxpy.spv", 12, "<I", 0xFFFFFFFF)))
 
+    def test_a_huge_file_is_not_read(self):
+        for start, size, words in (
+            (PTX_HEADER, 5 * GIB, "the limit is 4294967296"),
+            (pka_bundle(b""), 17 * GIB, "File too large"),
+            (pka_bundle(b""), 5 * GIB, "image': the host has no memory"),
+        ):
+            os.truncate(path := self.write("image", start), size)
+            self.fails(words, "inspect", path, preexec_fn=cap)
+        metadata = self.write("k.json", "{" + " " * (16 << 20) + "}")
+        self.fails("too many bytes", "pack", "-o", "k.pka", DATA / "shapes.ptx", metadata, preexec_fn=cap)
+
     def test_symbols(self):
         self.assertIn("1 kernel", self.accepted(f"{PTX_HEADER}.entry {'k' * (4 << 20)}() {{}}"))
         self.refused(f"{PTX_HEADER}.entry {'k' * ((4 << 20) + 1)}() {{}}", "the limit is 4194304")
@@ -70,6 +82,10 @@ class Limits(CliCase):
     def test_counts(self):
         self.refused(f"{PTX_HEADER}.entry k({'.param .u8 p,' * 40_000}", "too many parameters")
         self.refused(f"{PTX_HEADER}.global .u8 {'v,' * 1_100_000}", "too many kernels or variables")
+        longest = ",".join([".param.u8 p"] * 32_768)
+        self.refused(PTX_HEADER + "".join(f".entry k{i}({longest}){{}}" for i in range(200)), "parameters in an image")
+        aliases = [f"--name=name{i}=saxpy" for i in range(257)]
+        self.fails("too many aliases", "pack", "-o", "k.pka", DATA / "saxpy.spv", *aliases, preexec_fn=cap)
         kernels = "".join(f".entry _Z1kILi{i}EEvv() {{}}\n" for i in range(10_000))
         self.assertIn("k<9999>()", self.accepted(PTX_HEADER + kernels))
 

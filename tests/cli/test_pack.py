@@ -71,9 +71,10 @@ class Files(PackTest):
         self.packed(*SYCL)
         expected = (self.folder / "out.pka").read_bytes()
         real = self.write("real.pka", "old")
+        real.chmod(0o600)
         (self.folder / "link").symlink_to(real)
         self.pka("pack", "-o", "link", *SYCL)
-        self.assertEqual(real.read_bytes(), expected)
+        self.assertEqual((real.read_bytes(), real.stat().st_mode & 0o777), (expected, 0o600))
         os.mkfifo(self.folder / "pipe")
         with os.fdopen(os.open(self.folder / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
             self.pka("pack", "-o", "pipe", *SYCL)

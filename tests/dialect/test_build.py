@@ -73,6 +73,17 @@ class Sources(BuildCase):
         self.call(PKA, "build", "noyau é.cu", "-o", "k.pka", "-t", "host")
         self.assertEqual(self.kernel_names(), [["k"]])
 
+    def test_only_loading_runs_a_host_object(self):
+        marks = (
+            'extern "C" int creat(const char*, unsigned); __attribute__((constructor)) void f() { creat("ran", 0600); }'
+        )
+        self.build(f"{marks}\n__global__ void k() {{}}", "-t", "host")
+        self.call(PKA, "pack", "-o", "again.pka", self.unpack("k.pka", "so"))
+        self.assertEqual(self.kernel_names("again.pka"), [["k"]])
+        self.assertFalse((self.folder / "ran").exists())
+        self.call(PKA, "run", "again.pka", "k", "--items", "1", PKA_DEVICE="host")
+        self.assertTrue((self.folder / "ran").exists())
+
     def test_macros_folders_and_several_sources(self):
         self.write("some headers/value.h", "constexpr int kValue = BASE + 2;")
         self.write("first.cu", '#include "value.h"\n__device__ int value() { return kValue; }')

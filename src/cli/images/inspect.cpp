@@ -97,7 +97,7 @@ struct Inspect {
   bool json = false;
 
   [[nodiscard]] int run() const {
-    const std::vector<std::byte> file = image::readFile(path);
+    const std::vector<std::byte> file = image::readImageFile(path);
     std::vector<InspectedImage> images;
     at(path, [&] {
       for (const image::Entry& entry : image::openContainer(file)) {

@@ -72,7 +72,7 @@ std::vector<PackInput> readInputs(const std::vector<std::string>& paths) {
   std::vector<PackInput> inputs;
   std::size_t latest = 0;  // where the images of the latest image file start
   for (const std::string& path : paths) {
-    const std::vector<std::byte> file = image::readFile(path);
+    const std::vector<std::byte> file = image::readImageFile(path);
     const bool isProperties = image::isPropertyFile(file);
     at(path, [&] {
       if (!isProperties && !isJsonObject(file)) {
@@ -104,7 +104,7 @@ struct Pack {
     std::ranges::transform(names, std::back_inserter(nameRules), parseNameRule);
     for (const std::string& path : paths) {
       // A bundle may be packed again in place. Any other input would be lost.
-      if (wouldReplace(output, path) && !image::isBundle(image::readFile(path))) protectInput(output, path);
+      if (wouldReplace(output, path) && !image::isBundle(image::readImageFile(path))) protectInput(output, path);
     }
     std::vector<PackInput> inputs = readInputs(paths);
     for (const std::string& text : zeros) {
