@@ -52,6 +52,12 @@ def parse(path: Path) -> list[Declaration]:
     return declarations
 
 
+def functions_to_bind(declarations: list[Declaration]) -> set[str]:
+    """The functions that a binding must call: all but those that only leave out another's options."""
+    names = {declaration.name for declaration in declarations if declaration.kind == "function"}
+    return {name for name in names if f"{name}WithOptions" not in names}
+
+
 def _pieces(text: str) -> Iterator[str]:
     """Splits a header into comments, whole declarations, and "" for each line that declares nothing."""
     text = re.sub(r"#ifdef __cplusplus\n.*?#endif\n", "", text, flags=re.DOTALL)

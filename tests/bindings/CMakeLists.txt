@@ -1,7 +1,5 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-
-pka_add_kernels(pka_binding_kernels SOURCES kernels.cu OUTPUT "${PROJECT_BINARY_DIR}/tests/kernels/bindings.pka"
-  TARGETS host sm_70 spirv64)
+set(drift_path "${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/scripts/lib")  # for declared.py
 
 add_subdirectory(cpp)
 add_subdirectory(fortran)

@@ -1,5 +1,5 @@
-add_test(NAME cpp.drift COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_drift.py")
-set_tests_properties(cpp.drift PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/bindings")
+add_test(NAME cpp.drift COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_drift.py")
+set_tests_properties(cpp.drift PROPERTIES ENVIRONMENT "PYTHONPATH=${drift_path}")
 
 pka_add_test_program(pka_cpp_tests launches.cpp objects.cpp)
 target_link_libraries(pka_cpp_tests PRIVATE pka_cpp pka_test_files)

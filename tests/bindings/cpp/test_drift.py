@@ -2,20 +2,20 @@
 
 import unittest
 
-import c_header
+import declared
 
-WORDS = c_header.words_in("bindings/cpp/include", "*.hpp")
+WORDS = declared.words_in("bindings/cpp/include", "*.hpp")
 
 
 class Drift(unittest.TestCase):
     def test_every_function_is_wrapped(self):
-        self.assertIn("pkaLaunchKernel", c_header.FUNCTIONS)
-        self.assertEqual(c_header.FUNCTIONS - WORDS, set())
+        self.assertIn("pkaLaunchKernel", declared.FUNCTIONS)
+        self.assertEqual(declared.FUNCTIONS - WORDS, set())
 
     def test_every_flag_has_a_name(self):
         prefixes = ("PKA_QUEUE_", "PKA_EVENT_", "PKA_TRANSFER_", "PKA_LAUNCH_")
-        flags = {name for name in c_header.CONSTANTS if name.startswith(prefixes)}
-        flags |= {name for name, value in c_header.CONSTANTS.items() if name.startswith("PKA_BUFFER_") and value < 200}
+        flags = {name for name in declared.CONSTANTS if name.startswith(prefixes)}
+        flags |= {name for name, value in declared.CONSTANTS.items() if name.startswith("PKA_BUFFER_") and value < 200}
         self.assertIn("PKA_BUFFER_PINNED", flags)
         self.assertEqual(flags - WORDS, set())
 
@@ -28,7 +28,7 @@ class Drift(unittest.TestCase):
             "pkaModuleOptions_t": "structSize specConstantCount specConstants buildOptions",
             "pkaLaunchConfig_t": "structSize grid block sharedBytes label cluster flags subGroupSize reserved",
         }
-        self.assertEqual({name: " ".join(c_header.STRUCTS[name]) for name in filled}, filled)
+        self.assertEqual({name: " ".join(declared.STRUCTS[name]) for name in filled}, filled)
 
 
 if __name__ == "__main__":

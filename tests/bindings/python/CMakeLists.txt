@@ -2,9 +2,11 @@ if(NOT TARGET pka_python)
   return()
 endif()
 
-set(path "${PROJECT_BINARY_DIR}/python" "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/tests/bindings")
-list(JOIN path ":" path)
-set(environment "PYTHONPATH=${path}" PYTHONDONTWRITEBYTECODE=1)
+pka_add_kernels(pka_python_kernels SOURCES opaque.cu OUTPUT "${PROJECT_BINARY_DIR}/tests/kernels/opaque.pka"
+  TARGETS host sm_70 spirv64)
+
+set(environment "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}:${drift_path}"
+                PYTHONDONTWRITEBYTECODE=1)
 get_target_property(python Python::Interpreter LOCATION)
 set(unittest "${python}" -m unittest)
 

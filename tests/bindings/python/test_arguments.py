@@ -61,7 +61,7 @@ class Numbers(support.TestCase):
 class UntoldTypes(support.TestCase):
     def setUp(self):
         super().setUp()
-        self.kernel, self.out = support.load("bindings.pka")["storeOpaque"], self.upload([0, 0])
+        self.kernel, self.out = support.load("opaque.pka")["storeOpaque"], self.upload([0, 0])
 
     def test_a_plain_number_is_never_guessed(self):
         for number, example in [(1, r"numpy\.int32\(1\)"), (1.0, r"numpy\.float32\(1\.0\)")]:
