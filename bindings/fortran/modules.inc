@@ -34,12 +34,8 @@
     type(pkaModuleOptions_t) :: options
     type(pkaSpecConstant_t), allocatable, target :: constants(:)
     character(:), allocatable, target :: text
-    if (present(spec_constants) .or. present(build_options)) then
-      call to_options(options, constants, text, spec_constants, build_options)
-      call check(pkaModuleLoadWithOptions(module%handle, device%handle, trim(path) // c_null_char, options), stat)
-    else
-      call check(pkaModuleLoad(module%handle, device%handle, trim(path) // c_null_char), stat)
-    end if
+    call to_options(options, constants, text, spec_constants, build_options)
+    call check(pkaModuleLoadWithOptions(module%handle, device%handle, trim(path) // c_null_char, options), stat)
   end subroutine
 
   subroutine load_image(module, device, image, bytes, spec_constants, build_options, stat)
@@ -53,12 +49,8 @@
     type(pkaModuleOptions_t) :: options
     type(pkaSpecConstant_t), allocatable, target :: constants(:)
     character(:), allocatable, target :: text
-    if (present(spec_constants) .or. present(build_options)) then
-      call to_options(options, constants, text, spec_constants, build_options)
-      call check(pkaModuleLoadDataWithOptions(module%handle, device%handle, image, bytes, options), stat)
-    else
-      call check(pkaModuleLoadData(module%handle, device%handle, image, bytes), stat)
-    end if
+    call to_options(options, constants, text, spec_constants, build_options)
+    call check(pkaModuleLoadDataWithOptions(module%handle, device%handle, image, bytes, options), stat)
   end subroutine
 
   subroutine load_bytes(module, device, image, spec_constants, build_options, stat)

@@ -44,16 +44,10 @@ class Module(Mapping[str, Kernel]):
     ) -> None:
         options = [_spec_constant(*item) for item in (spec_constants or {}).items()], build_options
         if isinstance(source, str | os.PathLike):
-            if any(options):
-                handle = _core.pkaModuleLoadWithOptions(device, source, options)
-            else:
-                handle = _core.pkaModuleLoad(device, source)
+            handle = _core.pkaModuleLoadWithOptions(device, source, options)
         else:
             image = host_array(source, "the image")
-            if any(options):
-                handle = _core.pkaModuleLoadDataWithOptions(device, address_of(image), image.nbytes, options)
-            else:
-                handle = _core.pkaModuleLoadData(device, address_of(image), image.nbytes)
+            handle = _core.pkaModuleLoadDataWithOptions(device, address_of(image), image.nbytes, options)
         self.device = device
         # The kernels hold this rather than the module, which holds them, so that no cycle delays the unloading.
         self._object = _core.Object(_core.Kind.MODULE, handle)

@@ -211,8 +211,6 @@ void bindFunctions(nb::module_& module) {
   PKA_DEFINE(0, pkaMemoryCopy);
   PKA_DEFINE(0, pkaMemoryFill);
 
-  PKA_DEFINE(1, pkaModuleLoad);
-  PKA_DEFINE(1, pkaModuleLoadData);
   PKA_DEFINE(1, pkaModuleLoadWithOptions);
   PKA_DEFINE(1, pkaModuleLoadDataWithOptions);
   PKA_DEFINE(1, pkaModuleGetKernel);

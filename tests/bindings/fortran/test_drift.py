@@ -60,7 +60,7 @@ class Drift(harness.TestCase):
     def test_each_function_has_a_procedure(self):
         procedures = set(re.findall(r"(?:subroutine|function|interface) (pka_\w+)", MODULE))
         self.assertEqual([f.name for f in FUNCTIONS if fortran_name(f.name) not in procedures], [])
-        self.assertEqual([f.name for f in FUNCTIONS if f"{f.name}(" not in MODULE], [])
+        self.assertEqual([name for name in c_header.functions_to_bind(API) if f"{name}(" not in MODULE], [])
 
     def test_each_argument_type_can_be_made(self):
         types = [name for declaration in API for name in declaration.constants if name.startswith("PKA_ARG_")]

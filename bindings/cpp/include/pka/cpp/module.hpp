@@ -84,17 +84,11 @@ class Module {
       : module_(handle, [ownership](pkaModule_t module) {
           if (module && ownership == Ownership::Adopt) pkaModuleDestroy(module);
         }) {}
-  Module(Device device, CString path)
-      : Module(binding::output(pkaModuleLoad, device.handle(), path), Ownership::Adopt) {}
-  Module(Device device, CString path, const ModuleOptions& options) {
+  Module(Device device, CString path, const ModuleOptions& options = {}) {
     const pkaModuleOptions_t raw = options;
     *this = {binding::output(pkaModuleLoadWithOptions, device.handle(), path, &raw), Ownership::Adopt};
   }
-  static Module fromData(Device device, const HostRange auto& image) {
-    return {binding::output(pkaModuleLoadData, device.handle(), std::ranges::data(image), binding::byteSize(image)),
-            Ownership::Adopt};
-  }
-  static Module fromData(Device device, const HostRange auto& image, const ModuleOptions& options) {
+  static Module fromData(Device device, const HostRange auto& image, const ModuleOptions& options = {}) {
     const pkaModuleOptions_t raw = options;
     return {binding::output(pkaModuleLoadDataWithOptions, device.handle(), std::ranges::data(image),
                             binding::byteSize(image), &raw),
