@@ -62,6 +62,13 @@ class Drift(harness.TestCase):
         self.assertEqual([f.name for f in FUNCTIONS if fortran_name(f.name) not in procedures], [])
         self.assertEqual([name for name in c_header.functions_to_bind(API) if f"{name}(" not in MODULE], [])
 
+    def test_only_names_of_pka_are_public(self):
+        """The module is public by default, so that it passes on pka_c."""
+        procedures = re.findall(r"^  (?!end |!)(?:\S+ )*?(?:subroutine|function) (\w+)", MODULE, re.M)
+        private = re.findall(r"\w+", " ".join(re.findall(r"^  private :: (.*)", MODULE, re.M)))
+        self.assertEqual([name for name in procedures if not name.startswith("pka_") and name not in private], [])
+        self.assertLessEqual({"check", "scalar", "write_real_real32"}, set(procedures))
+
     def test_each_argument_type_can_be_made(self):
         types = [name for declaration in API for name in declaration.constants if name.startswith("PKA_ARG_")]
         # Fortran has no unsigned integers, and a launch does not check signedness.

@@ -54,6 +54,7 @@ class CString {
   const char* text_;
 };
 
+// What this namespace holds, here and in the other headers, is not public and may change.
 namespace binding {
 
 // Calls a C function whose first parameter is its output.

@@ -81,6 +81,20 @@ class Buffer : public Handle<pkaBuffer_t, pkaBufferDestroy> {
   [[nodiscard]] Memory memory() const { return static_cast<Memory>(attribute(PKA_BUFFER_FLAGS)); }
 };
 
+namespace binding {
+
+// The bytes that `count` elements take; throws where that overflows.
+template <typename T>
+size_t bytesOf(size_t count) {
+  if (count > SIZE_MAX / sizeof(T)) {
+    throw Exception(PKA_ERROR_OUT_OF_RANGE, "the size of " + std::to_string(count) + " elements of " +
+                                                std::to_string(sizeof(T)) + " bytes overflows");
+  }
+  return count * sizeof(T);
+}
+
+}  // namespace binding
+
 // A buffer of T.
 template <typename T>
 class Array : public Buffer {
@@ -88,17 +102,9 @@ class Array : public Buffer {
 
  public:
   Array() = default;
-  Array(Device device, size_t count, Memory memory = Memory::Device) : Buffer(device, bytesOf(count), memory) {}
+  Array(Device device, size_t count, Memory memory = Memory::Device)
+      : Buffer(device, binding::bytesOf<T>(count), memory) {}
   explicit Array(Buffer&& buffer) noexcept : Buffer(std::move(buffer)) {}
-
-  // The bytes that `count` elements take; throws where that overflows.
-  static size_t bytesOf(size_t count) {
-    if (count > SIZE_MAX / sizeof(T)) {
-      throw Exception(PKA_ERROR_OUT_OF_RANGE, "the size of " + std::to_string(count) + " elements of " +
-                                                  std::to_string(sizeof(T)) + " bytes overflows");
-    }
-    return count * sizeof(T);
-  }
 
   [[nodiscard]] size_t size() const { return sizeBytes() / sizeof(T); }
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the same address, typed
@@ -106,7 +112,9 @@ class Array : public Buffer {
   // The elements of a pinned, managed or registered array.
   [[nodiscard]] std::span<T> host() const { return {reinterpret_cast<T*>(hostBytes().data()), size()}; }
   // A view of `count` elements.
-  [[nodiscard]] Array slice(size_t first, size_t count) const { return Array(view(bytesOf(first), bytesOf(count))); }
+  [[nodiscard]] Array slice(size_t first, size_t count) const {
+    return Array(view(binding::bytesOf<T>(first), binding::bytesOf<T>(count)));
+  }
 };
 
 // One end of a box copy or fill: a box inside a buffer, or at a pointer to host or device memory.

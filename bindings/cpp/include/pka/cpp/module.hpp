@@ -8,9 +8,8 @@ namespace pka::inline v1 {
 class Kernel {
  public:
   Kernel() = default;
-  // Borrows a handle from the C API; `module`, if given, is kept alive.
-  explicit Kernel(pkaKernel_t handle, std::shared_ptr<pkaModule_st> module = nullptr) noexcept
-      : handle_(handle), module_(std::move(module)) {}
+  // Borrows a handle from the C API, whose module the caller keeps.
+  explicit Kernel(pkaKernel_t handle) noexcept : handle_(handle) {}
 
   [[nodiscard]] pkaKernel_t handle() const noexcept { return handle_; }
   explicit operator bool() const noexcept { return handle_ != nullptr; }
@@ -44,6 +43,10 @@ class Kernel {
   }
 
  private:
+  friend class Module;
+  Kernel(pkaKernel_t handle, std::shared_ptr<pkaModule_st> module) noexcept
+      : handle_(handle), module_(std::move(module)) {}
+
   pkaKernel_t handle_ = nullptr;
   std::shared_ptr<pkaModule_st> module_;
 };
@@ -99,7 +102,7 @@ class Module {
   explicit operator bool() const noexcept { return module_ != nullptr; }
 
   // By symbol, alias, display name, demangled name or unambiguous short name.
-  Kernel operator[](CString name) const { return Kernel(binding::output(pkaModuleGetKernel, handle(), name), module_); }
+  Kernel operator[](CString name) const { return {binding::output(pkaModuleGetKernel, handle(), name), module_}; }
   // As in module.kernel<int, float, float*>("scale").
   template <typename... Params>
   [[nodiscard]] TypedKernel<Params...> kernel(CString name) const {

@@ -71,7 +71,7 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
   }
   template <typename T>
   [[nodiscard]] Array<T> allocate(size_t count, Memory memory = Memory::Device) const {
-    return Array<T>(allocate(Array<T>::bytesOf(count), memory));
+    return Array<T>(allocate(binding::bytesOf<T>(count), memory));
   }
   // A new array that holds `values` for the work that follows on this queue.
   template <HostRange R>
