@@ -48,6 +48,13 @@ TEST_CASE_FIXTURE(Fixture, "a kernel keeps its module, and takes typed arguments
   CHECK(failureOf([&] { queue.launch(saxpy, {1, 2}, 2, 2.0, x, y); }) == PKA_ERROR_ARGUMENT_MISMATCH);
 }
 
+TEST_CASE_FIXTURE(Fixture, "a buffer's C handle is a buffer, also for a void*") {
+  const auto number = queue.upload(std::vector{1U});
+  queue.launch(module["appendDigit"], {}, number.handle(), 2U);
+  queue.launch(module.kernel<void*, unsigned>("appendDigit"), {}, number.handle(), 3);
+  CHECK(queue.download(number) == std::vector{123U});
+}
+
 TEST_CASE_FIXTURE(Fixture, "structs, shared memory and raw blocks") {
   const pka::Array<double> out(device, 7);
   queue.launch(module["storeStructs"], {}, out, int8_t{-1}, OverAligned{{2, 0, 3}}, Mixed{4, 5.5, {0, 0, 6}}, short{7});
@@ -115,4 +122,10 @@ TEST_CASE_FIXTURE(Fixture, "captured host functions outlive their graph, and no 
 TEST_CASE_FIXTURE(Fixture, "an exception drops a capture") {
   CHECK(failureOf([&] { std::ignore = queue.capture([&] { queue.synchronize(); }); }) == PKA_ERROR_INVALID_STATE);
   CHECK(failureOf([&] { queue.synchronize(); }) == PKA_SUCCESS);
+
+  const auto failAfterTheCaptureHasEnded = [&] {
+    queue.endCapture();
+    module["saxpi"];
+  };
+  CHECK(failureOf([&] { std::ignore = queue.capture(failAfterTheCaptureHasEnded); }) == PKA_ERROR_NOT_FOUND);
 }

@@ -9,6 +9,7 @@
 static_assert(!std::is_copy_constructible_v<pka::Buffer> && std::is_nothrow_move_constructible_v<pka::Queue>);
 static_assert(pka::WritableHostRange<std::vector<int>&> && !pka::WritableHostRange<const std::vector<int>&>);
 static_assert(!pka::HostRange<std::vector<std::string>>);
+static_assert(pka::FillPattern<std::array<char, 3>> && !pka::FillPattern<std::span<char>>);
 
 TEST_CASE_FIXTURE(Fixture, "devices and plugins describe themselves") {
   CHECK(pka::version() == PKA_VERSION);

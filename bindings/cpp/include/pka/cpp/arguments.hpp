@@ -125,8 +125,9 @@ struct Parameter<T*> {
     template <typename Element>
       requires std::convertible_to<Element*, T*>
     type(const Array<Element>& array) noexcept : arg(makeArg(array)) {}
-    // An untyped buffer fits any pointer.
+    // An untyped buffer fits any pointer. So does its C handle, which must not pass for a void*.
     type(const std::same_as<Buffer> auto& buffer) noexcept : arg(makeArg(buffer)) {}
+    type(std::same_as<pkaBuffer_t> auto buffer) noexcept : arg(makeArg(buffer)) {}
   };
 };
 

@@ -17,9 +17,9 @@ struct QueueOptions {
   Priority priority = Priority::Normal;
 };
 
-// The value that a fill repeats.
+// The value that a fill repeats. Not a span or string_view, whose own bytes are an address and a size.
 template <typename T>
-concept FillPattern = std::is_trivially_copyable_v<T> && sizeof(T) <= 16;
+concept FillPattern = std::is_trivially_copyable_v<T> && sizeof(T) <= 16 && !std::ranges::view<T>;
 
 class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
  public:
@@ -170,7 +170,10 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
     try {
       body();
     } catch (...) {
-      endCapture();
+      // Not through endCapture, whose own failure would hide this one.
+      pkaGraph_t dropped = nullptr;
+      if (pkaQueueEndCapture(&dropped, handle()) == PKA_SUCCESS) pkaGraphDestroy(dropped);
+      capture_.reset();
       throw;
     }
     return endCapture();
