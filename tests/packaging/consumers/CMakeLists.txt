@@ -7,7 +7,7 @@ if(WITH_FORTRAN)
   add_executable(from_fortran consumer.f90)
   target_link_libraries(from_fortran PRIVATE pka::fortran)
 endif()
-find_package(pka 1.0 REQUIRED)
+find_package(pka 1.0 REQUIRED COMPONENTS cli cpp)
 
 pka_add_kernels(vector_add SOURCES vector_add.cu TARGETS host)
 
