@@ -5,16 +5,11 @@ from typing import ClassVar
 from . import _core
 from ._enums import Result
 
-_BY_CODE: dict[int, type["Error"]] = {}
-
 
 class Error(Exception):
     """A failure, with pka's message."""
 
     code: ClassVar[Result] = Result.INTERNAL
-
-    def __init_subclass__(cls) -> None:
-        _BY_CODE.setdefault(cls.code, cls)
 
     def __str__(self) -> str:
         return Exception.__str__(self)  # KeyError would quote it
@@ -113,6 +108,15 @@ class DriverError(Error, RuntimeError):
     """The vendor's driver failed."""
 
     code = Result.DRIVER
+
+
+class InternalError(Error, RuntimeError):
+    """A bug in pka."""
+
+    code = Result.INTERNAL
+
+
+_BY_CODE: dict[int, type[Error]] = {error.code: error for error in Error.__subclasses__()}
 
 
 def error_for(code: int, message: str) -> Error:

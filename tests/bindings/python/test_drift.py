@@ -54,7 +54,7 @@ class Drift(unittest.TestCase):
         self.assertEqual(declared.STRUCTS["pkaSpecConstant_t"], ["id", "size", "value"])
 
     def test_every_failure_has_an_exception(self):
-        codes = {error.code for error in pka.Error.__subclasses__()} | {pka.Error.code}
+        codes = {error.code for error in pka.Error.__subclasses__()}
         self.assertEqual(codes, set(pka.Result) - {pka.Result.SUCCESS, pka.Result.NOT_READY})
 
     def test_stubs(self):

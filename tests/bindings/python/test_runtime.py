@@ -91,6 +91,12 @@ class Errors(support.TestCase):
         self.assertIsInstance(error, pka.NotFoundError)
         self.assertEqual((error.code, error.name), (pka.Result.NOT_FOUND, "PKA_ERROR_NOT_FOUND"))
 
+    def test_a_program_s_own_subclass_is_never_raised(self):
+        class OwnError(pka.Error):
+            pass
+
+        self.assertIs(type(pka._errors.error_for(pka.Result.INTERNAL, "")), pka.InternalError)
+
     def test_bad_input(self):
         self.assertRaisesRegex(pka.NotFoundError, "nowhere", pka.Module, self.device, "nowhere-\udcff.pka")
         self.assertRaises(pka.InvalidImageError, pka.Module, self.device, b"not an image")
