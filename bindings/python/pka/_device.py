@@ -175,6 +175,11 @@ def device_of(handle: int) -> Device:
         return _devices[handle]
 
 
+def devices_in_use() -> list[Device]:
+    """Those that have an object. Unlike devices(), it loads no plugin."""
+    return list(_devices.values())
+
+
 def devices() -> list[Device]:
     """Every backend's devices: the best first, and the unusable last."""
     return [device_of(_core.pkaDeviceGet(index)) for index in range(_core.pkaDeviceGetCount())]
