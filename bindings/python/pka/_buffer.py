@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _core, _export, _foreign
 from ._device import Device, device_of
-from ._dtypes import Shape, address_of, element_type, host_array, to_shape
+from ._dtypes import Shape, address_of, element_bytes, element_type, host_array, to_shape
 from ._enums import BufferAttribute, BufferFlag
 from ._errors import InvalidValueError, OutOfRangeError
 from ._queue import Queue, queue_for
@@ -87,7 +87,7 @@ class Buffer(_core.BufferBase):
 
     @staticmethod
     def register(device: Device, array: Any) -> Buffer:
-        """Pins a host array in place. The end of the buffer and its views waits for the device."""
+        """Pins a host array in place. The end of the buffer and its views waits for the work on every device."""
         source = host_array(array, "the array", writable=True)
         registration = Registration(device, source)
         handle = _core.pkaBufferCreateView(registration.buffer, 0, source.nbytes)
@@ -99,6 +99,8 @@ class Buffer(_core.BufferBase):
     def wrap(array: Any, device: Device | None = None) -> Buffer:
         """Another library's array, with no copy. Work on the buffer follows that library's work so far."""
         if isinstance(array, Buffer):
+            if device is not None and device is not array.device:
+                raise InvalidValueError(f"the buffer is on {array.device.selector}, but must be on {device.selector}")
             return array.view()
         if not _foreign.is_array(array):
             raise TypeError(f"{type(array).__name__} has neither __dlpack__ nor __cuda_array_interface__")
@@ -130,7 +132,10 @@ class Buffer(_core.BufferBase):
 
     @staticmethod
     def find(device: Device, address: int) -> tuple[Buffer, int]:
-        """The bytes of the live buffer that holds an address, and the address's offset in them."""
+        """The bytes of the live buffer that holds an address, and the address's offset in them.
+
+        Unlike a view, the result is not ordered with that buffer's work, and does not keep a registered array.
+        """
         handle, offset = _core.pkaBufferFromPointer(device, address)
         nbytes = _core.pkaBufferGetAttribute(handle, BufferAttribute.BYTES)
         return Buffer._of_bytes(_core.pkaBufferCreateView(handle, 0, nbytes)), offset
@@ -217,9 +222,7 @@ class Buffer(_core.BufferBase):
 
     def fill(self, value: Any, *, queue: Queue | None = None) -> None:
         """Sets every element to `value`, or repeats a pattern of 1 to 16 bytes."""
-        if self.dtype.kind in "iu" and isinstance(value, float | np.floating) and not float(value).is_integer():
-            raise InvalidValueError(f"the buffer holds {self.dtype}, and cannot be filled with {value}")
-        pattern = value if isinstance(value, bytes) else np.array(value, self.dtype).reshape(()).tobytes()
+        pattern = value if isinstance(value, bytes) else element_bytes(value, self.dtype)
         _core.pkaBufferFill(self, 0, self.nbytes, _core.address_of(pattern), len(pattern), self._writing_queue(queue))
 
     def copy_from(self, source: Buffer, *, queue: Queue | None = None) -> None:

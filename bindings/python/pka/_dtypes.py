@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import importlib
 import operator
+import reprlib
 from collections.abc import Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -50,6 +51,29 @@ def element_type(dtype: DTypeLike) -> np.dtype[Any]:
     if not result.isnative:
         raise InvalidValueError(f"dtype {result} has the wrong byte order; convert it with astype")
     return result
+
+
+def element_bytes(value: Any, dtype: np.dtype[Any]) -> bytes:
+    """One element that holds `value`. NumPy alone would wrap it around, cut it short or make it infinite."""
+    if isinstance(value, np.ndarray | np.generic) and value.ndim == 0 and value.dtype.kind in "iuf":
+        value = value.item()
+    start = f"the buffer holds {dtype}, and cannot be filled with {reprlib.repr(value)}"
+    if dtype.kind in "biufc" and (value is None or isinstance(value, str)):
+        raise TypeError(start)
+    if dtype.kind in "iu" and isinstance(value, int | float):
+        if isinstance(value, float) and not value.is_integer():
+            raise InvalidValueError(f"{start}, which is no whole number")
+        limits = np.iinfo(dtype)
+        if not limits.min <= value <= limits.max:
+            raise OutOfRangeError(f"{start}: the range is {limits.min} to {limits.max}")
+    try:
+        with np.errstate(over="raise"):
+            element = np.array(value, dtype)
+    except (FloatingPointError, OverflowError):
+        raise OutOfRangeError(f"{start}, which overflows") from None
+    if element.size != 1:
+        raise InvalidValueError(f"{start}; give one element, or a pattern as bytes")
+    return element.tobytes()
 
 
 def to_shape(shape: Shape) -> tuple[int, ...]:

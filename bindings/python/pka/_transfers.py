@@ -44,6 +44,12 @@ class Region:
         return None, address_of(array), *layout
 
 
+def _require_regions(*ends: object) -> None:
+    for end in ends:
+        if not isinstance(end, Region):
+            raise TypeError(f"a box lies in a pka.Region, not in a {type(end).__name__}; pass pka.Region(memory)")
+
+
 def _extent(extent: Sequence[int]) -> tuple[int, ...]:
     sizes = to_shape(extent)
     if not 1 <= len(sizes) <= 3:
@@ -72,6 +78,7 @@ def copy_box(
     dst: Region, src: Region, extent: Sequence[int], *, queue: Queue | None = None, blocking: bool = False
 ) -> None:
     """Copies (width in bytes, rows, slices). With a NumPy array at either end it waits for the copy."""
+    _require_regions(dst, src)
     sizes = _extent(extent)
     blocking = blocking or isinstance(dst.memory, np.ndarray) or isinstance(src.memory, np.ndarray)
     ends = dst._fields(sizes, writable=True), src._fields(sizes, writable=False)
@@ -87,6 +94,7 @@ def fill_box(
     blocking: bool = False,
 ) -> None:
     """Repeats a pattern of 1 to 16 bytes along each row of (width in bytes, rows, slices)."""
+    _require_regions(dst)
     if isinstance(dst.memory, np.ndarray):
         raise InvalidValueError("a device cannot fill a NumPy array; assign to it, or use pka.Buffer.register")
     sizes = _extent(extent)

@@ -110,6 +110,15 @@ uint32_t toCount(nb::handle value, const char* what) {
   return toUnsigned(value, what, UINT32_MAX, PKA_ERROR_INVALID_LAUNCH_CONFIG);
 }
 
+const char* toLabel(nb::handle value) {
+  if (!PyUnicode_Check(value.ptr())) {
+    PyErr_Format(PyExc_TypeError, "the label must be a str, not %s", Py_TYPE(value.ptr())->tp_name);
+  } else if (const char* text = PyUnicode_AsUTF8(value.ptr())) {
+    return text;
+  }
+  throw nb::python_error();
+}
+
 void setSizes(uint32_t (&sizes)[3], nb::handle value, const char* what) {
   sizes[1] = sizes[2] = 1;
   if (!PyTuple_Check(value.ptr()) && !PyList_Check(value.ptr())) {
@@ -152,8 +161,7 @@ void setOption(pkaLaunchConfig_t& config, nb::handle name, nb::handle value) {
   if (is("shared_bytes")) {
     config.sharedBytes = toCount(value, "shared_bytes");
   } else if (is("label")) {
-    config.label = value.is_none() ? nullptr : PyUnicode_AsUTF8(value.ptr());
-    if (!value.is_none() && !config.label) throw nb::python_error();
+    config.label = value.is_none() ? nullptr : toLabel(value);
   } else if (is("cluster")) {
     if (!value.is_none()) setSizes(config.cluster, value, "the cluster");
   } else if (is("cooperative")) {

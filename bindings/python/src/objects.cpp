@@ -71,6 +71,10 @@ void changeUser(nb::handle queue, QueueBase& user, nb::handle buffer) {
 }
 
 uint64_t toUnsigned(nb::handle value, const char* what, uint64_t maximum, pkaResult_t error) {
+  if (!PyIndex_Check(value.ptr())) {
+    PyErr_Format(PyExc_TypeError, "%s must be an int, not %s", what, Py_TYPE(value.ptr())->tp_name);
+    throw nb::python_error();
+  }
   const nb::object integer = PyLong_CheckExact(value.ptr()) ? nb::borrow(value) : owned(PyNumber_Index(value.ptr()));
   const uint64_t result = PyLong_AsUnsignedLong(integer.ptr());
   if (result <= maximum && (result != UINT64_MAX || !PyErr_Occurred())) return result;

@@ -102,10 +102,12 @@ inline nb::object owned(PyObject* result) {
 uint64_t toUnsigned(nb::handle value, const char* what, uint64_t maximum = UINT64_MAX,
                     pkaResult_t error = PKA_ERROR_OUT_OF_RANGE);
 
-// An Object's handle, an int, or None for null.
+// An int, or None for null. An Object gives its handle, but never for a void*, which would take that for an address.
 template <typename Pointer>
 Pointer toPointer(nb::handle value, const char* what) {
-  if (const Object* object = as<Object>(value)) return reinterpret_cast<Pointer>(object->handle);
+  if constexpr (!std::is_void_v<std::remove_pointer_t<Pointer>>) {
+    if (const Object* object = as<Object>(value)) return reinterpret_cast<Pointer>(object->handle);
+  }
   return value.is_none() ? nullptr : reinterpret_cast<Pointer>(toUnsigned(value, what));
 }
 

@@ -34,6 +34,29 @@ class Buffers(support.TestCase):
         self.assertRaisesRegex(IndexError, r"index 2 .*\(2,\)", buffer.__getitem__, 2)
         self.assert_holds(buffer, [1, 2])
 
+    def test_a_fill_refuses_what_its_elements_cannot_hold(self):
+        for dtype, value, error in [
+            (np.uint8, 256, pka.OutOfRangeError),
+            (np.uint8, np.int64(256), pka.OutOfRangeError),
+            (np.uint32, np.int8(-1), pka.OutOfRangeError),
+            (np.int64, 1e30, pka.OutOfRangeError),
+            (np.int32, np.array(1.5), pka.InvalidValueError),
+            (np.int32, np.nan, pka.InvalidValueError),
+            (np.float16, 1e5, pka.OutOfRangeError),
+            (np.float64, 10**400, pka.OutOfRangeError),
+            (np.float32, None, TypeError),
+            (np.float32, "1", TypeError),
+            (np.float32, [1, 2], pka.InvalidValueError),
+        ]:
+            with self.subTest(dtype=dtype, value=value):
+                self.assertRaisesRegex(error, np.dtype(dtype).name, pka.Buffer(self.device, 2, dtype).fill, value)
+
+    def test_a_fill_takes_all_that_its_elements_can_hold(self):
+        for dtype, value in [("u8", 2**64 - 1), ("i1", -128.0), ("f2", -np.inf), ("?", True), ("i2,f4", (1, 2.5))]:
+            buffer = pka.Buffer(self.device, 2, dtype)
+            buffer.fill(value)
+            self.assert_holds(buffer, [value, value])
+
     def test_views_share_memory_and_outlive_their_parent(self):
         buffer = self.upload([[1, 2], [3, 4], [5, 6]])
         buffer[1].fill(9)
@@ -87,6 +110,20 @@ class Buffers(support.TestCase):
         self.assertEqual((found.pointer, found.nbytes, offset), (buffer.pointer, 8, 3))
         self.assertRaisesRegex(TypeError, "NumPy scalar", pka.fill_memory, buffer.pointer, 4, 5, queue=queue)
 
+    def test_an_object_is_no_address(self):
+        queue, buffer, event = pka.Queue(self.device), self.upload([1, 2]), pka.Event(self.device)
+        for call in [
+            lambda: pka.copy_memory(buffer, buffer.pointer, 4, queue=queue),
+            lambda: pka.copy_memory(buffer.pointer, buffer, 4, queue=queue),
+            lambda: pka.fill_memory(buffer, 4, b"a", queue=queue),
+            lambda: pka.fill_box(pka.Region(event), [4], b"a", queue=queue),
+            lambda: pka.Buffer.from_pointer(self.device, buffer, 4),
+            lambda: pka.Buffer.find(self.device, buffer),
+            lambda: pka.Event.from_native(self.device, event),
+            lambda: pka.Device.from_native(self.device.backend, self.device),
+        ]:
+            self.assertRaisesRegex(TypeError, "an address must be an int, not (Buffer|Event|Device)", call)
+
     def test_boxes(self):
         values, result = np.arange(12, dtype=np.uint8).reshape(2, 2, 3), np.zeros((2, 2, 3), np.uint8)
         grid = pka.Buffer.pitched(self.device, 3, 2, 2)
@@ -98,6 +135,8 @@ class Buffers(support.TestCase):
         np.testing.assert_array_equal(result, values)
         with self.assertRaisesRegex(pka.OutOfRangeError, "byte 13.* 12"):
             pka.copy_box(pka.Region(result, 1), pka.Region(grid, 0, pitch), (3, 2, 2))
+        self.assertRaisesRegex(TypeError, "pka.Region", pka.copy_box, pka.Region(result), grid, [3])
+        self.assertRaisesRegex(TypeError, "pka.Region", pka.fill_box, grid, [3], b"a")
 
 
 class DefaultQueue(support.TestCase):

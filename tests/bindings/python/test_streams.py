@@ -215,6 +215,18 @@ class Streams(support.TestCase):
         self.append(1, 1, number, 2)
         self.assert_holds(number, [12])
 
+    def test_a_registered_array_lives_until_another_device_is_done_with_it(self):
+        array, peer = np.zeros(1024, np.uint32), pka.Device("cuda:1")
+        registered, source = pka.Buffer.register(self.device, array), pka.Buffer.from_numpy(peer, array + 3)
+        self.delay(peer.default_queue)
+        registered.copy_from(source, queue=peer.default_queue)
+        del registered
+        self.assertEqual(array.sum(), 3 * 1024)
+
+    def test_a_buffer_is_not_wrapped_for_another_device(self):
+        with self.assertRaisesRegex(ValueError, "on cuda:0, but must be on cuda:1"):
+            pka.Buffer.wrap(self.upload([0]), pka.Device("cuda:1"))
+
     def test_a_fault_reaches_the_caller_and_a_pending_host_function(self):
         done = support.run_script(f"""
             fault = pka.Module(device, {str(support.KERNELS / "fault.pka")!r})["fault"]
