@@ -5,6 +5,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include <algorithm>
 #include <climits>
 #include <memory>
 #include <optional>
@@ -29,15 +30,24 @@ std::vector<std::byte> allocate(std::uint64_t bytes, std::uint64_t claimedBytes,
   }
 }
 
-// Each decoder returns the size of the whole content, or nothing if `output` is too small for it.
+// Each decoder returns the size of the whole content, or nothing if it has filled `output` and there is more.
 
+// zstd also calls the output too small when a damaged block asks for more than any block holds. So a mark two blocks
+// before the end tells whether it really got that far. Streaming would not need that, but allocates the window that the
+// frame claims.
 std::optional<std::size_t> decodeZstd(Output output, Bytes packed, std::string_view what) {
+  constexpr std::size_t kTwoBlocks = 2 * std::size_t{ZSTD_BLOCKSIZE_MAX};
+  constexpr std::string_view kMark = "\x9d not yet unpacked \xe7\x01\xb3";
+  const Output marked = output.size() > kTwoBlocks ? output.last(kTwoBlocks).first(kMark.size()) : Output();
+  std::ranges::copy(asBytes(kMark).first(marked.size()), marked.begin());
+
   std::size_t result = ZSTD_findFrameCompressedSize(packed.data(), packed.size());  // padding may follow
   if (ZSTD_isError(result) == 0) result = ZSTD_decompress(output.data(), output.size(), packed.data(), result);
   if (ZSTD_isError(result) == 0) return result;
-  if (ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall) return std::nullopt;
   if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
-  refuseData(what, ZSTD_getErrorName(result));
+  if (ZSTD_getErrorCode(result) != ZSTD_error_dstSize_tooSmall) refuseData(what, ZSTD_getErrorName(result));
+  if (asText(marked) == kMark) refuseData(what, "a block is too long");
+  return std::nullopt;
 }
 
 std::optional<std::size_t> decodeZlib(Output output, Bytes packed, std::string_view what) {
@@ -50,15 +60,16 @@ std::optional<std::size_t> decodeZlib(Output output, Bytes packed, std::string_v
   refuseData(what, zError(result));
 }
 
-// LZ4 does not tell a small buffer from bad data, but no byte of it gives more than 255.
+// LZ4 does not tell a small buffer from bad data, unless it is allowed to stop at the buffer's end.
 std::optional<std::size_t> decodeLz4(Output output, Bytes packed, std::string_view what) {
   if (packed.size() > INT_MAX || output.size() > INT_MAX) refuseData(what, "LZ4 holds at most 2 GiB");
-  const int result =
-      LZ4_decompress_safe(reinterpret_cast<const char*>(packed.data()), reinterpret_cast<char*>(output.data()),
-                          static_cast<int>(packed.size()), static_cast<int>(output.size()));
-  if (result >= 0) return result;
-  if (output.size() / 255 < packed.size()) return std::nullopt;
-  refuseData(what, "bad LZ4 data");
+  const auto* const from = reinterpret_cast<const char*>(packed.data());
+  auto* const to = reinterpret_cast<char*>(output.data());
+  const auto bytes = static_cast<int>(packed.size());
+  const auto room = static_cast<int>(output.size());
+  if (const int result = LZ4_decompress_safe(from, to, bytes, room); result >= 0) return result;
+  if (LZ4_decompress_safe_partial(from, to, bytes, room, room) != room) refuseData(what, "bad LZ4 data");
+  return std::nullopt;
 }
 
 }  // namespace

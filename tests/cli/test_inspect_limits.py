@@ -9,6 +9,7 @@ import zlib
 from cli_case import DATA, PTX_HEADER, CliCase
 
 GIB = 1 << 30
+CORPUS = DATA.parent / "fuzz/corpus"
 
 
 def cap():
@@ -53,6 +54,13 @@ class Limits(CliCase):
         self.refused(compressed_bundle(0, 4 * GIB, zlib.compress(b"small")), "does not hold")
         self.refused(compressed_bundle(1, 4 * GIB, zstd_zeros(1 << 20)), "does not hold")
 
+    def test_damage_does_not_pass_for_a_lack_of_room(self):
+        self.refused((CORPUS / "offload_bundle/overlong_block").read_bytes(), "a block is too long")
+        # One literal, and then a match from before the start.
+        lz4 = b"\x10x\xff\xff".ljust(8 << 20, b"\0")
+        member = struct.pack("<HHIQIIHHIIIQQQ", 1, 0x101, 64, len(lz4), len(lz4), 0, 0, 8, 80, 0, 0, 0x2000, 0, GIB)
+        self.refused(struct.pack("<IHHQ", 0xBA55ED50, 1, 16, 64 + len(lz4)) + member + lz4, "bad LZ4 data")
+
     def test_a_true_bomb_ends_in_an_error(self):
         self.refused(compressed_bundle(1, 5 * GIB, zstd_zeros(5 * GIB)), "the limit is 4294967296")
         self.refused(compressed_bundle(1, 1000, zstd_zeros(5 * GIB)), "does not hold")
@@ -83,7 +91,7 @@ class Limits(CliCase):
         self.refused(f"{PTX_HEADER}.entry k({'.param .u8 p,' * 40_000}", "too many parameters")
         self.refused(f"{PTX_HEADER}.global .u8 {'v,' * 1_100_000}", "too many kernels or variables")
         longest = ",".join([".param.u8 p"] * 32_768)
-        self.refused(PTX_HEADER + "".join(f".entry k{i}({longest}){{}}" for i in range(200)), "parameters in an image")
+        self.refused(PTX_HEADER + "".join(f".entry k{i}({longest}){{}}" for i in range(129)), "parameters in an image")
         aliases = [f"--name=name{i}=saxpy" for i in range(257)]
         self.fails("too many aliases", "pack", "-o", "k.pka", DATA / "saxpy.spv", *aliases, preexec_fn=cap)
         kernels = "".join(f".entry _Z1kILi{i}EEvv() {{}}\n" for i in range(10_000))

@@ -1,4 +1,5 @@
 // Vendors' containers, and the codecs behind them.
+#include <lz4.h>
 #include <zlib.h>
 
 #include "image/compression.h"
@@ -21,6 +22,12 @@ std::string zlibOf(const std::string& content) {
   REQUIRE(compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(content.data()),
                    content.size()) == Z_OK);
   return packed.substr(0, size);
+}
+
+std::string lz4Of(const std::string& content) {
+  const auto bytes = static_cast<int>(content.size());
+  std::string packed(LZ4_compressBound(bytes), '\0');
+  return packed.substr(0, LZ4_compress_default(content.data(), packed.data(), bytes, static_cast<int>(packed.size())));
 }
 
 std::string zstdOf(const std::string& content) { return std::string(asText(compressZstd(asBytes(content)))); }
@@ -81,9 +88,11 @@ TEST_CASE("an entry can be unpacked again") {
 }
 
 TEST_CASE("decompression grows with the content, and holds a file to the size that it claims") {
-  const std::string content(3 << 20, 'x');
-  for (const Codec codec : {Codec::Zstd, Codec::Zlib}) {
-    const std::string packed = codec == Codec::Zstd ? zstdOf(content) : zlibOf(content);
+  std::string content;
+  for (int run = 0; run < 300; ++run) content += std::string(run * 97, 'x') + std::to_string(run * run);
+  for (const Codec codec : {Codec::Zstd, Codec::Zlib, Codec::Lz4}) {
+    const std::string packed = (codec == Codec::Zstd ? zstdOf : codec == Codec::Zlib ? zlibOf : lz4Of)(content);
+    REQUIRE_GT(content.size(), 100 * packed.size());  // more than the first guess has room for
     const auto claim = [&](std::uint64_t size) { return decompress(codec, asBytes(packed), size, "it"); };
     CHECK((asText(claim(content.size())) == content));
     CHECK_FAILS(claim(content.size() - 1), PKA_ERROR_INVALID_IMAGE, "does not hold");
