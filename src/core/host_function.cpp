@@ -21,26 +21,31 @@ void enqueueNative(Submission& submission, HostWork work) {
   std::ignore = owned.release();
 }
 
-void enqueueBehindGate(Submission& submission, HostWork work) {
-  Device& device = submission.device();
-  const pkaPluginApi_t& api = device.api();
-  auto gate = std::make_shared<pkaPluginGate_t>();
-  Worker::Job job = submission.worker().prepare([&api, gate, keep = Ref(device), work = std::move(work)] {
-    work(api.gateWait(*gate));
-    api.gateOpen(*gate);
-  });
-  device.check(api.gateCreate(gate.get(), submission.timeline().native()));
-  submission.worker().post(std::move(job));
-}
-
-void runAndReport(const char* what, const std::function<void()>& step, LateFailure& lateFailure) noexcept {
+// Logged too, since nobody may ever wait for this queue.
+template <typename Step>
+void runAndReport(const char* what, const Step& step, LateFailure& lateFailure) noexcept {
   attempt(what, [&] {
     try {
       step();
     } catch (const Error& error) {
       lateFailure.set(Error(PKA_ERROR_DRIVER, concat("the queue went on after ", what, " failed: ", error.what())));
+      throw;
     }
   });
+}
+
+void enqueueBehindGate(Submission& submission, HostWork work) {
+  Device& device = submission.device();
+  auto gate = std::make_shared<pkaPluginGate_t>();
+  auto pass = [gate, owner = Ref(device), lateFailure = submission.lateFailure(), work = std::move(work)] {
+    const pkaResult_t status = owner->api().gateWait(*gate);
+    runAndReport("a wait for its earlier work", [&] { owner->check(status); }, *lateFailure);
+    work(status);
+    owner->api().gateOpen(*gate);
+  };
+  Worker::Job job = submission.worker().prepare(std::move(pass));
+  device.check(device.api().gateCreate(gate.get(), submission.timeline().native()));
+  submission.worker().post(std::move(job));
 }
 
 }  // namespace

@@ -25,6 +25,9 @@ pka_add_test_on_devices(soak DEVICES cuda COMMAND pka_reliability --test-suite=s
 pka_add_test_on_devices(reload COMMAND ${reload})
 pka_add_test_on_devices(faults DEVICES host COMMAND pka_faults "--test-suite=processes,host faults" LABELS sanitize)
 pka_add_test_on_devices(faults DEVICES pocl COMMAND pka_faults --test-suite=processes)
+# Each round builds modules, which takes PoCL long.
+pka_add_test_on_devices(misuse DEVICES pocl COMMAND pka_reliability --test-suite=misuse LABELS slow)
+pka_add_test_on_devices(allocations DEVICES pocl COMMAND pka_faults "--test-case=each allocation of a whole*" LABELS slow)
 pka_add_test_on_devices(faults DEVICES cuda COMMAND pka_faults "--test-suite=processes,lost device")
 
 # An injected loss leaves a stand-in's threads in the middle of their copies, which is a race that no real fault has.

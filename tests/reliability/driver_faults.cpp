@@ -52,29 +52,33 @@ bool failsCleanly(uint64_t nth, const Code& code, const std::set<pkaResult_t>& r
     return call != nullptr;
   }
   CHECK(call != nullptr);
-  CHECK(results.contains(failure.code));
+  const bool isLate = failure.code == PKA_ERROR_DRIVER && failure.message.starts_with("the queue went on");
+  CHECK((isLate || results.contains(failure.code)));
   CHECK_NE(failure.message.find(code.shown), std::string::npos);
   ++reported;
   return call != nullptr;
+}
+
+void sweep(const Code& code, pkaResult_t result) {
+  inChild([&] {
+    takeLog();
+    REQUIRE_EQ(runWorkload().message, "");
+    int reported = 0;
+    uint64_t nth = 1;
+    while (failsCleanly(nth, code, {result}, reported)) ++nth;
+    MESSAGE((nth - 1), " calls failed in turn, and ", reported, " gave an error");
+    CHECK_GT(reported, nth / 2);
+  });
 }
 
 }  // namespace
 
 TEST_SUITE_BEGIN("driver faults");
 
-TEST_CASE("each driver call of a whole workload fails in turn") {
-  for (const auto& failing :
-       {std::pair(codes().unknown, PKA_ERROR_DRIVER), std::pair(codes().outOfMemory, PKA_ERROR_OUT_OF_MEMORY)}) {
-    inChild([&] {
-      takeLog();
-      REQUIRE_EQ(runWorkload().message, "");
-      int reported = 0;
-      uint64_t nth = 1;
-      while (failsCleanly(nth, failing.first, {failing.second}, reported)) ++nth;
-      MESSAGE((nth - 1), " calls failed in turn with ", failing.first.shown, ", and ", reported, " gave an error");
-      CHECK_GT(reported, nth / 2);
-    });
-  }
+TEST_CASE("each driver call of a whole workload fails in turn") { sweep(codes().unknown, PKA_ERROR_DRIVER); }
+
+TEST_CASE("each driver call of a whole workload runs out of memory in turn") {
+  sweep(codes().outOfMemory, PKA_ERROR_OUT_OF_MEMORY);
 }
 
 TEST_CASE("the device is lost at each driver call of a whole workload in turn") {

@@ -1,5 +1,7 @@
 #include "reliability/log.h"
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
@@ -9,14 +11,15 @@ namespace pka::test {
 namespace {
 
 struct Log {
-  // Only the stream is replaced, so that a sanitizer's report still reaches the descriptor.
   Log() {
     setenv("PKA_LOG", "debug", 1);
     stderr = fopencookie(this, "w", {nullptr, append});
     setvbuf(stderr, nullptr, _IONBF, 0);
   }
 
+  // Others' messages pass through.
   static ssize_t append(void* cookie, const char* data, size_t bytes) {
+    if (!std::string_view(data, bytes).starts_with("[pka ")) return write(STDERR_FILENO, data, bytes);
     Log& self = *static_cast<Log*>(cookie);
     const std::scoped_lock lock(self.mutex);
     self.text.append(data, bytes);

@@ -117,6 +117,24 @@ TEST_CASE("a process exits while a host function never returns") {
   });
 }
 
+TEST_CASE("a host function returns after the driver's own clean-up at exit") {
+  inChild([] {
+    static std::atomic<bool> entered = false;
+    std::atexit([] {
+      letItRun();
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));  // time to crash in
+    });
+    const pkaQueue_t queue = makeQueue().release();
+    for (int count = 0; count < 2; ++count) {
+      onHost(queue, [](pkaResult_t) {
+        entered = true;
+        mayRun.wait(false);
+      });
+    }
+    CHECK(eventually([] { return entered.load(); }));
+  });
+}
+
 TEST_CASE("static destructors destroy busy objects, before and after pka's and the driver's own") {
   inChild([] {
     busyWorld();

@@ -60,7 +60,8 @@ Endpoint resolve(const pkaRegion_t& region, const Extent& extent, const Device& 
   if (!endpoint.buffer) {
     const auto address = reinterpret_cast<std::uintptr_t>(region.pointer);
     if (span > PTRDIFF_MAX || stride(1, offset, span, what) > UINTPTR_MAX - address) {
-      fail(PKA_ERROR_OUT_OF_RANGE, what, " overflows the address space");
+      fail(PKA_ERROR_OUT_OF_RANGE, what, ", ", span, " bytes at offset ", offset, " from ", hex(address),
+           ", overflows the address space");
     }
     endpoint.region.pointer = reinterpret_cast<void*>(address + offset);
     endpoint.region.memory = PKA_MEMORY_UNKNOWN;

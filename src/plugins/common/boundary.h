@@ -15,6 +15,15 @@ pkaResult_t negotiate(const pkaPluginApi_t** api, const pkaPluginHost_t* host, p
 
 void log(std::uint32_t level, const std::string& message) noexcept;
 
+// For where nothing may throw: without the memory for `message()`, the line is lost.
+template <typename Message>
+void logIfPossible(std::uint32_t level, const Message& message) noexcept {
+  try {
+    log(level, message());
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
 // Hands the exception being handled to libpka, and returns its result code.
 pkaResult_t reportCurrentException() noexcept;
 

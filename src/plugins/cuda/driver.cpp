@@ -122,7 +122,7 @@ std::string describe(Status status) {
   const char* name = nullptr;
   const char* meaning = nullptr;
   if (!api.getErrorName || !api.getErrorName(status, &name).ok() || !api.getErrorString(status, &meaning).ok()) {
-    return concat("CUDA error ", static_cast<int>(status));
+    return concat("a CUDA error (", static_cast<int>(status), ")");
   }
   return concat(name, " (", static_cast<int>(status), "): ", meaning);
 }

@@ -53,11 +53,8 @@ Module loadModule(const pkaPluginImage_t& image) {
     if (!errors.text().empty()) detail += concat(detail.empty() ? "" : "; ", "the build log:\n", errors.text());
     cuda_like::raise(outcome, detail);
   }
-  try {
-    if (!remarks.text().empty()) plugin::log(PKA_LOG_INFO, concat("the PTX compiler says:\n", remarks.text()));
-  } catch (const std::bad_alloc&) {
-    cuda_like::tolerate(api.moduleUnload(module));
-    throw;
+  if (!remarks.text().empty()) {
+    plugin::logIfPossible(PKA_LOG_INFO, [&] { return concat("the PTX compiler says:\n", remarks.text()); });
   }
   return module;
 }

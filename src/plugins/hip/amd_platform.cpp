@@ -49,7 +49,8 @@ bool canHoldStreams(DeviceId device) {
 // stream may be gone by now; this call reads no more of it than the query itself would.
 bool queryWouldEndCapture(Stream recordedOn) {
   CaptureStatus status = kNotCapturing;
-  if (!api.streamIsCapturing(recordedOn, &status).ok()) forgetLastError();
+  const Outcome outcome = api.streamIsCapturing(recordedOn, &status);
+  if (!outcome.ok()) cuda_like::logFailure(outcome, PKA_LOG_DEBUG);
   return status == hipStreamCaptureStatusActive;
 }
 

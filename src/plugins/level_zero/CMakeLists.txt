@@ -8,5 +8,5 @@ if(NOT recent_enough)
 endif()
 
 pka_add_plugin(level_zero adapter.cpp api.cpp device.cpp event.cpp kernel.cpp module.cpp plugin.cpp queue.cpp
-               signal_pool.cpp)
+               signal_pool.cpp teardown.cpp)
 target_include_directories(pka_level_zero SYSTEM PRIVATE "${PKA_LEVEL_ZERO_INCLUDE_DIR}")

@@ -72,6 +72,7 @@ std::deque<Adapter> discover() {
       failure = std::current_exception();
     }
   }
+  watchForTeardown();
   if (found.empty() && failure) std::rethrow_exception(failure);
   return found;
 }

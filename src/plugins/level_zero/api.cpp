@@ -1,5 +1,6 @@
 #include "plugins/level_zero/api.h"
 
+#include "plugins/common/boundary.h"
 #include "plugins/common/vendor_library.h"
 
 namespace pka::level_zero {
@@ -87,6 +88,13 @@ std::string resultName(ze_result_t result) { return concat(constantName(result),
 
 void failCall(ze_result_t result, const char* call) {
   fail(portableCode(result), call, " failed with ", resultName(result));
+}
+
+void tolerate(ze_result_t result, const char* call) noexcept {
+  if (result == ZE_RESULT_SUCCESS || result == ZE_RESULT_NOT_READY) return;
+  // On a lost device every call fails, and the loss has been reported.
+  plugin::logIfPossible(portableCode(result) == PKA_ERROR_DEVICE_LOST ? PKA_LOG_DEBUG : PKA_LOG_WARNING,
+                        [&] { return concat(call, " failed with ", resultName(result)); });
 }
 
 }  // namespace pka::level_zero

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "plugins/level_zero/beyond_headers.h"
+#include "plugins/level_zero/teardown.h"
 #include "support/error.h"
 
 namespace pka::level_zero {
@@ -93,6 +94,9 @@ void loadApi();
 std::string resultName(ze_result_t result);  // "ZE_RESULT_ERROR_UNKNOWN (0x7ffffffe)"
 [[noreturn]] void failCall(ze_result_t result, const char* call);
 
+// For a failure that has nobody to be reported to.
+void tolerate(ze_result_t result, const char* call) noexcept;
+
 inline void check(ze_result_t result, const char* call) {
   if (result != ZE_RESULT_SUCCESS) [[unlikely]] {
     failCall(result, call);
@@ -108,9 +112,6 @@ inline bool isReady(ze_result_t result, const char* call) {
   check(result, call);
   return true;
 }
-
-// False once the process is exiting and the driver may be gone. Its objects then need no release.
-inline bool driverIsAlive() { return api.zelCheckIsLoaderInTearDown == nullptr || !api.zelCheckIsLoaderInTearDown(); }
 
 struct Destroy {
   template <typename Handle>

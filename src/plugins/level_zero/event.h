@@ -10,7 +10,10 @@ namespace pka::level_zero {
 inline bool hasFinished(ze_event_handle_t event) {
   return isReady(api.zeEventQueryStatus(event), "zeEventQueryStatus");
 }
-inline void waitUntilFinished(ze_event_handle_t event) { PKA_ZE(zeEventHostSynchronize, event, UINT64_MAX); }
+inline void waitUntilFinished(ze_event_handle_t event) {
+  requireLiveDriver();  // or a gate that can no longer open would hold the caller for ever
+  PKA_ZE(zeEventHostSynchronize, event, UINT64_MAX);
+}
 
 // Recorded once, or borrowed.
 class Event {

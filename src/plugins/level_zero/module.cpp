@@ -84,8 +84,9 @@ Module::Module(Device& device, const pkaPluginImage_t& image) {
 
   // A module with unresolved symbols builds, and waits to be linked with others.
   ze_module_properties_t properties{ZE_STRUCTURE_TYPE_MODULE_PROPERTIES};
-  if (api.zeModuleGetProperties(module, &properties) == ZE_RESULT_SUCCESS &&
-      (properties.flags & ZE_MODULE_PROPERTY_FLAG_IMPORTS) != 0) {
+  const ze_result_t described = api.zeModuleGetProperties(module, &properties);
+  tolerate(described, "zeModuleGetProperties");  // zeKernelCreate then finds it out
+  if (described == ZE_RESULT_SUCCESS && (properties.flags & ZE_MODULE_PROPERTY_FLAG_IMPORTS) != 0) {
     fail(PKA_ERROR_INVALID_IMAGE, "the module uses symbols that it does not define",
          plugin::withBuildLog(readLog(log)));
   }

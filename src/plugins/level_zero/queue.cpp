@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "plugins/common/boundary.h"
 #include "plugins/common/marker_patience.h"
 #include "plugins/level_zero/event.h"
 #include "support/region.h"
@@ -24,7 +25,10 @@ Owned<ze_command_list_handle_t> makeList(const Device& device, std::int32_t prio
 template <typename Value, typename Function>
 Value ask(Function* function, bool known, ze_command_list_handle_t list, Value otherwise) {
   Value value{};
-  return known && function != nullptr && function(list, &value) == ZE_RESULT_SUCCESS ? value : otherwise;
+  if (!known || function == nullptr) return otherwise;
+  const ze_result_t result = function(list, &value);
+  tolerate(result, "asking about a command list");
+  return result == ZE_RESULT_SUCCESS ? value : otherwise;
 }
 
 void checkBorrowedList(const Device& device, ze_command_list_handle_t list) {
@@ -73,11 +77,12 @@ Queue::~Queue() {
   if (!owned_) {
     if (!pending_.front().prune()) device_.signals().adopt(pending_);
   } else if (inOrder_) {
-    api.zeCommandListHostSynchronize(list_, UINT64_MAX);
+    tolerate(api.zeCommandListHostSynchronize(list_, UINT64_MAX), "zeCommandListHostSynchronize");
   } else {
     try {
       synchronize();
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): nothing is left to wait with
+    } catch (const std::exception& error) {  // nothing is left to wait with
+      plugin::logIfPossible(PKA_LOG_DEBUG, [&] { return std::string(error.what()); });
     }
   }
 }

@@ -25,8 +25,12 @@ void PendingCommands::add(SignalRef done, SignalRef awaited) noexcept {
 }
 
 bool PendingCommands::prune() noexcept {
-  while (oldest_ && api.zeEventQueryStatus(oldest_->event()) == ZE_RESULT_SUCCESS) dropOldest();
-  return !oldest_;
+  for (; oldest_; dropOldest()) {
+    const ze_result_t status = api.zeEventQueryStatus(oldest_->event());
+    tolerate(status, "zeEventQueryStatus");
+    if (status != ZE_RESULT_SUCCESS) return false;
+  }
+  return true;
 }
 
 void PendingCommands::dropOldest() noexcept {
@@ -68,7 +72,7 @@ SignalRef SignalPool::find(ze_event_handle_t event) {
 
 void SignalPool::signalAndDrop(SignalRef& signal) noexcept {
   const std::lock_guard lock(orphanMutex_);
-  api.zeEventHostSignal(signal->event());
+  if (const auto alive = holdOffTeardown()) tolerate(api.zeEventHostSignal(signal->event()), "zeEventHostSignal");
   signal = {};
 }
 

@@ -9,10 +9,7 @@ namespace {
 
 // Drivers explain here what their error codes do not.
 void CL_CALLBACK logDriverMessage(const char* message, const void* /*data*/, std::size_t /*bytes*/, void* /*user*/) {
-  try {
-    plugin::log(PKA_LOG_WARNING, concat("the OpenCL driver says: ", message));
-  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the failing call still returns its code
-  }
+  plugin::logIfPossible(PKA_LOG_WARNING, [&] { return concat("the OpenCL driver says: ", message); });
 }
 
 Owned<cl_context> makeContext(const Adapter& adapter) {

@@ -34,7 +34,7 @@ hipError_t hipStreamDestroy(hipStream_t stream) {
 
 int hipGetStreamDeviceId(hipStream_t stream) {
   int device = -1;
-  enter(__func__, CallKind::Ordinary,
+  enter(__func__, CallKind::ThreadState,  // it has no code to fail with
         [&] { require(!isStale(stream)), device = findStream(stream, &current())->context->device; });
   return device;
 }

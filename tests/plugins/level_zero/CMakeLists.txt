@@ -45,5 +45,11 @@ foreach(pose old new)
 endforeach()
 
 # Under the system's loader, and on the old driver, whose queues do the most with events.
-pka_add_device_test(reliability.level_zero_old DEVICE level_zero COMMAND pka_reliability --test-suite=threads,lifetimes
-  ENVIRONMENT ${PKA_POCL_ENVIRONMENT} STAND_IN_LEVEL_ZERO=old "ZE_ENABLE_ALT_DRIVERS=$<TARGET_FILE:pka_level_zero_stand_in>")
+set(on_old DEVICE level_zero ENVIRONMENT ${environment} STAND_IN_LEVEL_ZERO=old
+           "ZE_ENABLE_ALT_DRIVERS=$<TARGET_FILE:pka_level_zero_stand_in>")
+pka_add_device_test(reliability.level_zero_old ${on_old} COMMAND pka_reliability --test-suite=threads,lifetimes)
+pka_add_device_test(faults.level_zero_old ${on_old} LABELS slow
+  COMMAND pka_faults "--test-case=each driver call of a whole workload fails*")
+# The validation layer is the first thing to go at exit.
+pka_add_device_test(processes.level_zero_new ${on_old} STAND_IN_LEVEL_ZERO=new "LD_LIBRARY_PATH=${loader_folder}"
+  ZE_ENABLE_VALIDATION_LAYER=1 ZE_ENABLE_PARAMETER_VALIDATION=1 COMMAND pka_faults --test-suite=processes)

@@ -186,6 +186,18 @@ TEST_CASE_FIXTURE(Tidy, "threads that each borrow one list do not append to it a
   CHECK_EQ(digits.read(), 5);
 }
 
+TEST_CASE_FIXTURE(Tidy, "a fill that is left out, since the wait ahead of it failed, is reported") {
+  const Queue queue = makeQueue();
+  std::array<uint32_t, 4> memory{};
+  Buffer registered;
+  REQUIRE_OK(pkaBufferRegister(registered.out(), device(), memory.data(), sizeof memory));
+  standIn()->failCall("zeEventHostSynchronize", 1, ZE_RESULT_ERROR_UNKNOWN);
+  REQUIRE_OK(pkaBufferFill(registered, 0, sizeof memory, "x", 1, queue));
+  REQUIRE(eventually([] { return standIn()->failedCall() != nullptr; }));
+  CHECK_RESULT(pkaQueueSynchronize(queue), PKA_ERROR_DRIVER, "went on", "ZE_RESULT_ERROR_UNKNOWN");
+  CHECK_OK(pkaQueueSynchronize(queue));
+}
+
 // Last, as the driver stays lost.
 TEST_CASE("a fault loses the device, and still calls host functions") {
   {

@@ -31,14 +31,11 @@ bool gave(vendor::Status expected, vendor::Outcome outcome) {
   return true;
 }
 
-void logFailure(vendor::Outcome failure) noexcept {
+void logFailure(vendor::Outcome failure, std::uint32_t level) noexcept {
   vendor::forgetLastError();
   // On a lost device every call fails, and the loss has been reported.
-  const std::uint32_t level = vendor::classify(failure) == PKA_ERROR_DEVICE_LOST ? PKA_LOG_DEBUG : PKA_LOG_WARNING;
-  try {
-    plugin::log(level, explain(failure));
-  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): clean-up matters more than its log line
-  }
+  if (vendor::classify(failure) == PKA_ERROR_DEVICE_LOST) level = PKA_LOG_DEBUG;
+  plugin::logIfPossible(level, [&] { return explain(failure); });
 }
 
 }  // namespace pka::cuda_like

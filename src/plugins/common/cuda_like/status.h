@@ -29,7 +29,7 @@ inline pkaResult_t readiness(vendor::Outcome outcome) {
 // Whether the call gave `expected`, an answer rather than a failure. Throws for any other failure.
 bool gave(vendor::Status expected, vendor::Outcome outcome);
 
-[[gnu::cold]] void logFailure(vendor::Outcome failure) noexcept;
+[[gnu::cold]] void logFailure(vendor::Outcome failure, std::uint32_t level = PKA_LOG_WARNING) noexcept;
 
 // For clean-up, which has nobody to report to.
 inline void tolerate(vendor::Outcome outcome) noexcept {
