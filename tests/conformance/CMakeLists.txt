@@ -12,6 +12,12 @@ endforeach()
 pka_add_test_on_devices(conformance DEVICES host COMMAND pka_conformance LABELS sanitize)
 pka_add_test_on_devices(conformance DEVICES pocl COMMAND pka_conformance)
 pka_add_test_on_devices(conformance DEVICES cuda COMMAND pka_conformance ENVIRONMENT PKA_TEST_FULL_SIZE=1)
+find_program(PKA_COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
+if(PKA_COMPUTE_SANITIZER AND NOT PKA_SANITIZE)
+  # The tests make the driver refuse calls on purpose.
+  pka_add_test_on_devices(compute_sanitizer DEVICES cuda LABELS slow
+    COMMAND "${PKA_COMPUTE_SANITIZER}" --report-api-errors no --error-exitcode 1 $<TARGET_FILE:pka_conformance>)
+endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 foreach(topic environment trace)

@@ -73,6 +73,7 @@ TEST_CASE_FIXTURE(Digits, "a wait keeps the record that it saw") {
 }
 
 TEST_CASE_FIXTURE(Digits, "a wait ignores later records") {
+  SKIP_UNLESS(!underComputeSanitizer(), "compute-sanitizer runs no kernel while another queue is held up");
   const Queue waiter = makeQueue();
   const Event event = makeEvent();
   stall(queue);

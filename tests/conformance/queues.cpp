@@ -56,6 +56,7 @@ TEST_CASE_FIXTURE(Digits, "submitted work starts without a later call") {
 }
 
 TEST_CASE_FIXTURE(Digits, "a queue that is held up does not hold up another") {
+  SKIP_UNLESS(!underComputeSanitizer(), "compute-sanitizer runs no kernel while another queue is held up");
   const Queue other = makeQueue();
   Gate gate(queue);
   append(2);

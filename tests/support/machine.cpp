@@ -16,6 +16,8 @@ bool wasBuilt(const std::string& file) { return access(besideExecutable("kernels
 
 bool fullSize() { return std::getenv("PKA_TEST_FULL_SIZE") != nullptr; }
 
+bool underComputeSanitizer() { return std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr; }
+
 pkaDevice_t secondDevice() {
   return findDevice(text(PKA_DEVICE_BACKEND) + (attribute(PKA_DEVICE_ORDINAL) == 0 ? ":1" : ":0"));
 }

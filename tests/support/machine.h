@@ -14,6 +14,8 @@ bool takes(uint32_t format, const char* architecture = "");
 bool wasBuilt(const std::string& file);
 // Whether PKA_TEST_FULL_SIZE asks for the sizes that would take too long without a real GPU.
 bool fullSize();
+// It makes each kernel wait for whatever holds up any other stream, with or without pka.
+bool underComputeSanitizer();
 // Another device of the same backend, or null.
 pkaDevice_t secondDevice();
 // That, and a device of another backend, where there are such.
