@@ -12,6 +12,9 @@
 namespace pka {
 namespace {
 
+// Transfers come in bursts, and waking a thread from sleep takes half as long as copying a mebibyte.
+constexpr std::chrono::microseconds kLinger{250};
+
 // An MPI rank that is bound to one core should not even pay for loading the topology.
 bool boundToOneCpu() {
   cpu_set_t own;
@@ -49,6 +52,7 @@ void Crew::run(unsigned members, const std::function<void(unsigned)>& work) {
     callersCpu_ = sched_getcpu();
     ++round_;
   }
+  announcedRound_.store(round_, std::memory_order_relaxed);
   called_[1].notify_one();
   work(0);
   // The others finish within a piece's time, which is less than it takes to wake from sleep.
@@ -75,10 +79,11 @@ void Crew::recruit() {
 void Crew::serve(unsigned member, const cpu_set_t& cpus) {
   sched_setaffinity(0, sizeof cpus, &cpus);
   std::unique_lock lock(mutex_);
-  for (std::uint64_t served = 0;; served = round_) {
+  for (std::uint64_t served = 0;;) {
     called_[member].wait(lock,
                          [&] { return stopping_ || (work_ != nullptr && round_ != served && member < members_); });
     if (stopping_) return;
+    served = round_;
     const auto& work = *work_;
     const unsigned members = members_;
     const bool displacesCaller = sched_getcpu() == callersCpu_;
@@ -91,6 +96,10 @@ void Crew::serve(unsigned member, const cpu_set_t& cpus) {
     if (!displacesCaller) work(member);
     lock.lock();
     if (--busy_ == 0) finished_.notify_one();
+    if (displacesCaller) continue;
+    lock.unlock();
+    spinUntil([&] { return announcedRound_.load(std::memory_order_relaxed) != served; }, kLinger);
+    lock.lock();
   }
 }
 

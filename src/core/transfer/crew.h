@@ -1,4 +1,5 @@
-// A few threads near one device that help with large transfers. They start on first need and sleep when idle.
+// A few threads near one device that help with large transfers. They start on first need and sleep soon after their
+// work.
 #pragma once
 
 #include <pka/plugin.h>
@@ -38,6 +39,7 @@ class Crew {
   std::thread first_;
   std::vector<std::thread> others_;  // belongs to the first thread
   bool started_ = false;
+  std::atomic<std::uint64_t> announcedRound_{0};  // set once the lock is free, for those that have not gone to sleep
 
   std::mutex mutex_;  // guards the rest
   std::array<std::condition_variable, kMaxMembers> called_;
