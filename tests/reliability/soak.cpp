@@ -1,5 +1,6 @@
 // Long runs leave memory flat. PKA_TEST_FULL_SIZE gives the full counts.
 #include "reliability/world.h"
+#include "support/stand_in.h"
 #include "support/usage.h"
 
 using namespace pka::test;
@@ -29,7 +30,9 @@ void checkFlat(const char* what, int batches, int perBatch, const std::function<
           residentGrowth, " KiB, device memory by ", deviceGrowth, " KiB");
   CHECK_LT(heapGrowth, 512);
   CHECK_LT(residentGrowth, 8192);
-  CHECK_LE(deviceGrowth, 4096);  // a driver maps memory in blocks of 2 MiB
+  // A real driver counts other processes' memory too.
+  if (standIn() != nullptr || attribute(PKA_DEVICE_SUPPORT_FREE_MEMORY) != PKA_SUPPORT_NATIVE)
+    CHECK_LT(deviceGrowth, 512);
 }
 
 }  // namespace
