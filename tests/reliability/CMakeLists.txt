@@ -19,7 +19,8 @@ set(reload pka_reload $<TARGET_FILE:pka> "${PROJECT_BINARY_DIR}/tests/kernels/ti
 
 pka_add_test_on_devices(reliability DEVICES host COMMAND pka_reliability --test-suite-exclude=soak LABELS sanitize)
 pka_add_test_on_devices(reliability DEVICES cuda COMMAND pka_reliability --test-suite-exclude=soak)
-pka_add_test_on_devices(reliability DEVICES pocl COMMAND pka_reliability --test-suite=model,threads,lifetimes)
+pka_add_test_on_devices(reliability DEVICES pocl COMMAND pka_reliability --test-suite=model,threads,lifetimes
+  LABELS sanitize)
 pka_add_test_on_devices(soak DEVICES host pocl COMMAND pka_reliability --test-suite=soak)
 pka_add_test_on_devices(soak DEVICES cuda COMMAND pka_reliability --test-suite=soak ENVIRONMENT PKA_TEST_FULL_SIZE=1)
 pka_add_test_on_devices(reload COMMAND ${reload})
@@ -31,13 +32,15 @@ pka_add_test_on_devices(allocations DEVICES pocl COMMAND pka_faults "--test-case
 pka_add_test_on_devices(faults DEVICES cuda COMMAND pka_faults "--test-suite=processes,lost device")
 
 # An injected loss leaves a stand-in's threads in the middle of their copies, which is a race that no real fault has.
+# And a process for each step of the start is dear under a sanitizer, so HIP leaves that to CUDA, whose code it shares.
 if(PKA_SANITIZE)
-  set(not_sanitized "--test-case-exclude=the device is lost at each*")
+  set(cuda13_filter "--test-case-exclude=the device is lost at each*")
+  set(hip6_filter "${cuda13_filter},*process's start*,*first calls in a process*")
 endif()
 foreach(name IN ITEMS cuda13 hip6)
   if(name IN_LIST PKA_STAND_INS)
     set(setup DEVICE ${PKA_STAND_IN_${name}_DEVICE} ENVIRONMENT ${PKA_STAND_IN_${name}_ENVIRONMENT})
-    pka_add_device_test(faults.stand_in_${name} ${setup} COMMAND pka_faults ${not_sanitized} LABELS sanitize)
+    pka_add_device_test(faults.stand_in_${name} ${setup} COMMAND pka_faults ${${name}_filter} LABELS sanitize)
     pka_add_device_test(reliability.stand_in_${name} ${setup} LABELS sanitize
       COMMAND pka_reliability --test-suite-exclude=soak)
     pka_add_device_test(soak.stand_in_${name} ${setup} COMMAND pka_reliability --test-suite=soak)

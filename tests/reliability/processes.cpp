@@ -64,7 +64,13 @@ void noteBlockedSignals(void* promise) {
   static_cast<std::promise<sigset_t>*>(promise)->set_value(blocked);
 }
 
+bool lostItsThreads = false;
+
 }  // namespace
+
+// What only those threads pointed to would look leaked.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer's name
+extern "C" [[gnu::visibility("default")]] int __lsan_is_turned_off() { return lostItsThreads ? 1 : 0; }
 
 TEST_SUITE_BEGIN("processes");
 
@@ -167,7 +173,7 @@ TEST_CASE("in a forked child every call says so, none hangs, and the parent carr
 TEST_CASE("a forked child exits, though its parent's threads are not there to be stopped") {
   inChild([] {
     busyWorld();
-    inChild([] {});
+    inChild([] { lostItsThreads = true; });
   });
 }
 

@@ -20,6 +20,12 @@ if(PKA_SANITIZE)
                             ASAN_OPTIONS=intercept_tls_get_addr=0)
 endif()
 set(PKA_SANITIZER_ENVIRONMENT "${sanitizer_environment}" CACHE INTERNAL "")
+# The label for long tests in which ThreadSanitizer would find little.
+if(PKA_SANITIZE MATCHES "address")
+  set(PKA_ASAN_ONLY sanitize CACHE INTERNAL "")
+else()
+  set(PKA_ASAN_ONLY "" CACHE INTERNAL "")
+endif()
 
 # pka_add_device_test(<name> DEVICE <selector> [OPTIONAL] COMMAND ... [ENVIRONMENT ...] [LABELS ...])
 # Runs the command with PKA_DEVICE set. With OPTIONAL, a missing device skips the test; otherwise it fails it.

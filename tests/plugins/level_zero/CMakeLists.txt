@@ -43,11 +43,13 @@ foreach(pose old new)
   pka_add_device_test(level_zero.plugin_${pose} DEVICE level_zero ENVIRONMENT ${environment}
     COMMAND ${checked} ${pose} $<TARGET_FILE:pka_level_zero_tests>)
 endforeach()
+set_tests_properties(conformance.level_zero_old PROPERTIES LABELS "${PKA_ASAN_ONLY}")
 
 # Under the system's loader, and on the old driver, whose queues do the most with events.
 set(on_old DEVICE level_zero ENVIRONMENT ${environment} STAND_IN_LEVEL_ZERO=old
            "ZE_ENABLE_ALT_DRIVERS=$<TARGET_FILE:pka_level_zero_stand_in>")
-pka_add_device_test(reliability.level_zero_old ${on_old} COMMAND pka_reliability --test-suite=threads,lifetimes)
+pka_add_device_test(reliability.level_zero_old ${on_old} LABELS sanitize
+  COMMAND pka_reliability --test-suite=threads,lifetimes)
 pka_add_device_test(faults.level_zero_old ${on_old} LABELS slow
   COMMAND pka_faults "--test-case=each driver call of a whole workload fails*")
 # The validation layer is the first thing to go at exit.
