@@ -2,7 +2,6 @@
 
 #include <thread>
 
-#include "plugins/common/boundary.h"
 #include "plugins/common/marker_patience.h"
 #include "plugins/level_zero/event.h"
 #include "support/region.h"
@@ -78,12 +77,8 @@ Queue::~Queue() {
     if (!pending_.front().prune()) device_.signals().adopt(pending_);
   } else if (inOrder_) {
     tolerate(api.zeCommandListHostSynchronize(list_, UINT64_MAX), "zeCommandListHostSynchronize");
-  } else {
-    try {
-      synchronize();
-    } catch (const std::exception& error) {  // nothing is left to wait with
-      plugin::logIfPossible(PKA_LOG_DEBUG, [&] { return std::string(error.what()); });
-    }
+  } else if (last_) {  // libpka has waited for others' work with a marker, so no new command is needed
+    tolerate(api.zeEventHostSynchronize(last_->event(), UINT64_MAX), "zeEventHostSynchronize");
   }
 }
 
