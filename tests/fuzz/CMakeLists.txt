@@ -7,7 +7,7 @@ pka_add_test_program(pka_fuzz_replay replay.cpp)
 target_link_libraries(pka_fuzz_replay PRIVATE pka_fuzz_targets pka_test_files)
 add_dependencies(pka_fuzz_replay pka_test_images)
 add_test(NAME fuzz.replay COMMAND pka_fuzz_replay)
-set_tests_properties(fuzz.replay PROPERTIES LABELS sanitize)
+set_tests_properties(fuzz.replay PROPERTIES LABELS "${PKA_ASAN_ONLY}")
 
 # ./run configures such a build.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

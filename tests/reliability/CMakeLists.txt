@@ -32,10 +32,15 @@ pka_add_test_on_devices(allocations DEVICES pocl COMMAND pka_faults "--test-case
 pka_add_test_on_devices(faults DEVICES cuda COMMAND pka_faults "--test-suite=processes,lost device")
 
 # An injected loss leaves a stand-in's threads in the middle of their copies, which is a race that no real fault has.
-# And a process for each step of the start is dear under a sanitizer, so HIP leaves that to CUDA, whose code it shares.
+# Under a sanitizer the long sweeps are dear. HIP leaves some to CUDA, whose code it shares, and ThreadSanitizer sees
+# allocations fail on the host alone.
 if(PKA_SANITIZE)
   set(cuda13_filter "--test-case-exclude=the device is lost at each*")
-  set(hip6_filter "${cuda13_filter},*process's start*,*first calls in a process*")
+  set(start_sweeps "*process's start*,*first calls in a process*")
+  if(PKA_SANITIZE MATCHES "thread")
+    string(APPEND cuda13_filter ",${start_sweeps},each allocation*")
+  endif()
+  set(hip6_filter "${cuda13_filter},${start_sweeps},*runs out of memory in turn")
 endif()
 foreach(name IN ITEMS cuda13 hip6)
   if(name IN_LIST PKA_STAND_INS)

@@ -11,4 +11,4 @@ pka_add_test_program(pka_image_tests
 target_link_libraries(pka_image_tests PRIVATE pka_image pka_test_files ZLIB::ZLIB PkgConfig::lz4)
 add_dependencies(pka_image_tests pka_test_images)
 add_test(NAME unit.images COMMAND pka_image_tests)
-set_tests_properties(unit.images PROPERTIES LABELS sanitize)
+set_tests_properties(unit.images PROPERTIES LABELS "${PKA_ASAN_ONLY}")
