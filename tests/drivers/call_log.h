@@ -27,7 +27,8 @@ class CallLog {
     ++counts_[name];
     if (kind != CallKind::ThreadState) ++total_;
     const bool matches = failure.name.empty() ? kind != CallKind::ThreadState : failure.name == name;
-    if (!matches || failure.callsLeft == 0 || --failure.callsLeft != 0) return false;
+    if (!matches || failure.callsLeft == 0) return false;
+    if (--failure.callsLeft != 0) return false;
     failure.failed = name;
     return true;
   }

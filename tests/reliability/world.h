@@ -18,8 +18,10 @@ using Destroyers = std::vector<std::function<pkaResult_t()>>;
 
 struct World {
   explicit World(pkaDevice_t on);
+  virtual ~World() = default;
+
   [[nodiscard]] uint64_t handle(Kind kind) const;
-  [[nodiscard]] Destroyers destroyers() const;
+  [[nodiscard]] virtual Destroyers destroyers() const;
   // Runs the graph and the launch, and checks their answer. That leaves 42 in the buffer.
   void checkUsable() const;
 
@@ -41,7 +43,7 @@ struct World {
 class CrowdedWorld : public World {
  public:
   CrowdedWorld();
-  [[nodiscard]] Destroyers destroyers() const;
+  [[nodiscard]] Destroyers destroyers() const override;
   // Enqueues work that passes the buffer's number through all of these objects, and into `result`.
   void relayTo(const Digits& result);
 

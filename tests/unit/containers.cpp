@@ -89,7 +89,7 @@ TEST_CASE("an entry can be unpacked again") {
 
 TEST_CASE("decompression grows with the content, and holds a file to the size that it claims") {
   std::string content;
-  for (int run = 0; run < 300; ++run) content += std::string(run * 97, 'x') + std::to_string(run * run);
+  for (std::size_t run = 0; run < 300; ++run) content += std::string(run * 97, 'x') + std::to_string(run * run);
   for (const Codec codec : {Codec::Zstd, Codec::Zlib, Codec::Lz4}) {
     const std::string packed = (codec == Codec::Zstd ? zstdOf : codec == Codec::Zlib ? zlibOf : lz4Of)(content);
     REQUIRE_GT(content.size(), 100 * packed.size());  // more than the first guess has room for
