@@ -11,8 +11,11 @@ require_build_tools() {
 require_kernel_compiler() {
   [[ $(type -P clang-22 ld.lld-22 opt-22 | wc -l) == 3 ]] && return
   conda_has "$PKA_DEPS/llvm" clang-22 lld=22 && return
-  apt_install_if_offered clang-22 lld-22 llvm-22 ||
-    conda_environment llvm "the GPU compiler (clang 22)" clang-22 lld=22 llvm-tools=22
+  apt_install_if_offered clang-22 lld-22 llvm-22 && return
+  if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
+    note "apt offers no clang-22; it is in the archive bookworm-security, which apt's sources may lack"
+  fi
+  conda_environment llvm "the GPU compiler (clang 22)" clang-22 lld=22 llvm-tools=22
 }
 
 # cuda.h for the plugin, and libdevice for the math functions in PTX.

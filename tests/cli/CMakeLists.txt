@@ -4,7 +4,8 @@ set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 
 pka_add_kernels(pka_run_test_kernels SOURCES run_kernels.cu TARGETS host spirv64 sm_70)
 set(variables "PKA_COMMAND=$<TARGET_FILE:pka_cli>" "PKA_DRY_RUN_FOLDER=$<TARGET_FILE_DIR:pka_dry_run>"
-              "PKA_RUN_KERNELS=$<TARGET_PROPERTY:pka_run_test_kernels,PKA_BUNDLE>")
+              "PKA_RUN_KERNELS=$<TARGET_PROPERTY:pka_run_test_kernels,PKA_BUNDLE>"
+              "PKA_HAVE_CLANG=$<BOOL:${PKA_KERNEL_CLANG}>")
 
 # On the host everything runs; elsewhere, the cases that depend on the device.
 pka_add_test_on_devices(cli.run DEVICES host

@@ -8,6 +8,7 @@ import unittest
 from cli_case import CliCase
 
 DEVICE = os.environ["PKA_DEVICE"]
+needs_ptx = unittest.skipUnless(os.environ["PKA_HAVE_CLANG"] == "1", "no compiler was there to build PTX")
 
 
 class Info(CliCase):
@@ -63,6 +64,7 @@ class Failures(CliCase):
         # This device runs no kernel, so every result is wrong.
         self.variables = os.environ | {"PKA_PLUGIN_PATH": os.environ["PKA_DRY_RUN_FOLDER"]}
 
+    @needs_ptx
     def test_check_reports_wrong_results_and_goes_on_to_other_devices(self):
         report = self.pka("check", status=1, env=self.variables).stdout
         sections = {section.split()[0]: section for section in report.split("\n\n")}
@@ -71,6 +73,7 @@ class Failures(CliCase):
         self.assertRegex(sections["dry_run:0"], r"graphs +FAILED: element 0 of 1 is 0, not 112")
         self.assertEqual(sections["dry_run:0"].count("FAILED"), 8)
 
+    @needs_ptx
     def test_bench_checks_its_results(self):
         self.assertIn("a launch was lost", self.pka("bench", "dry_run", status=1, env=self.variables).stderr)
 

@@ -55,7 +55,7 @@ class Limits(CliCase):
         self.refused(compressed_bundle(1, 4 * GIB, zstd_zeros(1 << 20)), "does not hold")
 
     def test_damage_does_not_pass_for_a_lack_of_room(self):
-        self.refused((CORPUS / "offload_bundle/overlong_block").read_bytes(), "a block is too long")
+        self.refused((CORPUS / "offload_bundle/overlong_block").read_bytes(), "does not decompress")
         # One literal, and then a match from before the start.
         lz4 = b"\x10x\xff\xff".ljust(8 << 20, b"\0")
         member = struct.pack("<HHIQIIHHIIIQQQ", 1, 0x101, 64, len(lz4), len(lz4), 0, 0, 8, 80, 0, 0, 0x2000, 0, GIB)

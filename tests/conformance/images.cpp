@@ -106,6 +106,7 @@ TEST_CASE("DPC++'s kernel takes all five arguments, though its image has four") 
 }
 
 TEST_CASE("each image of a bundle drops its own arguments") {
+  SKIP_UNLESS_BUILT("dropped_second.pka");
   for (const pkaDevice_t on : {device(), findDevice("host")}) {
     const Module module = loadModule("kernels/dropped.pka", on);
     const pkaKernel_t kernel = getKernel(module, "combine");

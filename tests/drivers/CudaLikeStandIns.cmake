@@ -5,6 +5,10 @@ add_custom_target(pka_stand_ins)
 if(NOT TARGET pka_host_engine OR NOT (TARGET pka_cuda OR TARGET pka_hip))  # left out for lack of headers or libraries
   return()
 endif()
+if(NOT PKA_KERNEL_CLANG)
+  pka_add_skipped_test(stand_ins "the CUDA and HIP stand-ins take kernels that only clang-22 builds")
+  return()
+endif()
 
 function(pka_add_stand_in_code target type)
   add_library(${target} ${type} ${ARGN})

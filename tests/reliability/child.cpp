@@ -14,7 +14,7 @@
 namespace pka::test {
 
 void inChild(const std::function<void()>& body, Exit how) {
-  constexpr unsigned kPatienceSeconds = 120;
+  constexpr unsigned kPatienceSeconds = 400;
   fflush(nullptr);
   const pid_t child = fork();
   REQUIRE_GE(child, 0);

@@ -27,6 +27,12 @@ else()
   set(PKA_ASAN_ONLY "" CACHE INTERNAL "")
 endif()
 
+# Stands in for tests that cannot be built here, so that the summary shows their absence.
+function(pka_add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND sh -c "echo \"skipped: $0\"; exit 77" "${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 # pka_add_device_test(<name> DEVICE <selector> [OPTIONAL] COMMAND ... [ENVIRONMENT ...] [LABELS ...])
 # Runs the command with PKA_DEVICE set. With OPTIONAL, a missing device skips the test; otherwise it fails it.
 function(pka_add_device_test name)

@@ -1,6 +1,6 @@
 # What the CUDA and HIP plugins promise beyond the conformance suite.
 if(NOT PKA_STAND_INS)
-  message(STATUS "pka: leaving out the CUDA and HIP plugins' tests: they need one of those plugins, and the host's")
+  message(STATUS "pka: leaving out the CUDA and HIP plugins' tests: they need one of those plugins, the host's, and clang-22")
   return()
 endif()
 

@@ -6,8 +6,7 @@ set(loader_folder "${PKA_DEPS}/runtime/lib")
 find_library(PKA_LEVEL_ZERO_SYSTEM_LOADER ze_loader)
 if(NOT PKA_HAVE_POCL OR NOT PKA_KERNEL_CLANG OR NOT PKA_LEVEL_ZERO_SYSTEM_LOADER
    OR NOT EXISTS "${loader_folder}/libze_validation_layer.so.1")
-  add_test(NAME level_zero COMMAND sh -c "echo 'skipped: it needs clang-22, and PoCL and level-zero in ${PKA_DEPS}'; exit 77")
-  set_tests_properties(level_zero PROPERTIES SKIP_RETURN_CODE 77)
+  pka_add_skipped_test(level_zero "it needs clang-22, and PoCL and level-zero in ${PKA_DEPS}")
   return()
 endif()
 
