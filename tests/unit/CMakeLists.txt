@@ -12,3 +12,8 @@ target_link_libraries(pka_image_tests PRIVATE pka_image pka_test_files ZLIB::ZLI
 add_dependencies(pka_image_tests pka_test_images)
 add_test(NAME unit.images COMMAND pka_image_tests)
 set_tests_properties(unit.images PROPERTIES LABELS "${PKA_ASAN_ONLY}")
+
+pka_add_test_program(pka_host_copy_tests host_copy.cpp)
+target_link_libraries(pka_host_copy_tests PRIVATE pka_support)
+add_test(NAME unit.host_copy COMMAND pka_host_copy_tests)
+set_tests_properties(unit.host_copy PROPERTIES LABELS "${PKA_ASAN_ONLY}")

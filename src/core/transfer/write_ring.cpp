@@ -12,7 +12,6 @@ constexpr std::size_t kFirstSegmentBytes = 65536;  // small enough to cost a pro
 constexpr std::size_t kSmallestPiece = 131072;
 // A device fetches streamed data sooner, but CUDA reads a write up to this size back with the CPU.
 constexpr std::size_t kLongestInlined = 24 * std::size_t{1024};
-constexpr std::size_t kLine = 64;
 }  // namespace
 
 bool WriteRing::grow(std::size_t bytes) {
@@ -36,7 +35,7 @@ std::byte* WriteRing::reserve(Submission& submission, std::size_t bytes) {
   }
   segmentUsers_[segment_].add(submission.sharedTimeline());
   std::byte* slot = memory_->pointer() + segment_ * segmentBytes() + segmentUsed_;
-  segmentUsed_ += (bytes + kLine - 1) & ~(kLine - 1);
+  segmentUsed_ += (bytes + kCacheLine - 1) & ~(kCacheLine - 1);
   return slot;
 }
 
@@ -46,10 +45,11 @@ bool WriteRing::tryWrite(Submission& submission, void* dst, const void* src, std
   if (slot == nullptr) return false;
   Sink sink = submission.sink();
   // In pieces, so that the device starts while the host still copies.
-  const std::size_t pieceBytes = std::max<std::size_t>(kSmallestPiece, (bytes / 3 + kLine - 1) & ~(kLine - 1));
+  const std::size_t pieceBytes =
+      std::max<std::size_t>(kSmallestPiece, (bytes / 3 + kCacheLine - 1) & ~(kCacheLine - 1));
   for (std::size_t done = 0; done < bytes; done += pieceBytes) {
     const std::size_t count = std::min(pieceBytes, bytes - done);
-    if (bytes > kLongestInlined) {
+    if (count > kLongestInlined) {
       copyPiece<Stores::Streaming>(slot + done, static_cast<const std::byte*>(src) + done, count);
     } else {
       std::memcpy(slot + done, static_cast<const std::byte*>(src) + done, count);

@@ -146,7 +146,8 @@ class Transfers {
 void measureTransfers() {
   Transfers transfers(kGiB);
   attempt("Staging", [&] { transfers.stagingFootprint(kGiB); });
-  std::vector<std::size_t> sizes{8, 256, 4 * kKiB, 16 * kKiB, 28 * kKiB};
+  // The driver changes its method after 24 KiB of pinned memory, and after 32 KiB of pageable memory.
+  std::vector<std::size_t> sizes{8, 256, 4 * kKiB, 16 * kKiB, 24 * kKiB, 28 * kKiB};
   for (std::size_t bytes = 64 * kKiB; bytes <= 16 * kMiB; bytes *= 2) sizes.push_back(bytes);
   sizes.insert(sizes.end(), {64 * kMiB, 256 * kMiB});
 
