@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import struct
 import unittest
 
@@ -193,6 +194,22 @@ class Errors(BuildCase):
         self.assertIn("k.cu:4:", self.build(source, "-t", "host", status=1, TMPDIR=str(self.folder / "tmp")))
         self.assertEqual((self.folder / "k.pka").read_text(), "old")
         self.assertEqual(list((self.folder / "tmp").iterdir()), [])
+
+    def test_an_interrupted_build_leaves_the_old_bundle_and_no_litter(self):
+        self.write("k.cu", FILL)
+        self.write("k.pka", "old")
+        (self.folder / "tmp").mkdir()
+        script = '#!/bin/sh\n[ "$1" = --version ] || kill -s $SIGNAL $PPID\nexec g++ "$@"\n'
+        compiler = self.write("interrupting/g++", script)
+        compiler.chmod(0o755)
+        command = (PKA, "build", "k.cu", "-o", "k.pka", "-t", "host", "--host-compiler", compiler)
+        for name in ("HUP", "INT", "TERM"):
+            status = -getattr(signal, "SIG" + name)
+            self.call("env", "--default-signal", *command, status=status, SIGNAL=name, TMPDIR=str(self.folder / "tmp"))
+            self.assertEqual((self.folder / "k.pka").read_text(), "old")
+            self.assertEqual(list((self.folder / "tmp").iterdir()), [])
+        self.call("env", "--ignore-signal=HUP", *command, SIGNAL="HUP")
+        self.assertEqual(self.kernel_names(), [["fill"]])
 
     @needs("clang-22")
     def test_what_a_target_cannot_do(self):

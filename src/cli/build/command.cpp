@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "cli/build/interruption.h"
 #include "cli/build/job.h"
 #include "cli/files.h"
 #include "image/byte_reader.h"
@@ -172,6 +173,7 @@ int run(const Options& options) {
   Results results(options.skipMissing || targets.empty());
   if (targets.empty()) targets = defaultTargets(tools);
 
+  const DeferredInterruption interruption;
   std::list<Job> jobs;
   std::vector<std::future<image::Image>> pending;
   for (const std::string& target : targets) {
@@ -179,6 +181,7 @@ int run(const Options& options) {
                                  std::ref(jobs.emplace_back(target, options.sources, tools))));
   }
   for (auto next = pending.begin(); const Job& job : jobs) results.collect(job, *next++);
+  throwIfInterrupted();
   results.report();
 
   if (results.images.empty()) throw std::runtime_error("there is no compiler for any of the targets");

@@ -14,6 +14,7 @@
 #include <cstring>
 #include <memory>
 
+#include "cli/build/interruption.h"
 #include "image/container.h"
 #include "support/error.h"
 
@@ -47,6 +48,7 @@ bool isProgram(const std::string& path) { return fileExists(path) && access(path
 }  // namespace
 
 ProgramResult runProgram(const Arguments& command) {
+  throwIfInterrupted();
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) failSystemCall("run", command[0]);
   const File reader(fdopen(ends[0], "r"));

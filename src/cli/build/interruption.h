@@ -1,0 +1,24 @@
+// Lets a build remove its temporary folders before Ctrl-C, a hang-up or SIGTERM ends it.
+#pragma once
+
+#include <array>
+#include <csignal>
+
+namespace pka::cli::build {
+
+// Notes the first such signal during its life, and delivers it at the end. A repeated signal acts at once.
+class DeferredInterruption {
+ public:
+  DeferredInterruption();
+  DeferredInterruption(const DeferredInterruption&) = delete;
+  DeferredInterruption& operator=(const DeferredInterruption&) = delete;
+  ~DeferredInterruption();
+
+ private:
+  static constexpr std::array kSignals{SIGHUP, SIGINT, SIGTERM};
+  std::array<struct sigaction, kSignals.size()> previous_{};
+};
+
+void throwIfInterrupted();
+
+}  // namespace pka::cli::build
