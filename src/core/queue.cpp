@@ -80,6 +80,10 @@ bool Queue::query() {
 
 void Queue::synchronize() {
   refuseAnyCapture("waiting for it");
+  awaitWork();
+}
+
+void Queue::awaitWork() {
   timeline_->synchronize();
   lateFailure_->rethrowOnce();
 }

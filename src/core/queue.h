@@ -54,6 +54,8 @@ class Queue final : public Object {
   }
   void onClose() noexcept override;
   void refuseAnyCapture(const char* action) const;
+  // Checks nothing first, since a check that failed would leave a blocking call's copy running.
+  void awaitWork();
 
   Device& device_;
   const bool blocking_;
@@ -133,7 +135,7 @@ class Submission {
   [[gnu::always_inline]] void finish(bool wait = false) {
     const bool waits = willWait(wait);
     unlock();
-    if (waits) queue_.synchronize();
+    if (waits) queue_.awaitWork();
   }
 
   // For work that reaches the driver in parts. A call that waits does so even if it fails half-way, since its caller

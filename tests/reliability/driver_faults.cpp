@@ -117,9 +117,16 @@ TEST_CASE("each driver call of a process's start fails in turn") {
 }
 
 TEST_CASE("a call that waits is done with the caller's memory, whichever of its driver calls fails") {
-  inChild([] {
+  bool exported = false;
+  SUBCASE("on pka's own queue") {}
+  SUBCASE("on a queue that others may capture") { exported = true; }
+  inChild([exported] {
     constexpr size_t kBytes = 4096;
     const Queue queue = makeQueue(), blocking = makeQueue(PKA_QUEUE_BLOCKING);
+    if (void* native = nullptr; exported) {
+      REQUIRE_OK(pkaQueueGetNative(&native, queue));
+      REQUIRE_OK(pkaQueueGetNative(&native, blocking));
+    }
     const Buffer source = upload(std::vector<uint8_t>(kBytes, 7), queue, PKA_BUFFER_MANAGED);
     const Buffer target = makeBuffer(kBytes, PKA_BUFFER_PINNED);
     auto* bytes = hostPointerOf<uint8_t>(target);
@@ -143,7 +150,6 @@ TEST_CASE("a call that waits is done with the caller's memory, whichever of its 
         INFO(call.first, ", driver call ", nth);
         driver().failCall(nullptr, 0, 0);
         stall(queue);
-        stall(blocking);
         driver().failCall(nullptr, nth, codes().unknown.value);
         failures += call.second() != PKA_SUCCESS ? 1 : 0;
         if (driver().failedCall() == nullptr) break;
