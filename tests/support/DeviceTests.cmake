@@ -12,12 +12,13 @@ else()
 endif()
 
 # Intel's installed drivers use RTLD_DEEPBIND, at which a sanitizer ends the process. And ThreadSanitizer's pause at exit
-# is too dear for the tests that fork a hundred times. GCC 12's LeakSanitizer misreads a plugin's thread-local storage,
-# and crashes, unless told to leave it be. A thread that is about to be detached when the process exits is no leak.
+# is too dear for the tests that fork a hundred times. GCC 12's sanitizers misread a plugin's thread-local storage, and
+# crash, unless told to leave it be. A thread that is about to be detached when the process exits is no leak.
 if(PKA_SANITIZE)
-  set(sanitizer_environment OCL_ICD_VENDORS=/nonexistent ZE_ENABLE_ALT_DRIVERS=/nonexistent
-                            TSAN_OPTIONS=atexit_sleep_ms=0:report_thread_leaks=0
-                            ASAN_OPTIONS=intercept_tls_get_addr=0)
+  set(leave_tls intercept_tls_get_addr=0)
+  set(suppressions "suppressions='${CMAKE_CURRENT_LIST_DIR}/tsan.supp'")
+  set(sanitizer_environment OCL_ICD_VENDORS=/nonexistent ZE_ENABLE_ALT_DRIVERS=/nonexistent ASAN_OPTIONS=${leave_tls}
+                            "TSAN_OPTIONS=${leave_tls}:atexit_sleep_ms=0:report_thread_leaks=0:${suppressions}")
 endif()
 set(PKA_SANITIZER_ENVIRONMENT "${sanitizer_environment}" CACHE INTERNAL "")
 # The label for long tests in which ThreadSanitizer would find little.
