@@ -173,7 +173,7 @@ TEST_CASE("a cluster must divide its grid") {
 
 TEST_CASE("a cooperative grid synchronises, and a cluster knows its size") {
   SKIP_UNLESS(fullSize() && takes(PKA_FORMAT_CUBIN, "sm_90") && wasBuilt("grids.cubin"),
-              "it needs nvcc and a real sm_90 GPU");
+              "it needs PKA_TEST_FULL_SIZE, nvcc and a real sm_90 GPU");
   const Module module = loadModule("kernels/grids.cubin");
   const Queue queue = makeQueue();
   const auto blocks = static_cast<uint32_t>(attribute(PKA_DEVICE_COMPUTE_UNITS));
