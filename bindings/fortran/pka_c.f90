@@ -111,6 +111,8 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_ARG_POINTER = 14
   integer(c_int32_t), parameter :: PKA_ARG_BYTES = 15
   integer(c_int32_t), parameter :: PKA_ARG_LOCAL = 16
+  integer(c_int32_t), parameter :: PKA_ARG_BOOL = 17
+  integer(c_int32_t), parameter :: PKA_ARG_STRUCT = 18
   integer(c_int32_t), parameter :: PKA_LAUNCH_COOPERATIVE = 1
   integer(c_int32_t), parameter :: PKA_KERNEL_PARAM_COUNT = 401
   integer(c_int32_t), parameter :: PKA_KERNEL_MAX_THREADS_PER_BLOCK = 402
@@ -132,6 +134,8 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_PARAM_FLOAT = 4
   integer(c_int32_t), parameter :: PKA_PARAM_DROPPED = 1
   integer(c_int32_t), parameter :: PKA_PARAM_NOT_FLOAT = 2
+  integer(c_int32_t), parameter :: PKA_PARAM_STRUCT = 4
+  integer(c_int32_t), parameter :: PKA_PARAM_CONST = 8
 
   type, bind(c) :: pkaPluginInfo_t
     integer(c_int32_t) :: structSize = 0
@@ -203,6 +207,9 @@ module pka_c
     integer(c_int32_t) :: size = 0
     integer(c_int32_t) :: flags = 0
     type(c_ptr) :: name = c_null_ptr
+    type(c_ptr) :: typeName = c_null_ptr
+    integer(c_int32_t) :: elementType = 0
+    integer(c_int32_t) :: reserved = 0
   end type
 
   interface

@@ -392,7 +392,8 @@ PKA_API pkaResult_t pkaModuleDestroy(pkaModule_t module);
 
 /* == Arguments == */
 
-/* Values of pkaArg_t.type. */
+/* Values of the low 8 bits of pkaArg_t.type. The numbers, PKA_ARG_BOOL, PKA_ARG_POINTER and PKA_ARG_STRUCT also serve
+ * as element types; see pkaArgOf. */
 enum {
   PKA_ARG_I8 = 1,
   PKA_ARG_U8 = 2,
@@ -409,7 +410,9 @@ enum {
   PKA_ARG_BUFFER = 13,  /* size is 8; value is the handle */
   PKA_ARG_POINTER = 14, /* size is 8; value is the device address */
   PKA_ARG_BYTES = 15,   /* size counts the bytes; value is their host address */
-  PKA_ARG_LOCAL = 16    /* size counts the bytes of local memory; value is 0 */
+  PKA_ARG_LOCAL = 16,   /* size counts the bytes of local memory; value is 0 */
+  PKA_ARG_BOOL = 17,    /* size is 1; value is 0 or 1 */
+  PKA_ARG_STRUCT = 18   /* encoded as PKA_ARG_BYTES is */
 };
 
 /* One typed argument. The type numbers and the encoding are ABI, so that any foreign-function interface can build one:
@@ -429,7 +432,7 @@ static inline pkaArg_t pkaArgMake(uint32_t type, uint32_t size, uint64_t value) 
   arg.value = value;
   return arg;
 }
-/* Integers. Images do not record signedness, so it is not checked. */
+/* Integers. Signedness is not checked. A bool parameter takes 0 and 1 only. */
 static inline pkaArg_t pkaArgI8(int8_t value) { return pkaArgMake(PKA_ARG_I8, 1, (uint8_t)value); }
 static inline pkaArg_t pkaArgU8(uint8_t value) { return pkaArgMake(PKA_ARG_U8, 1, value); }
 static inline pkaArg_t pkaArgI16(int16_t value) { return pkaArgMake(PKA_ARG_I16, 2, (uint16_t)value); }
@@ -438,6 +441,8 @@ static inline pkaArg_t pkaArgI32(int32_t value) { return pkaArgMake(PKA_ARG_I32,
 static inline pkaArg_t pkaArgU32(uint32_t value) { return pkaArgMake(PKA_ARG_U32, 4, value); }
 static inline pkaArg_t pkaArgI64(int64_t value) { return pkaArgMake(PKA_ARG_I64, 8, (uint64_t)value); }
 static inline pkaArg_t pkaArgU64(uint64_t value) { return pkaArgMake(PKA_ARG_U64, 8, value); }
+/* A C++ bool: true unless value is 0. */
+static inline pkaArg_t pkaArgBool(int value) { return pkaArgMake(PKA_ARG_BOOL, 1, value != 0); }
 /* 16-bit floats, by bit pattern. */
 static inline pkaArg_t pkaArgF16(uint16_t bits) { return pkaArgMake(PKA_ARG_F16, 2, bits); }
 static inline pkaArg_t pkaArgBF16(uint16_t bits) { return pkaArgMake(PKA_ARG_BF16, 2, bits); }
@@ -459,12 +464,23 @@ static inline pkaArg_t pkaArgBuffer(pkaBuffer_t buffer) { return pkaArgMake(PKA_
 static inline pkaArg_t pkaArgPointer(const void* devicePointer) {
   return pkaArgMake(PKA_ARG_POINTER, 8, (uintptr_t)devicePointer);
 }
-/* A struct by value. It fits any parameter of the same size but a local one. */
+/* These bytes, whatever their type. They fit any parameter of the same size but a local one. */
 static inline pkaArg_t pkaArgBytes(const void* value, size_t bytes) {
   return pkaArgMake(PKA_ARG_BYTES, bytes > UINT32_MAX ? UINT32_MAX : (uint32_t)bytes, (uintptr_t)value);
 }
+/* A struct or a complex number by value. Unlike pkaArgBytes, it does not fit a number or a pointer. */
+static inline pkaArg_t pkaArgStruct(const void* value, size_t bytes) {
+  return pkaArgMake(PKA_ARG_STRUCT, pkaArgBytes(value, bytes).size, (uintptr_t)value);
+}
 /* Memory for a local-memory parameter. */
 static inline pkaArg_t pkaArgLocal(uint32_t bytes) { return pkaArgMake(PKA_ARG_LOCAL, bytes, 0); }
+/* Says what a buffer or a pointer holds, or what all members of a struct are, so that the launch checks that too:
+ * pkaArgOf(pkaArgBuffer(x), PKA_ARG_F32) fits float*, float4* and void*, but not double*. Complex numbers count as
+ * their parts, and records of mixed members as PKA_ARG_STRUCT. The element type goes in bits 8 to 15 of pkaArg_t.type,
+ * where 0 asks for no such check. */
+static inline pkaArg_t pkaArgOf(pkaArg_t arg, uint32_t elementType) {
+  return pkaArgMake((arg.type & 0xFF) | elementType << 8, arg.size, arg.value);
+}
 
 /* == Launches == */
 
@@ -545,8 +561,10 @@ enum { PKA_PARAM_BYTES = 0, PKA_PARAM_POINTER = 1, PKA_PARAM_LOCAL = 2, PKA_PARA
 
 /* Bits of pkaParamInfo_t.flags. */
 enum {
-  PKA_PARAM_DROPPED = 1,  /* the chosen image does not take it; the caller still passes it */
-  PKA_PARAM_NOT_FLOAT = 2 /* of kind bytes, but known to be an integer or a pointer */
+  PKA_PARAM_DROPPED = 1,   /* the chosen image does not take it; the caller still passes it */
+  PKA_PARAM_NOT_FLOAT = 2, /* of kind bytes, but known to be an integer or a pointer */
+  PKA_PARAM_STRUCT = 4,    /* of kind bytes, and known to be a struct */
+  PKA_PARAM_CONST = 8      /* known to be a pointer to const */
 };
 
 /* One parameter of the caller's list. */
@@ -555,7 +573,10 @@ typedef struct pkaParamInfo_st {
   uint32_t kind;
   uint32_t size; /* 0 for a local parameter, and for a dropped one of unknown size */
   uint32_t flags;
-  const char* name; /* "" if unknown; valid as long as the kernel */
+  const char* name;     /* "" if unknown; valid as long as the kernel */
+  const char* typeName; /* as C++ spells it, such as "float const*"; "" if unknown; valid as long as the kernel */
+  uint32_t elementType; /* PKA_ARG_*: a number's own type, or what a pointer or a struct holds; 0 if unknown */
+  uint32_t reserved;    /* zero */
 } pkaParamInfo_t;
 
 /* The device that the kernel's module is loaded on. */

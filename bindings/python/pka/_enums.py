@@ -179,6 +179,8 @@ class KernelString(enum.IntEnum):
 class ParamFlag(enum.IntEnum):
     DROPPED = 1
     NOT_FLOAT = 2
+    STRUCT = 4
+    CONST = 8
 
 
 class ArgType(enum.IntEnum):
@@ -198,3 +200,5 @@ class ArgType(enum.IntEnum):
     POINTER = 14
     BYTES = 15
     LOCAL = 16
+    BOOL = 17
+    STRUCT = 18
