@@ -87,8 +87,7 @@ pkaResult_t pkaKernelGetVectorWidth(uint32_t* width, pkaKernel_t kernel, uint32_
 pkaResult_t pkaKernelSuggestLaunch(pkaLaunchConfig_t* config, pkaKernel_t kernel, uint64_t items,
                                    uint32_t sharedBytes) {
   return call([&] {
-    writeSized(config, suggestLaunch(object<KernelHandle>(kernel)->kernel(), items, sharedBytes), "pkaLaunchConfig_t",
-               kFirstConfigSize);
+    writeSized(config, suggestLaunch(object<KernelHandle>(kernel)->kernel(), items, sharedBytes), "pkaLaunchConfig_t");
   });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 
 #include "support/error.h"
@@ -11,10 +12,30 @@ namespace pka {
 // Larger is taken for an uninitialised field, before the tail is read.
 inline constexpr std::uint32_t kMaxStructSize = 4096;
 
+#define PKA_END_OF(Struct, field) (offsetof(Struct, field) + sizeof(Struct::field))
+
+// The least structSize that any released header allows. These never change, however a struct grows.
 template <typename T>
-void checkStructSize(const T* given, const char* name, std::size_t minimum) {
+inline constexpr std::size_t kLeastSize = T::lacksAnEntryInThisFile;
+template <>
+inline constexpr std::size_t kLeastSize<pkaPluginInfo_t> = PKA_END_OF(pkaPluginInfo_t, reason);
+template <>
+inline constexpr std::size_t kLeastSize<pkaCopyDesc_t> = PKA_END_OF(pkaCopyDesc_t, extent);
+template <>
+inline constexpr std::size_t kLeastSize<pkaFillDesc_t> = PKA_END_OF(pkaFillDesc_t, patternBytes);
+template <>
+inline constexpr std::size_t kLeastSize<pkaModuleOptions_t> = PKA_END_OF(pkaModuleOptions_t, buildOptions);
+template <>
+inline constexpr std::size_t kLeastSize<pkaLaunchConfig_t> = offsetof(pkaLaunchConfig_t, cluster);
+template <>
+inline constexpr std::size_t kLeastSize<pkaParamInfo_t> = offsetof(pkaParamInfo_t, typeName);
+
+#undef PKA_END_OF
+
+template <typename T>
+void checkStructSize(const T* given, const char* name) {
   if (given == nullptr) fail(PKA_ERROR_INVALID_VALUE, "the ", name, " is null");
-  if (given->structSize < minimum || given->structSize > kMaxStructSize) {
+  if (given->structSize < kLeastSize<T> || given->structSize > kMaxStructSize) {
     fail(PKA_ERROR_INVALID_VALUE, name, ".structSize is ", given->structSize, "; set it to sizeof(", name, "), ",
          sizeof(T));
   }
@@ -22,8 +43,8 @@ void checkStructSize(const T* given, const char* name, std::size_t minimum) {
 
 // A missing tail reads as zero. An unknown one must be zero, since it asks for something that this version cannot do.
 template <typename T>
-T readSized(const T* given, const char* name, std::size_t minimum = sizeof(T)) {
-  checkStructSize(given, name, minimum);
+T readSized(const T* given, const char* name) {
+  checkStructSize(given, name);
   const auto* bytes = reinterpret_cast<const unsigned char*>(given);
   for (std::size_t offset = sizeof(T); offset < given->structSize; ++offset) {
     if (bytes[offset] != 0) {
@@ -38,8 +59,8 @@ T readSized(const T* given, const char* name, std::size_t minimum = sizeof(T)) {
 
 // Fills as much as the caller has room for, zeroes an unknown tail, and leaves structSize alone.
 template <typename T>
-void writeSized(T* out, T value, const char* name, std::size_t minimum = sizeof(T)) {
-  checkStructSize(out, name, minimum);
+void writeSized(T* out, T value, const char* name) {
+  checkStructSize(out, name);
   value.structSize = out->structSize;
   std::memset(out, 0, value.structSize);
   std::memcpy(out, &value, std::min<std::size_t>(value.structSize, sizeof(T)));

@@ -32,7 +32,7 @@ template <typename Arguments>
   if (hasBlocks(launch)) submission.launch(launch, kernel.name(), config.label);
 }
 
-// Also takes a capture, a wrong kernel and a config of another version.
+// Also takes a capture, a wrong kernel and a config that is not a quick one.
 template <typename Arguments>
 [[gnu::noinline]] void launchCarefully(Submission& submission, Handle handle, const pkaLaunchConfig_t* config,
                                        Arguments arguments) {
@@ -52,7 +52,7 @@ void launchKernel(Handle handle, const pkaLaunchConfig_t* config, std::span<cons
   Ref<Queue> keep;
   Submission submission(lockQueue(queue, keep));
   const Shortcut shortcut = handles::peek(handle, Kind::Kernel);
-  if (shortcut.device == &submission.device() && config != nullptr && config->structSize == sizeof *config &&
+  if (shortcut.device == &submission.device() && config != nullptr && isQuickConfig(*config) &&
       submission.recording() == nullptr) [[likely]] {
     launchNow(submission, *static_cast<const Kernel*>(shortcut.value), *config, args);
   } else {

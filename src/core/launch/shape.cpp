@@ -131,7 +131,9 @@ std::uint32_t chooseBlock(const Kernel& kernel, std::uint64_t items, std::uint32
 }  // namespace
 
 pkaLaunchConfig_t readConfig(const pkaLaunchConfig_t* config) {
-  return readSized(config, "pkaLaunchConfig_t", kFirstConfigSize);
+  pkaLaunchConfig_t whole = readSized(config, "pkaLaunchConfig_t");
+  whole.structSize = sizeof whole;
+  return whole;
 }
 
 void checkSharedBytes(const Kernel& kernel, std::uint64_t bytes) {
@@ -149,7 +151,7 @@ void checkShapeInFull(pkaPluginLaunch_t& launch, const Kernel& kernel, const pka
   launch.sharedBytes = std::max(config.sharedBytes, kernel.description().requirements.minDynamicSharedBytes);
   checkSharedBytes(kernel, launch.sharedBytes);
   checkCluster(launch, kernel, config);
-  if (config.flags == PKA_LAUNCH_COOPERATIVE) checkCooperative(kernel, launch);
+  if ((config.flags & PKA_LAUNCH_COOPERATIVE) != 0) checkCooperative(kernel, launch);
   if (config.subGroupSize != 0) checkSubGroup(kernel, config);
 }
 

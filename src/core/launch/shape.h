@@ -1,11 +1,25 @@
 // Checks and chooses the shape of a launch.
 #pragma once
 
+#include <algorithm>
+#include <functional>
+
 #include "core/launch/kernel.h"
 
 namespace pka {
 
-inline constexpr std::size_t kFirstConfigSize = offsetof(pkaLaunchConfig_t, cluster);
+// The part of a config that `shapeLaunch` reads by itself, which is all that release 1.0 has.
+inline constexpr std::size_t kQuickConfigSize = offsetof(pkaLaunchConfig_t, reserved) + sizeof(std::uint32_t);
+
+// Whether a config of whichever release has all of that part, and asks for nothing beyond it.
+inline bool isQuickConfig(const pkaLaunchConfig_t& config) {
+  if (config.structSize == kQuickConfigSize) [[likely]] {
+    return true;
+  }
+  const auto* bytes = reinterpret_cast<const unsigned char*>(&config);
+  return config.structSize > kQuickConfigSize && config.structSize <= sizeof config &&
+         std::all_of(bytes + kQuickConfigSize, bytes + config.structSize, std::logical_not());
+}
 
 // A config of any size that a released header has had, or will have.
 pkaLaunchConfig_t readConfig(const pkaLaunchConfig_t* config);
@@ -14,7 +28,7 @@ void checkSharedBytes(const Kernel& kernel, std::uint64_t bytes);
 // Everything that `shapeLaunch` leaves to it, and the message for whatever is wrong.
 void checkShapeInFull(pkaPluginLaunch_t& launch, const Kernel& kernel, const pkaLaunchConfig_t& config);
 
-// A checked launch without its arguments.
+// A checked launch without its arguments. The config is a quick one, or comes from `readConfig`.
 [[gnu::always_inline]] inline pkaPluginLaunch_t shapeLaunch(const Kernel& kernel, const pkaLaunchConfig_t& config) {
   const QuickBounds& bounds = kernel.quickBounds();
   pkaPluginLaunch_t launch{sizeof launch,
@@ -24,7 +38,8 @@ void checkShapeInFull(pkaPluginLaunch_t& launch, const Kernel& kernel, const pka
                            {config.block[0], config.block[1], config.block[2]},
                            {},
                            config.sharedBytes};
-  bool plain = (config.cluster[0] | config.cluster[1] | config.cluster[2] | config.flags | config.subGroupSize |
+  bool plain = isQuickConfig(config) &&
+               (config.cluster[0] | config.cluster[1] | config.cluster[2] | config.flags | config.subGroupSize |
                 config.reserved) == 0 &&
                config.sharedBytes <= bounds.sharedBytes &&
                std::uint64_t{config.block[0]} * config.block[1] * config.block[2] <= bounds.threads;
@@ -33,7 +48,7 @@ void checkShapeInFull(pkaPluginLaunch_t& launch, const Kernel& kernel, const pka
     plain = plain && config.block[axis] - 1 < bounds.block[axis] && config.grid[axis] <= bounds.grid[axis];
   }
   if (!plain) [[unlikely]] {
-    checkShapeInFull(launch, kernel, config);
+    checkShapeInFull(launch, kernel, readConfig(&config));
   }
   return launch;
 }

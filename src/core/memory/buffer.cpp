@@ -77,24 +77,25 @@ std::shared_ptr<Loan> makeLoan(Device& device) { return {new Loan(device), recla
 
 void checkBufferFlags(std::uint32_t flags) {
   checkFlags(flags, PKA_BUFFER_PINNED | PKA_BUFFER_MANAGED, "buffer");
-  if (flags == (PKA_BUFFER_PINNED | PKA_BUFFER_MANAGED)) {
+  if ((flags & kPinnedOrManaged) == kPinnedOrManaged) {
     fail(PKA_ERROR_INVALID_VALUE, "a buffer cannot be both pinned and managed");
   }
 }
 
 std::uint32_t memoryFor(const Device& device, std::uint32_t flags) {
-  if (flags == 0) return PKA_MEMORY_DEVICE;
   checkBufferFlags(flags);
-  if (flags == PKA_BUFFER_MANAGED && device.has(PKA_FEATURE_MANAGED_MEMORY)) return PKA_MEMORY_MANAGED;
+  if ((flags & kPinnedOrManaged) == 0) return PKA_MEMORY_DEVICE;
+  const bool isManaged = (flags & PKA_BUFFER_MANAGED) != 0;
+  if (isManaged && device.has(PKA_FEATURE_MANAGED_MEMORY)) return PKA_MEMORY_MANAGED;
   if (device.has(PKA_FEATURE_PINNED_MEMORY)) return PKA_MEMORY_PINNED;
-  if (flags == PKA_BUFFER_PINNED || device.has(PKA_FEATURE_HOST_ADDRESSES)) return PKA_MEMORY_PAGEABLE;
+  if (!isManaged || device.has(PKA_FEATURE_HOST_ADDRESSES)) return PKA_MEMORY_PAGEABLE;
   fail(PKA_ERROR_NOT_SUPPORTED, device.selector(),
        " has no memory that both the host and kernels can use; use a device buffer and copy");
 }
 
 Storage storageAt(void* pointer, std::size_t bytes, std::uint32_t flags, std::uint32_t memory) {
   auto* start = static_cast<std::byte*>(pointer);
-  return {start, flags != 0 ? start : nullptr, bytes, flags, memory};
+  return {start, (flags & kPinnedOrManaged) != 0 ? start : nullptr, bytes, flags, memory};
 }
 
 Handle createPooled(Ref<Device> device, std::size_t bytes, std::uint32_t flags,
@@ -200,7 +201,7 @@ Ref<Buffer> Buffer::holding(const Device& device, const void* address) {
 }
 
 void* Buffer::hostPointer() const {
-  if (storage_.flags == 0) {
+  if (!storage_.isPinnedOrManaged()) {
     fail(PKA_ERROR_INVALID_VALUE,
          "the buffer is device memory, which has no host address; create it with PKA_BUFFER_PINNED or "
          "PKA_BUFFER_MANAGED, or use pkaBufferRead");
@@ -223,7 +224,7 @@ std::int64_t Buffer::attribute(std::uint32_t key) const {
 
 void Buffer::admitKernelsOf(const Device& user, const std::string& what) const {
   if (&user != device_.get()) {
-    const bool isHostMemory = storage_.flags != 0;
+    const bool isHostMemory = storage_.isPinnedOrManaged();
     const bool siblings = user.isSiblingOf(*device_);
     const bool reachable =
         isHostMemory ? user.has(PKA_FEATURE_HOST_ADDRESSES) || (siblings && storage_.memory != PKA_MEMORY_PAGEABLE)

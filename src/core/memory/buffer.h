@@ -5,6 +5,8 @@
 
 namespace pka {
 
+inline constexpr std::uint32_t kPinnedOrManaged = PKA_BUFFER_PINNED | PKA_BUFFER_MANAGED;
+
 // Where a buffer's bytes are.
 struct Storage {
   std::byte* pointer = nullptr;      // for kernels
@@ -12,6 +14,8 @@ struct Storage {
   std::size_t bytes = 0;
   std::uint32_t flags = 0;                   // PKA_BUFFER_*, as the user asked
   std::uint32_t memory = PKA_MEMORY_DEVICE;  // as the plugin sees it
+
+  [[nodiscard]] bool isPinnedOrManaged() const { return (flags & kPinnedOrManaged) != 0; }
 };
 
 class Buffer : public Object {
@@ -37,7 +41,9 @@ class Buffer : public Object {
   [[nodiscard]] void* hostPointer() const;
   [[nodiscard]] std::int64_t attribute(std::uint32_t key) const;
   [[nodiscard]] bool kernelAccessible() const { return device_->kernelsReach(storage_.memory); }
-  [[nodiscard]] bool isHostMemory() const { return storage_.flags != 0 || device_->has(PKA_FEATURE_HOST_ADDRESSES); }
+  [[nodiscard]] bool isHostMemory() const {
+    return storage_.isPinnedOrManaged() || device_->has(PKA_FEATURE_HOST_ADDRESSES);
+  }
   // Whether pka knows that nothing of the allocation lies past the buffer's end.
   [[nodiscard]] virtual bool ownsAllocation() const { return false; }
 

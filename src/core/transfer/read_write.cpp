@@ -8,7 +8,8 @@ namespace {
 
 Endpoint checkedRange(Buffer& buffer, std::size_t offset, const void* host, std::size_t bytes, Device& user,
                       const char* what) {
-  if (&buffer.device() != &user && buffer.storage().flags == 0) refuseOtherDevice("the buffer", buffer.device(), user);
+  if (&buffer.device() != &user && !buffer.storage().isPinnedOrManaged())
+    refuseOtherDevice("the buffer", buffer.device(), user);
   buffer.checkRange(offset, bytes, what);
   if (host == nullptr && bytes != 0) fail(PKA_ERROR_INVALID_VALUE, "the host pointer of ", what, " is null");
   const Extent row{bytes, 1, 1};

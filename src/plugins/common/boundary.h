@@ -3,6 +3,8 @@
 
 #include <pka/plugin.h>
 
+#include <algorithm>
+#include <cstring>
 #include <string>
 #include <type_traits>
 
@@ -27,6 +29,32 @@ void logIfPossible(std::uint32_t level, const Message& message) noexcept {
 // Hands the exception being handled to libpka, and returns its result code.
 pkaResult_t reportCurrentException() noexcept;
 
+// Lets a function fill a whole struct, though an older libpka has made room for only its start.
+template <typename Info>
+class SizedOutput {
+ public:
+  explicit SizedOutput(Info* given) : given_(given) {}
+  SizedOutput(const SizedOutput&) = delete;
+  SizedOutput& operator=(const SizedOutput&) = delete;
+  ~SizedOutput() {
+    whole_.structSize = given_->structSize;
+    std::memcpy(given_, &whole_, std::min<std::size_t>(whole_.structSize, sizeof whole_));
+  }
+
+  operator Info*() { return &whole_; }
+
+ private:
+  Info* given_;
+  Info whole_{sizeof whole_};
+};
+
+template <typename Arg>
+Arg passOn(Arg arg) {
+  return arg;
+}
+inline SizedOutput<pkaPluginDeviceInfo_t> passOn(pkaPluginDeviceInfo_t* info) { return SizedOutput(info); }
+inline SizedOutput<pkaPluginKernelInfo_t> passOn(pkaPluginKernelInfo_t* info) { return SizedOutput(info); }
+
 template <auto Function>
 struct Guard;
 
@@ -35,10 +63,10 @@ struct Guard<Function> {
   static pkaResult_t call(Args... args) noexcept {
     try {
       if constexpr (std::is_void_v<Result>) {
-        Function(args...);
+        Function(passOn(args)...);
         return PKA_SUCCESS;
       } else {
-        return Function(args...);
+        return Function(passOn(args)...);
       }
     } catch (...) {
       return reportCurrentException();

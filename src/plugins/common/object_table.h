@@ -83,11 +83,7 @@ class ObjectTable {
   }
 
   static void initialize(std::uint32_t* count) { *count = static_cast<std::uint32_t>(Adapters().size()); }
-  static void deviceGetInfo(pkaPluginDeviceInfo_t* info, std::uint32_t ordinal) {
-    const std::uint32_t size = info->structSize;
-    *info = Adapters().at(ordinal).info;
-    info->structSize = size;
-  }
+  static void deviceGetInfo(pkaPluginDeviceInfo_t* info, std::uint32_t ordinal) { *info = Adapters().at(ordinal).info; }
   static void deviceOpen(pkaPluginDevice_t* device, std::uint32_t ordinal, void* nativeContext) {
     create(device, Adapters().at(ordinal), nativeContext);
   }

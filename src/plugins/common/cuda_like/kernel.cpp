@@ -71,7 +71,9 @@ void getOccupancy(std::uint32_t* blocksPerUnit, pkaPluginKernel_t handle, std::u
   *blocksPerUnit = static_cast<std::uint32_t>(blocks);
 }
 
-bool hasAttributes(const pkaPluginLaunch_t& launch) { return (launch.flags | launch.cluster[0]) != 0; }
+bool hasAttributes(const pkaPluginLaunch_t& launch) {
+  return ((launch.flags & PKA_LAUNCH_COOPERATIVE) | launch.cluster[0]) != 0;
+}
 
 inline vendor::Outcome launchPlainly(Queue& queue, const pkaPluginLaunch_t& launch, void** params, void** extra) {
   return queue.call(CallKind::Launch, [&](vendor::Stream on) {
