@@ -1,5 +1,8 @@
 #include "image/description.h"
 
+#include <bit>
+
+#include "image/source_type.h"
 #include "support/text.h"
 
 namespace pka::image {
@@ -52,7 +55,7 @@ std::string typeName(const Param& param) {
     case ParamKind::Int:
       return concat('i', param.size * 8);
     case ParamKind::Float:
-      return concat('f', param.size * 8);
+      return readSourceType(param.type).element == PKA_ARG_BF16 ? "bf16" : concat('f', param.size * 8);
     case ParamKind::Bytes:
       break;
   }
@@ -74,16 +77,48 @@ bool isUnrecorded(const Param& param) { return param.size == 0 && param.kind == 
 bool areCompatible(const Param& first, const Param& second) {
   if (isUnrecorded(first) || isUnrecorded(second)) return true;
   const auto admits = [](const Param& vague, const Param& exact) {
+    // Many compilers carry a 16-bit float in an integer.
+    if (vague.kind == ParamKind::Int) return vague.size == 2 && exact.kind == ParamKind::Float;
     return vague.kind == ParamKind::Bytes && !(vague.notFloat && exact.kind == ParamKind::Float);
   };
   return first.size == second.size && (first.kind == second.kind || admits(first, second) || admits(second, first));
 }
 
+void followSourceType(Param& param) {
+  using Form = SourceType::Form;
+  const SourceType source = readSourceType(param.type);
+  const auto become = [&](ParamKind kind) {
+    param.kind = kind;
+    param.isStruct = kind == ParamKind::Bytes;
+    param.notFloat = false;
+  };
+  const std::uint32_t elementBytes = source.isPointer ? sizeof(void*) : sizeOfElement(source.element);
+  const bool isScalar = source.isPointer || source.form == Form::Number;
+  if (param.size == 0 || (isScalar && param.size != elementBytes)) {
+    param.type.clear();
+  } else if (source.isPointer) {
+    become(ParamKind::Pointer);
+  } else if (source.form == Form::Number) {
+    become(isFloatElement(source.element) ? ParamKind::Float : ParamKind::Int);
+  } else if (source.form != Form::Unknown) {
+    const bool hasSizeOfEnum = std::has_single_bit(param.size) && param.size <= sizeof(std::uint64_t);
+    const bool mayBeEnum = source.form == Form::Named && hasSizeOfEnum && param.kind != ParamKind::Pointer &&
+                           param.kind != ParamKind::Float;
+    if (!mayBeEnum) become(ParamKind::Bytes);
+  }
+}
+
 void refine(Param& param, const Param& evidence) {
   if (isUnrecorded(param)) param.size = evidence.size;
-  if (param.kind == ParamKind::Bytes) param.kind = evidence.kind;
-  param.notFloat = param.kind == ParamKind::Bytes && (param.notFloat || evidence.notFloat);
+  const bool isStruct = param.isStruct || evidence.isStruct;
+  if (param.kind == ParamKind::Bytes || evidence.kind == ParamKind::Float) param.kind = evidence.kind;
+  // AMD's compiler passes a struct of one pointer as that pointer.
+  if (param.kind == ParamKind::Pointer && isStruct) param.kind = ParamKind::Bytes;
+  param.isStruct = param.kind == ParamKind::Bytes && isStruct;
+  param.notFloat = param.kind == ParamKind::Bytes && !isStruct && (param.notFloat || evidence.notFloat);
   if (param.name.empty()) param.name = evidence.name;
+  if (param.type.empty()) param.type = evidence.type;
+  followSourceType(param);
 }
 
 }  // namespace pka::image

@@ -43,7 +43,11 @@ struct Param {
   ParamKind kind = ParamKind::Bytes;
   bool notFloat = false;  // for Bytes: known to be an integer or a pointer, as a PTX .u64 is
   std::string name;       // empty if unknown
+  bool isStruct = false;  // for Bytes: known to be no number and no pointer
+  std::string type;       // as the source spells it, such as "float const*"; empty if unknown
 };
+
+inline constexpr std::size_t kLongestTypeName = 256;
 
 // Where one of an image's parameters gets its value from.
 struct ParamSource {
@@ -110,6 +114,8 @@ std::string formatSignature(std::string_view name, std::span<const Param> params
 bool isUnrecorded(const Param& param);
 // Whether both can describe one argument.
 bool areCompatible(const Param& first, const Param& second);
+// Makes the kind agree with `type`, which outranks what a compiler made of it. Drops a type that cannot be right.
+void followSourceType(Param& param);
 // Adds to `param` whatever a compatible description of the same argument knows.
 void refine(Param& param, const Param& evidence);
 

@@ -1,11 +1,13 @@
 #include "image/host_object.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "image/byte_reader.h"
 #include "image/elf_file.h"
 #include "image/limits.h"
+#include "image/param_types.h"
 
 namespace pka::image {
 namespace {
@@ -14,6 +16,9 @@ constexpr std::string_view kVersionSymbol = "pkaHostObjectVersion";
 // A function's static variable is mangled as _ZZ, the function's own encoding, E, and the variable's name.
 constexpr std::string_view kRecordPrefix = "_ZZ";
 constexpr std::string_view kRecordSuffix = "E9pkaKernel";
+// pka::dialect::paramTypes<PkaThread, ...>, where the struct lies inside the kernel whose encoding comes in between.
+constexpr std::string_view kParamTypesPrefix = "_ZN3pka7dialect10paramTypesIZ";
+constexpr std::string_view kParamTypesSuffix = "E9PkaThread";
 
 // The symbol's section, if the symbol lies wholly inside one that gets loaded.
 const ElfSection* homeOf(const ElfFile& elf, const ElfSymbol& symbol) {
@@ -67,9 +72,23 @@ std::string_view plainName(std::string_view encoding) {
   }
 }
 
+std::string_view encodingOf(std::string_view record) {
+  return record.substr(kRecordPrefix.size(), record.size() - kRecordPrefix.size() - kRecordSuffix.size());
+}
+
+// For each kernel's encoding, the symbol that spells its parameters' types.
+std::unordered_map<std::string_view, std::string_view> findParamTypes(const std::vector<ElfSymbol>& symbols) {
+  std::unordered_map<std::string_view, std::string_view> found;
+  for (const ElfSymbol& symbol : symbols) {
+    if (!symbol.name.starts_with(kParamTypesPrefix)) continue;
+    const std::string_view rest = symbol.name.substr(kParamTypesPrefix.size());
+    found.emplace(rest.substr(0, rest.find(kParamTypesSuffix)), symbol.name);
+  }
+  return found;
+}
+
 std::string kernelSymbol(std::string_view record, const std::unordered_set<std::string_view>& functions) {
-  const std::string_view encoding =
-      record.substr(kRecordPrefix.size(), record.size() - kRecordPrefix.size() - kRecordSuffix.size());
+  const std::string_view encoding = encodingOf(record);
   if (std::string mangled = concat("_Z", encoding); functions.contains(mangled)) return mangled;
   const std::string_view plain = plainName(encoding);
   if (!functions.contains(plain)) refuse("the host object has no kernel for the record ", abbreviate(record));
@@ -97,7 +116,8 @@ Kernel readKernel(Bytes bytes) {
     if (param.size == 0 || param.kind > PKA_PARAM_FLOAT || param.kind == PKA_PARAM_LOCAL) {
       refuse("a host kernel's parameter has kind ", param.kind, " and size ", param.size);
     }
-    kernel.params.push_back({.size = param.size, .kind = static_cast<ParamKind>(param.kind)});
+    kernel.params.push_back(
+        {.size = param.size, .kind = static_cast<ParamKind>(param.kind), .isStruct = param.kind == PKA_PARAM_BYTES});
   }
   nameParams(kernel.params, asText(record.take(header.namesBytes)));
   return kernel;
@@ -131,6 +151,7 @@ HostObject readHostObject(Bytes file) {
     if (symbol.type() == STT_FUNC) functions.insert(symbol.name);
   }
   std::ranges::sort(symbols, {}, [](const ElfSymbol& symbol) { return std::pair(symbol.entry.st_value, symbol.name); });
+  auto paramTypes = findParamTypes(symbols);
   std::uint64_t recordsEnd = 0;
   for (const ElfSymbol& symbol : symbols) {
     if (symbol.type() != STT_OBJECT) continue;
@@ -140,6 +161,9 @@ HostObject readHostObject(Bytes file) {
       recordsEnd = symbol.entry.st_value + symbol.entry.st_size;
       Kernel& kernel = object.description.kernels.emplace_back(readKernel(contentsOf(elf, symbol)));
       kernel.symbol = kernelSymbol(symbol.name, functions);
+      if (const auto types = paramTypes.extract(encodingOf(symbol.name)); types && !kernel.symbol.starts_with("_Z")) {
+        addTypesOfFunction(kernel.params, types.mapped());
+      }
       object.kernelRecords.push_back(symbol.entry.st_value);
     } else if (isVariable(elf, symbol)) {
       object.description.variables.push_back({.symbol = std::string(symbol.name), .size = symbol.entry.st_size});

@@ -1,5 +1,6 @@
 # The one suite that every backend must pass. It sees the public C API alone, and tests the device in PKA_DEVICE.
 pka_add_test_program(pka_conformance
+  argument_types.cpp
   arguments.cpp basics.cpp between_devices.cpp boxes.cpp buffers.cpp devices.cpp events.cpp graphs.cpp images.cpp
   interop.cpp kernel_limits.cpp launch_handles.cpp launches.cpp modules.cpp names.cpp queues.cpp reuse.cpp
   transfers.cpp wrap_up.cpp)

@@ -116,7 +116,7 @@ TEST_CASE_FIXTURE(Digits, "a malformed argument is refused") {
   const auto with = [&](pkaArg_t first, pkaArg_t second) { return launch(kernel, kOneThread, {first, second}, queue); };
   const pkaArg_t target = pkaArgBuffer(number), one = pkaArgU32(1);
   for (const pkaArg_t& malformed :
-       {pkaArgMake(0, 4, 1), pkaArgMake(17, 4, 1), pkaArgMake(UINT32_MAX, 4, 1), pkaArgMake(PKA_ARG_I64, 4, 1),
+       {pkaArgMake(0, 4, 1), pkaArgMake(19, 4, 1), pkaArgMake(UINT32_MAX, 4, 1), pkaArgMake(PKA_ARG_I64, 4, 1),
         pkaArgMake(PKA_ARG_POINTER, 4, 1), pkaArgBytes(nullptr, 4)}) {
     CAPTURE(malformed.type);
     const pkaResult_t result = with(target, malformed);

@@ -34,7 +34,7 @@ TEST_CASE("parameters are described by kind and size") {
     const pkaParamInfo_t param = paramOf(saxpy, index);
     CHECK_EQ(param.kind, kinds[index]);
     CHECK_EQ(param.size, index < 2 ? 4 : 8);
-    CHECK_EQ(param.flags, 0);
+    CHECK_EQ(param.flags, index == 2 ? PKA_PARAM_CONST : 0);
     CHECK(param.name != nullptr);
   }
   CHECK_EQ(paramOf(structs, 2).size, sizeof(OverAligned));

@@ -20,3 +20,8 @@ struct Indirect {
   unsigned* direct;
   unsigned** table;
 };
+
+// As large as a pointer.
+struct View {
+  const float* data;
+};

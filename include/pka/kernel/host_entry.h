@@ -6,7 +6,7 @@
 //
 //   void scale(float* x) {
 //     struct PkaThread { static void scale(float* x) { BODY } };
-//     static constexpr auto pkaKernel = describe(A LAMBDA THAT CALLS PkaThread::scale, &PkaThread::scale, "x", 0);
+//     static constexpr auto pkaKernel = describe<PkaThread>(A LAMBDA THAT CALLS IT, &PkaThread::scale, "x", 0);
 //   }
 #pragma once
 
@@ -120,8 +120,13 @@ struct Record {
   char names[NamesBytes];
 };
 
-template <typename Hidden = NoShortcut, typename Body, typename... Params, size_t NamesSize>
+// Never called. Its symbol spells the types that the symbol of an extern "C" kernel leaves out.
+template <typename Thread, typename... Params>
+__attribute__((used)) void paramTypes(Params...) {}
+
+template <typename Thread, typename Hidden = NoShortcut, typename Body, typename... Params, size_t NamesSize>
 constexpr auto describe(Body, void (*)(Params...), const char (&names)[NamesSize], unsigned maxThreads) {
+  static_cast<void>(&paramTypes<Thread, Params...>);
   constexpr size_t kCount = sizeof...(Params);
   Record<kCount + (kCount == 0), NamesSize> record{
       {&Entry<Body, Hidden, std::index_sequence_for<Params...>, Params...>::run, kCount, NamesSize - 1, maxThreads, 0},
@@ -131,10 +136,10 @@ constexpr auto describe(Body, void (*)(Params...), const char (&names)[NamesSize
   return record;
 }
 
-template <typename Body, int BoundParam, typename... Params, size_t NamesSize>
+template <typename Thread, typename Body, int BoundParam, typename... Params, size_t NamesSize>
 constexpr auto describeWithShortcut(Body body, void (*)(Shortcut<BoundParam>, Params...),
                                     const char (&names)[NamesSize], unsigned maxThreads) {
-  return describe<Shortcut<BoundParam>>(body, static_cast<void (*)(Params...)>(nullptr), names, maxThreads);
+  return describe<Thread, Shortcut<BoundParam>>(body, static_cast<void (*)(Params...)>(nullptr), names, maxThreads);
 }
 
 }  // namespace pka::dialect

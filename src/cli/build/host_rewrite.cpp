@@ -151,9 +151,9 @@ class Rewriter {
                                        "static void ", at(kernel.name), '(', params, ") {");
     replacements_[closing(kernel.end)] =
         concat("} }; __attribute__((used)) static constexpr auto pkaKernel = ::pka::dialect::describe",
-               shortcut ? "WithShortcut" : "", "([](const auto&... pkaArgs) __attribute__((always_inline)) { ", body,
-               "(pkaArgs...); }, &", body, ", \"", join(names, ","), "\", ::pka::dialect::firstOf(",
-               launchBounds(kernel), ")); }");
+               shortcut ? "WithShortcut" : "",
+               "<PkaThread>([](const auto&... pkaArgs) __attribute__((always_inline)) { ", body, "(pkaArgs...); }, &",
+               body, ", \"", join(names, ","), "\", ::pka::dialect::firstOf(", launchBounds(kernel), ")); }");
   }
 
   std::string_view text_;

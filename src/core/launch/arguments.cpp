@@ -12,62 +12,17 @@ namespace {
 
 using image::ParamKind;
 
-struct ArgumentType {
-  const char* name;
-  std::uint32_t size;  // 0 if the argument states it
-  ParamKind kind;
-};
-
-// By PKA_ARG_* number, less one.
-constexpr std::array<ArgumentType, PKA_ARG_LOCAL> kTypes{{{"i8", 1, ParamKind::Int},
-                                                          {"u8", 1, ParamKind::Int},
-                                                          {"i16", 2, ParamKind::Int},
-                                                          {"u16", 2, ParamKind::Int},
-                                                          {"i32", 4, ParamKind::Int},
-                                                          {"u32", 4, ParamKind::Int},
-                                                          {"i64", 8, ParamKind::Int},
-                                                          {"u64", 8, ParamKind::Int},
-                                                          {"f16", 2, ParamKind::Float},
-                                                          {"bf16", 2, ParamKind::Float},
-                                                          {"f32", 4, ParamKind::Float},
-                                                          {"f64", 8, ParamKind::Float},
-                                                          {"a buffer", 8, ParamKind::Pointer},
-                                                          {"a pointer", 8, ParamKind::Pointer},
-                                                          {"a struct", 0, ParamKind::Bytes},
-                                                          {"local memory", 0, ParamKind::Local}}};
-
 constexpr std::array<std::byte, kMaxParameterBytes> kZeros{};
 
-bool accepts(const image::Param& param, const ArgumentType& type) {
-  if (param.kind == ParamKind::Bytes && param.size == 0) return true;  // dropped, and nothing is known of it
-  if (param.kind == ParamKind::Local || type.kind == ParamKind::Local) return param.kind == type.kind;
-  if (type.kind == ParamKind::Bytes) return true;
-  if (param.size != 0 && type.size != param.size) return false;
-  // Many compilers carry a 16-bit float in an integer.
-  if (type.kind == ParamKind::Float && type.size == 2) return true;
-  if (param.kind == ParamKind::Bytes) return !param.notFloat || type.kind != ParamKind::Float;
-  return param.kind == type.kind;
+// The parameter as its source declares it, as far as that is known, for the end of a message.
+std::string declarationOf(const image::Param& param) {
+  if (param.name.empty()) return param.type.empty() ? "" : concat("; its type is ", param.type);
+  return concat("; the parameter is '", param.type, param.type.empty() ? "" : " ", abbreviate(param.name), '\'');
 }
 
-std::string withSize(std::string_view type, std::uint32_t size) {
-  return concat(type, " (", size, size == 1 ? " byte)" : " bytes)");
-}
-
-std::string describe(const image::Param& param) {
-  if (param.kind == ParamKind::Local) return "local memory (pkaArgLocal)";
-  if (param.kind == ParamKind::Bytes && param.notFloat) return withSize("an integer or a pointer", param.size);
-  return param.kind == ParamKind::Bytes ? concat(param.size, " bytes") : withSize(image::typeName(param), param.size);
-}
+std::string placeOf(const Kernel& kernel, std::size_t index) { return concat(kernel.name(), ": argument ", index); }
 
 }  // namespace
-
-ArgumentRule ruleFor(const image::Param& param) {
-  ArgumentRule rule{0, param.size != 0 ? param.size : kAnySize};
-  for (std::uint32_t type = 1; type <= kTypes.size(); ++type) {
-    if (accepts(param, kTypes[type - 1])) rule.types |= 1U << type;
-  }
-  return rule;
-}
 
 void checkArgumentCount(const Kernel& kernel, const pkaArg_t* args, std::size_t count) {
   const std::size_t expected = kernel.rules().size();
@@ -79,22 +34,11 @@ void checkArgumentCount(const Kernel& kernel, const pkaArg_t* args, std::size_t 
 }
 
 void checkArgument(const Kernel& kernel, std::size_t index, const pkaArg_t& arg) {
-  if (arg.type == 0 || arg.type > kTypes.size()) {
-    fail(PKA_ERROR_INVALID_VALUE, kernel.name(), ": argument ", index, " has the unknown type ", arg.type,
-         "; make it with one of the pkaArg functions");
-  }
-  const ArgumentType& type = kTypes[arg.type - 1];
-  if (type.size != 0 && arg.size != type.size) {
-    fail(PKA_ERROR_INVALID_VALUE, kernel.name(), ": argument ", index, " is ", type.name, ", so its size must be ",
-         type.size, " and not ", arg.size);
-  }
-  const ArgumentRule& rule = kernel.rules()[index];
-  if ((rule.types >> arg.type & 1U) == 0 || (rule.size != kAnySize && arg.size != rule.size)) {
-    fail(PKA_ERROR_ARGUMENT_MISMATCH, kernel.name(), ": argument ", index, " is ", withSize(type.name, arg.size),
-         ", but the kernel takes ", describe(kernel.description().signature[index]), ": ", kernel.signature());
-  }
-  if (arg.type == PKA_ARG_BYTES && arg.value == 0) {
-    fail(PKA_ERROR_INVALID_VALUE, kernel.name(), ": argument ", index, " is a struct at a null address");
+  const image::Param& param = kernel.description().signature[index];
+  try {
+    checkAgainstRule(kernel.rules()[index], param, arg);
+  } catch (const Error& error) {
+    fail(error.code(), placeOf(kernel, index), ' ', error.what(), ": ", kernel.signature(), declarationOf(param));
   }
 }
 
@@ -106,7 +50,8 @@ Ref<Buffer> acquireBufferArgument(const Kernel& kernel, std::size_t index, const
     }
     return buffer;
   } catch (const Error& error) {
-    fail(error.code(), kernel.name(), ": argument ", index, ": ", error.what());
+    fail(error.code(), placeOf(kernel, index), ": ", error.what(),
+         declarationOf(kernel.description().signature[index]));
   }
 }
 

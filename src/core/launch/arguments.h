@@ -12,8 +12,6 @@ namespace pka {
 
 inline constexpr std::size_t kMaxParameterBytes = 32768;  // as much as any driver takes
 
-ArgumentRule ruleFor(const image::Param& param);
-
 void checkArgumentCount(const Kernel& kernel, const pkaArg_t* args, std::size_t count);
 // Throws PKA_ERROR_ARGUMENT_MISMATCH with the signature, or PKA_ERROR_INVALID_VALUE for a malformed argument.
 void checkArgument(const Kernel& kernel, std::size_t index, const pkaArg_t& arg);
@@ -56,11 +54,14 @@ class BoundArguments {
     std::uint64_t* values = values_.reserve(args.size());
     for (std::size_t i = 0; i < args.size(); ++i) {
       const pkaArg_t& arg = args[i];
-      if (arg.type >= PKA_ARG_BYTES || (rules[i].types >> arg.type & 1U) == 0 || arg.size != rules[i].size)
-          [[unlikely]] {
+      if (!rules[i].surelyTakes(arg)) [[unlikely]] {
         checkArgument(kernel, i, arg);
+        if (isGivenByAddress(arg)) {
+          addresses[i] = reinterpret_cast<void*>(arg.value);
+          continue;
+        }
       }
-      if (arg.type == PKA_ARG_BUFFER) {
+      if (typeOf(arg) == PKA_ARG_BUFFER) {
         const Shortcut buffer = handles::peek(arg.value, Kind::Buffer);
         values[i] = reinterpret_cast<std::uintptr_t>(buffer.value);
         if (buffer.device != &kernel.device()) [[unlikely]] {
@@ -68,8 +69,7 @@ class BoundArguments {
         }
         addresses[i] = &values[i];
       } else {
-        addresses[i] =
-            arg.type == PKA_ARG_BYTES ? reinterpret_cast<void*>(arg.value) : const_cast<std::uint64_t*>(&arg.value);
+        addresses[i] = const_cast<std::uint64_t*>(&arg.value);
       }
     }
     launch.params = addresses;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/launch/arguments.h"
 #include "core/process.h"
+#include "image/source_type.h"
 #include "support/error.h"
 
 namespace pka {
@@ -125,10 +125,15 @@ pkaParamInfo_t Kernel::param(std::uint32_t index) const {
   if (index >= rules_.size()) fail(PKA_ERROR_OUT_OF_RANGE, "there is no parameter ", index, " in ", signature_);
   const image::Param& param = description_.signature[index];
   pkaParamInfo_t info{sizeof info, static_cast<std::uint32_t>(param.kind), param.size, 0, param.name.c_str()};
-  if (std::ranges::none_of(description_.sources, [&](const auto& source) { return takesArgument(source, index); })) {
+  const image::SourceType source = image::readSourceType(param.type);
+  info.typeName = param.type.c_str();
+  info.elementType = source.element;
+  if (std::ranges::none_of(description_.sources, [&](const auto& from) { return takesArgument(from, index); })) {
     info.flags |= PKA_PARAM_DROPPED;
   }
   if (param.kind == image::ParamKind::Bytes && param.notFloat) info.flags |= PKA_PARAM_NOT_FLOAT;
+  if (param.isStruct) info.flags |= PKA_PARAM_STRUCT;
+  if (source.isPointer && source.isConst) info.flags |= PKA_PARAM_CONST;
   return info;
 }
 

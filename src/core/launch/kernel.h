@@ -5,17 +5,9 @@
 #include <vector>
 
 #include "core/device.h"
-#include "image/description.h"
+#include "core/launch/argument_rule.h"
 
 namespace pka {
-
-inline constexpr std::uint32_t kAnySize = UINT32_MAX;
-
-// What one argument must be.
-struct ArgumentRule {
-  std::uint32_t types = 0;  // a bit for each PKA_ARG_* that is right, given the size
-  std::uint32_t size = kAnySize;
-};
 
 // A shape within these needs no other check. None is, if the image requires a shape or an amount of shared memory.
 struct QuickBounds {

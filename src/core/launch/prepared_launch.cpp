@@ -28,7 +28,7 @@ PreparedLaunch::PreparedLaunch(const PreparedLaunch& other)
       referents_(other.referents_),
       rawBlock_(other.rawBlock_) {
   for (std::size_t i = 0; i < args_.size(); ++i) {
-    if (args_[i].type == PKA_ARG_BYTES) args_[i].value = reinterpret_cast<std::uintptr_t>(referents_[i].bytes.data());
+    if (isGivenByAddress(args_[i])) args_[i].value = reinterpret_cast<std::uintptr_t>(referents_[i].bytes.data());
   }
   rebind(other.shape_);
 }
@@ -36,10 +36,10 @@ PreparedLaunch::PreparedLaunch(const PreparedLaunch& other)
 PreparedLaunch::Referent PreparedLaunch::adopt(std::size_t index, pkaArg_t& arg) const {
   checkArgument(kernel_, index, arg);
   Referent referent;
-  if (arg.type == PKA_ARG_BUFFER) {
+  if (typeOf(arg) == PKA_ARG_BUFFER) {
     referent.buffer = acquireBufferArgument(kernel_, index, arg);
     arg = pkaArgPointer(referent.buffer->storage().pointer);
-  } else if (arg.type == PKA_ARG_BYTES) {
+  } else if (isGivenByAddress(arg)) {
     // Nobody reads a dropped argument of unknown size, but its address must not be null.
     const auto* start = reinterpret_cast<const std::byte*>(arg.value);
     referent.bytes.assign(start, start + (kernel_.rules()[index].size != kAnySize ? arg.size : 0));

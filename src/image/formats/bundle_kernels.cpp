@@ -4,6 +4,7 @@
 
 #include "image/formats/bundle.h"
 #include "image/limits.h"
+#include "image/param_types.h"
 
 namespace pka::image {
 namespace {
@@ -12,6 +13,12 @@ using From = ParamSource::From;
 
 constexpr std::array kSources{From::Argument, From::Zero, From::SharedMemory};
 constexpr std::string_view kIntOrPointer = "int_or_pointer";
+constexpr std::string_view kStruct = "struct";
+
+std::string_view storedKind(const Param& param) {
+  if (param.kind != ParamKind::Bytes) return kindName(param.kind);
+  return param.isStruct ? kStruct : param.notFloat ? kIntOrPointer : kindName(param.kind);
+}
 
 std::string readName(MessageReader& table) {
   const std::string_view name = table.text();
@@ -25,14 +32,18 @@ Param readParam(MessageReader& table) {
   table.map([&](std::string_view key) {
     if (key == "size") param.size = table.number32();
     if (key == "name") param.name = readName(table);
+    if (key == "type") param.type = readName(table);
     if (key != "kind") return;
     const std::string_view name = table.text();
     param.notFloat = name == kIntOrPointer;
+    param.isStruct = name == kStruct;
     for (const ParamKind kind : {ParamKind::Pointer, ParamKind::Local, ParamKind::Int, ParamKind::Float}) {
       if (name == kindName(kind)) param.kind = kind;
     }
   });
   kParamBytes.check(param.size);
+  if (param.type.size() > kLongestTypeName) param.type.clear();
+  followSourceType(param);
   return param;
 }
 
@@ -89,6 +100,16 @@ bool mapFitsCode(const Kernel& kernel) {
   return true;
 }
 
+// The table's writer may have read less from the code than this version does.
+void addWhatTheCodeSays(Kernel& kernel) {
+  for (std::size_t i = 0; i < kernel.params.size(); ++i) {
+    if (kernel.sources[i].from != From::Argument) continue;
+    Param& argument = kernel.signature[kernel.sources[i].index];
+    if (areCompatible(argument, kernel.params[i])) refine(argument, kernel.params[i]);
+  }
+  addTypesFromSymbol(kernel);
+}
+
 }  // namespace
 
 MessageWriter writeKernelTable(std::span<const Kernel> kernels) {
@@ -101,9 +122,8 @@ MessageWriter writeKernelTable(std::span<const Kernel> kernels) {
     for (const std::string& alias : kernel.aliases) table.text(alias);
     table.text("signature").array(kernel.signature.size());
     for (const Param& param : kernel.signature) {
-      const bool isIntOrPointer = param.kind == ParamKind::Bytes && param.notFloat;
-      table.map(3).text("size").number(param.size).text("name").text(param.name);
-      table.text("kind").text(isIntOrPointer ? kIntOrPointer : kindName(param.kind));
+      table.map(4).text("size").number(param.size).text("name").text(param.name);
+      table.text("kind").text(storedKind(param)).text("type").text(param.type);
     }
     table.text("sources").array(kernel.sources.size());
     for (const ParamSource& source : kernel.sources) {
@@ -134,6 +154,7 @@ void applyKernelTable(std::vector<Kernel>& kernels, Bytes table) {
       refuse("the bundle is damaged: its argument map for ", formatSignature(record.symbol, record.signature),
              " does not fit its code, which takes ", formatSignature("", record.params));
     }
+    addWhatTheCodeSays(record);
     *found.mapped() = std::move(record);
   };
   reader.map([&](std::string_view key) {

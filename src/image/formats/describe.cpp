@@ -4,10 +4,10 @@
 #include <unordered_set>
 
 #include "image/byte_reader.h"
-#include "image/demangle.h"
 #include "image/formats/formats.h"
 #include "image/host_object.h"
 #include "image/limits.h"
+#include "image/param_types.h"
 
 namespace pka::image {
 namespace {
@@ -77,50 +77,7 @@ void moveLocatorsToVariables(Description& description) {
   description.variables = std::move(variables);
 }
 
-// A C++ symbol spells out the types that a cubin or an HSACO does not record.
-void takeKindsFromSymbol(Kernel& kernel) {
-  if (std::ranges::find(kernel.params, ParamKind::Bytes, &Param::kind) == kernel.params.end()) return;
-  const Demangled function = demangle(kernel.symbol);
-  if (!function.paramsAreCertain || function.params->size() != kernel.params.size()) return;
-  for (std::size_t i = 0; i < kernel.params.size(); ++i) {
-    Param& param = kernel.params[i];
-    const Param evidence{param.size, kindOfType((*function.params)[i], param.size)};
-    if (areCompatible(param, evidence)) refine(param, evidence);
-  }
-}
-
 }  // namespace
-
-ParamKind kindOfType(std::string_view type, std::uint32_t size) {
-  struct Scalar {
-    std::string_view name;
-    std::uint32_t size;
-    ParamKind kind = ParamKind::Int;
-  };
-  static constexpr auto kScalars = std::to_array<Scalar>({{"bool", 1},
-                                                          {"char", 1},
-                                                          {"uchar", 1},
-                                                          {"short", 2},
-                                                          {"ushort", 2},
-                                                          {"int", 4},
-                                                          {"uint", 4},
-                                                          {"long", 8},
-                                                          {"ulong", 8},
-                                                          {"long long", 8},
-                                                          {"half", 2, ParamKind::Float},
-                                                          {"_Float16", 2, ParamKind::Float},
-                                                          {"float", 4, ParamKind::Float},
-                                                          {"double", 8, ParamKind::Float}});
-  for (const std::string_view qualifier : {" restrict", " volatile", " const"}) {
-    if (type.ends_with(qualifier)) type.remove_suffix(qualifier.size());
-  }
-  if (type.ends_with('*')) return size == sizeof(std::uint64_t) ? ParamKind::Pointer : ParamKind::Bytes;
-  for (const std::string_view sign : {"unsigned ", "signed "}) {
-    if (type.starts_with(sign)) type.remove_prefix(sign.size());
-  }
-  const auto* const scalar = std::ranges::find(kScalars, type, &Scalar::name);
-  return scalar != kScalars.end() && scalar->size == size ? scalar->kind : ParamKind::Bytes;
-}
 
 bool isCompilersOwn(std::string_view variable) {
   constexpr std::array<std::string_view, 8> kPrefixes{"$",        ".",     "_$_",       "__hip_cuid",
@@ -155,11 +112,12 @@ Image makeImage(Format format, std::vector<std::byte> code) {
   moveLocatorsToVariables(description);
   std::erase_if(description.kernels, [](const Kernel& kernel) { return kernel.symbol.starts_with(kTwinPrefix); });
   for (Kernel& kernel : description.kernels) {
-    takeKindsFromSymbol(kernel);
     kernel.sourceSymbol = kernel.symbol;
     kernel.signature = kernel.params;
     kernel.sources.resize(kernel.params.size());
     for (std::uint32_t i = 0; i < kernel.sources.size(); ++i) kernel.sources[i] = {ParamSource::From::Argument, i};
+    addTypesFromSymbol(kernel);
+    kernel.params = kernel.signature;
   }
   return {std::move(description), std::move(code)};
 }

@@ -31,8 +31,6 @@ bool isZebin(const Elf64_Ehdr& header);
 void cleanPtx(std::vector<std::byte>& code);
 void makeSpirvLittleEndian(std::vector<std::byte>& code);
 
-// What a type of C, C++ or OpenCL C proves about a parameter of `size` bytes: Bytes if nothing.
-ParamKind kindOfType(std::string_view type, std::uint32_t size);
 // Whether a variable is a string literal or the like, which no user asks for.
 bool isCompilersOwn(std::string_view variable);
 // "gfx90a:xnack-" from "amdgcn-amd-amdhsa--gfx90a:xnack-"; empty if there is none.

@@ -4,6 +4,7 @@
 #include "image/formats/formats.h"
 #include "image/limits.h"
 #include "image/message_pack.h"
+#include "image/param_types.h"
 
 namespace pka::image {
 namespace {
@@ -54,9 +55,9 @@ void readArgument(MessageReader& metadata, std::vector<Param>& params) {
     if (key == ".type_name") type = metadata.text();
   });
   if (valueKind.starts_with("hidden_")) return;
-  if (valueKind == "by_value") param.kind = kindOfType(type, param.size);
   if (valueKind == "global_buffer" && param.size == 8) param.kind = ParamKind::Pointer;
   if (valueKind == "dynamic_shared_pointer") param = {0, ParamKind::Local, false, param.name};
+  if (valueKind == "by_value" || param.kind == ParamKind::Pointer) addOpenClType(param, type);
   params.push_back(std::move(param));
   kParams.check(params.size());
 }

@@ -152,7 +152,7 @@ class PtxReader {
     const std::uint64_t bytes = readSize(type);
     kParamBytes.check(bytes);
     const auto size = static_cast<std::uint32_t>(bytes);
-    if (!isScalar) return {size};
+    if (!isScalar) return {.size = size, .isStruct = size != 0};
     if (type.isPointer && type.toShared) return {0, ParamKind::Local};
     if (type.isPointer) return {size, size == 8 ? ParamKind::Pointer : ParamKind::Bytes};
     if (type.family == 'f') return {size, ParamKind::Float};

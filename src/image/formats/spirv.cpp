@@ -6,6 +6,7 @@
 #include "image/formats/formats.h"
 #include "image/formats/spirv_stream.h"
 #include "image/limits.h"
+#include "image/param_types.h"
 
 namespace pka::image {
 namespace {
@@ -17,6 +18,8 @@ using Id = std::uint32_t;  // the file chooses them, so in a hash table it could
 constexpr std::string_view kMagic = "\x03\x02\x23\x07";
 constexpr std::string_view kBigEndianMagic = "\x07\x23\x02\x03";
 constexpr std::uint32_t kKernelModel = 6;
+constexpr std::uint32_t kOpenClC = 3;
+constexpr std::uint32_t kOpenCl10 = 100000;                  // LLVM writes this version for other languages too
 constexpr std::uint64_t kHugeType = std::uint64_t{1} << 40;  // sizes stop here, so that sums cannot overflow
 
 enum Addressing : std::uint32_t { kPhysical32 = 1, kPhysical64 = 2 };
@@ -31,6 +34,8 @@ struct Type {
   ParamKind kind = ParamKind::Bytes;
   std::uint32_t storage = kCrossWorkgroup;  // of a pointer
   Id pointee = 0;
+  bool isComposite = false;
+  std::string_view floatName;  // as OpenCL C spells it
 };
 
 struct Decorations {
@@ -48,6 +53,13 @@ template <typename Value>
 Value valueOr(const std::map<Id, Value>& values, Id id) {
   const auto found = values.find(id);
   return found != values.end() ? found->second : Value{};
+}
+
+// A third operand names an encoding other than IEEE 754's, of which 0 is bfloat16.
+std::string_view floatNameOf(const Instruction& type) {
+  const std::uint32_t bits = type.word(1);
+  if (type.count() > 2) return bits == 16 && type.word(2) == 0 ? "__bf16" : "";
+  return bits == 16 ? "half" : bits == 32 ? "float" : bits == 64 ? "double" : "";
 }
 
 class SpirvReader {
@@ -72,6 +84,9 @@ class SpirvReader {
 
   void visit(const Instruction& in) {
     switch (in.op) {
+      case Op::Source:
+        isOpenClC_ = in.word(0) == kOpenClC && in.word(1) > kOpenCl10;
+        return;
       case Op::MemoryModel:
         return checkAddressing(in.word(0));
       case Op::EntryPoint:
@@ -160,10 +175,16 @@ class SpirvReader {
         return aligned(1, ParamKind::Int);
       case Op::TypeInt:
         return aligned(roundUp(in.word(1), 8) / 8, ParamKind::Int);
-      case Op::TypeFloat:
-        return aligned(roundUp(in.word(1), 8) / 8, ParamKind::Float);
-      case Op::TypeVector:
-        return aligned(repeat(in.word(2) == 3 ? 4 : in.word(2)), ParamKind::Bytes);
+      case Op::TypeFloat: {
+        Type number = aligned(roundUp(in.word(1), 8) / 8, ParamKind::Float);
+        number.floatName = floatNameOf(in);
+        return number;
+      }
+      case Op::TypeVector: {
+        Type vector = aligned(repeat(in.word(2) == 3 ? 4 : in.word(2)), ParamKind::Bytes);
+        vector.isComposite = true;
+        return vector;
+      }
       case Op::TypeArray:
         return Type{repeat(valueOr(constants_, in.word(2))), valueOr(types_, in.word(1)).alignment};
       case Op::TypeStruct:
@@ -180,7 +201,7 @@ class SpirvReader {
 
   [[nodiscard]] Type structFrom(const Instruction& in) const {
     const bool packed = valueOr(decorations_, in.word(0)).packed;
-    Type type{0, 1};
+    Type type{.size = 0, .alignment = 1, .isComposite = true};
     for (std::size_t i = 1; i < in.count(); ++i) {
       const Type member = valueOr(types_, in.word(i));
       const std::uint64_t alignment = packed ? 1 : member.alignment;
@@ -231,11 +252,17 @@ class SpirvReader {
         refuse("the SPIR-V does not give the size of a struct that ", abbreviate(kernel),
                " takes; compile it with typed pointers");
       }
-      type = {valueOr(types_, type.pointee).size};
+      type = {.size = valueOr(types_, type.pointee).size, .isComposite = true};
     }
     if (type.kind == ParamKind::Pointer && type.storage == kWorkgroup) return {0, ParamKind::Local, false, name};
     kParamBytes.check(type.size);
-    return {static_cast<std::uint32_t>(type.size), type.kind, false, name};
+    Param param{static_cast<std::uint32_t>(type.size), type.kind, false, name, type.isComposite && type.size != 0};
+    if (type.kind == ParamKind::Float) addOpenClType(param, type.floatName);
+    // Compilers guess what a pointer points to from its uses. In OpenCL C, where void* is rare, a float is a safe
+    // guess; an integer is not, since atomics and copies treat floats as integers.
+    const std::string_view pointee = valueOr(types_, type.pointee).floatName;
+    if (type.kind == ParamKind::Pointer && isOpenClC_ && !pointee.empty()) addOpenClType(param, concat(pointee, '*'));
+    return param;
   }
 
   // From version 1.4 on, an entry point lists the variables that it may use. Clang lists all of the module's, so only
@@ -274,6 +301,7 @@ class SpirvReader {
 
   Description description_{.format = Format::Spirv, .target = "spirv64"};
   bool hasMemoryModel_ = false;
+  bool isOpenClC_ = false;
   std::uint64_t params_ = 0;
   std::vector<Instruction> entries_;
   std::vector<Instruction> modes_;

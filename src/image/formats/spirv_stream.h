@@ -10,6 +10,7 @@ inline constexpr std::size_t kHeaderBytes = 5 * kWordBytes;
 inline constexpr std::uint32_t kLinkageAttributes = 41;  // a decoration
 
 enum class Op : std::uint16_t {
+  Source = 3,
   Name = 5,
   MemoryModel = 14,
   EntryPoint = 15,

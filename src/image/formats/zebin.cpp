@@ -6,6 +6,7 @@
 
 #include "image/byte_reader.h"
 #include "image/formats/formats.h"
+#include "image/param_types.h"
 
 namespace pka::image {
 namespace {
@@ -139,9 +140,10 @@ class ZeInfoReader {
     } else if (hasType) {
       std::string_view size = argument.type.substr(separator + 1);
       param.size = takeNumber(size);
-      param.kind = kindOfType(argument.type.substr(0, separator), param.size);
     }
-    if (hasType) param.name = argument.name;
+    if (!hasType) return;
+    param.name = argument.name;
+    addOpenClType(param, argument.type.substr(0, separator));
   }
 
   std::vector<Kernel> kernels_;

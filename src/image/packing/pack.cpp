@@ -158,7 +158,14 @@ void mergeSignatures(const Group& group) {
     }
     for (std::size_t i = 0; i < merged.size(); ++i) refine(merged[i], signature.at(i));
   }
-  for (const Member& member : group) member.kernel->signature = merged;
+  // An image's own types stand, since one target may work in float where another works in double.
+  for (const Member& member : group) {
+    for (std::size_t i = 0; i < merged.size(); ++i) {
+      Param& own = member.kernel->signature[i];
+      own.name = merged[i].name;
+      refine(own, merged[i]);
+    }
+  }
 }
 
 void reportMissingKernels(const std::vector<PackInput>& inputs, const std::vector<Group>& groups,

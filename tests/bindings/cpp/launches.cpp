@@ -6,7 +6,21 @@
 #include "fixture.h"
 #include "kernels/parameters.h"
 
+// As CUDA's headers declare them.
+struct __half {  // NOLINT(bugprone-reserved-identifier)
+  uint16_t bits;
+};
+struct __nv_bfloat16 {  // NOLINT(bugprone-reserved-identifier)
+  uint16_t bits;
+};
+struct Incomplete;
+
 namespace {
+
+template <typename T>
+struct Pair {
+  T x, y;
+};
 
 using Saxpy = pka::TypedKernel<int, float, const float*, float*>;
 
@@ -27,7 +41,7 @@ static_assert(!Launchable<pka::Kernel, float[4]>);
 TEST_CASE("values become arguments of their own type") {
   enum class Small : int16_t { MinusTwo = -2 };
   CHECK(pka::makeArg(Small::MinusTwo).type == PKA_ARG_I16);
-  CHECK(pka::makeArg(true).type == PKA_ARG_U8);
+  CHECK(pka::makeArg(true).type == PKA_ARG_BOOL);
   CHECK(pka::makeArg(size_t{1}).type == PKA_ARG_U64);
   CHECK(pka::makeArg(nullptr).type == PKA_ARG_POINTER);
   CHECK(pka::makeArg(pka::Half{1}).type == PKA_ARG_F16);
@@ -46,6 +60,38 @@ TEST_CASE_FIXTURE(Fixture, "a kernel keeps its module, and takes typed arguments
   queue.launch(saxpy, {1, 2}, std::vector{pkaArgI32(1), pkaArgF32(100), pka::makeArg(x), pka::makeArg(y)});
   CHECK(queue.download(y) == std::vector{113.0f, 26.0f});
   CHECK(failureOf([&] { queue.launch(saxpy, {1, 2}, 2, 2.0, x, y); }) == PKA_ERROR_ARGUMENT_MISMATCH);
+}
+
+TEST_CASE_FIXTURE(Fixture, "arrays, pointers and structs state their types, unless they are untyped") {
+  const pka::Module typed(device, kernelFile("typed.pka"));
+  const auto out = queue.upload(std::vector{1.0f});
+  const auto doubles = queue.upload(std::vector{1.0, 2.0});
+  const auto refuses = [&](const char* kernel, const auto&... args) {
+    return failureOf([&] { queue.launch(typed[kernel], {}, args...); }) == PKA_ERROR_ARGUMENT_MISMATCH;
+  };
+  const auto stored = [&](const char* kernel, const auto& value) {
+    queue.launch(typed[kernel], {}, out, value);
+    return queue.download(out)[0];
+  };
+  CHECK(refuses("twice", doubles));
+  CHECK(refuses("twice", doubles.pointer()));
+  CHECK(refuses("twice", pka::Array<Mixed>(device, 1)));
+  CHECK(refuses("twice", static_cast<Incomplete*>(nullptr)));
+  CHECK(refuses("sumLanes", out, pka::Array<Pair<double>>(device, 1)));
+  CHECK(refuses("storeDouble", out, std::complex<float>(1, 2)));
+  CHECK(refuses("storeSecond", out, Pair<int>{1, 2}));
+  CHECK(refuses("storeSecond", out, out));
+  CHECK(refuses("storeHalf", out, __nv_bfloat16{0x3FC0}));
+  CHECK(failureOf([&] { queue.launch(typed.kernel<double*>("twice"), {}, pka::Buffer(device, 8)); }) ==
+        PKA_ERROR_ARGUMENT_MISMATCH);
+  CHECK(queue.download(doubles) == std::vector{1.0, 2.0});
+
+  CHECK(stored("sumLanes", queue.upload(std::vector<std::complex<float>>{{1, 2}, {3, 4}})) == 10);
+  CHECK(stored("sumLanes", pka::untyped(doubles)) == 3.875f);
+  CHECK(stored("sumLanes", reinterpret_cast<const char*>(doubles.pointer())) == 3.875f);
+  CHECK(stored("storeSecond", Pair<float>{1, 2}) == 2);
+  CHECK(stored("storeSecond", pka::untyped(1.0)) == 1.875f);
+  CHECK(stored("storeHalf", __half{0x3E00}) == 1.5f);
 }
 
 TEST_CASE_FIXTURE(Fixture, "a buffer's C handle is a buffer, also for a void*") {

@@ -4,6 +4,7 @@
 #include <array>
 #include <concepts>
 #include <pka/cpp/buffer.hpp>
+#include <pka/cpp/element_type.hpp>
 
 namespace pka::inline v1 {
 
@@ -47,14 +48,6 @@ struct LaunchConfig {
   }
 };
 
-// 16-bit floats, by bit pattern.
-struct Half {
-  uint16_t bits;
-};
-struct BFloat16 {
-  uint16_t bits;
-};
-
 // Memory for a local-memory parameter.
 struct Local {
   uint32_t bytes;
@@ -65,35 +58,48 @@ template <typename T>
 concept KernelArgument = std::derived_from<T, Buffer> ||
                          (std::is_trivially_copyable_v<T> && !std::is_array_v<T> && !std::is_same_v<T, long double>);
 
+namespace binding {
+
+inline pkaArg_t bufferArg(const Buffer& buffer) noexcept { return pkaArgBuffer(buffer.handle()); }
+template <typename T>
+pkaArg_t bufferArg(const Array<T>& array) noexcept {
+  return pkaArgOf(pkaArgBuffer(array.handle()), elementType<T>());
+}
+
+}  // namespace binding
+
 // The result points into a struct `value`, which must outlive it.
 template <KernelArgument T>
 pkaArg_t makeArg(const T& value) noexcept {
   if constexpr (std::is_same_v<T, pkaArg_t>) {
     return value;
   } else if constexpr (std::derived_from<T, Buffer>) {
-    return pkaArgBuffer(value.handle());
+    return binding::bufferArg(value);
   } else if constexpr (std::is_same_v<T, pkaBuffer_t>) {
     return pkaArgBuffer(value);
-  } else if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
-    return pkaArgPointer(const_cast<const void*>(static_cast<const volatile void*>(value)));
-  } else if constexpr (std::is_enum_v<T>) {
-    return makeArg(static_cast<std::underlying_type_t<T>>(value));
-  } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
-    constexpr uint32_t type = sizeof(T) == 1   ? (std::is_signed_v<T> ? PKA_ARG_I8 : PKA_ARG_U8)
-                              : sizeof(T) == 2 ? (std::is_signed_v<T> ? PKA_ARG_I16 : PKA_ARG_U16)
-                              : sizeof(T) == 4 ? (std::is_signed_v<T> ? PKA_ARG_I32 : PKA_ARG_U32)
-                                               : (std::is_signed_v<T> ? PKA_ARG_I64 : PKA_ARG_U64);
-    return pkaArgMake(type, sizeof(T), static_cast<uint64_t>(value));
-  } else if constexpr (std::is_same_v<T, float>) {
-    return pkaArgF32(value);
-  } else if constexpr (std::is_same_v<T, double>) {
-    return pkaArgF64(value);
-  } else if constexpr (std::is_same_v<T, Half>) {
-    return pkaArgF16(value.bits);
-  } else if constexpr (std::is_same_v<T, BFloat16>) {
-    return pkaArgBF16(value.bits);
+  } else if constexpr (std::is_null_pointer_v<T>) {
+    return pkaArgPointer(nullptr);
+  } else if constexpr (std::is_pointer_v<T>) {
+    return pkaArgOf(pkaArgPointer(const_cast<const void*>(static_cast<const volatile void*>(value))),
+                    binding::elementType<std::remove_pointer_t<T>>());
   } else if constexpr (std::is_same_v<T, Local>) {
     return pkaArgLocal(value.bytes);
+  } else if constexpr (binding::scalarType<T>() != 0) {
+    uint64_t bits = 0;
+    memcpy(&bits, static_cast<const void*>(std::addressof(value)), sizeof(T));
+    return pkaArgMake(binding::scalarType<T>(), sizeof(T), bits);
+  } else {
+    return pkaArgOf(pkaArgStruct(std::addressof(value), sizeof(T)), binding::elementType<T>());
+  }
+}
+
+// Says "I mean these bytes": an array or a pointer then fits any pointer, and a value any parameter of its size. The
+// result may point into `value`, which must outlive it.
+template <KernelArgument T>
+  requires(!std::is_same_v<T, pkaArg_t> && !std::is_same_v<T, Local>)
+pkaArg_t untyped(const T& value) noexcept {
+  if constexpr (std::derived_from<T, Buffer> || std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
+    return pkaArgOf(makeArg(value), 0);
   } else {
     return pkaArgBytes(std::addressof(value), sizeof(T));
   }
@@ -134,7 +140,7 @@ struct Parameter<T*> {
 template <typename Param>
 pkaArg_t declaredArg(const typename Parameter<Param>::type& value) noexcept {
   if constexpr (std::is_pointer_v<Param>) {
-    return value.arg;
+    return pkaArgOf(value.arg, elementType<std::remove_pointer_t<Param>>());
   } else {
     return makeArg(value);
   }
