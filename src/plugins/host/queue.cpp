@@ -21,16 +21,14 @@ Queue::~Queue() {
 }
 
 // A caller that outruns the queue waits, as it would on a GPU, so that memory stays flat. But a queue that stands still
-// may be waiting for that very caller, so then the backlog is allowed to grow.
+// may be waiting for that very caller, so then the backlog is allowed to grow. No one call waits long, so that an
+// interpreter gets to handle Ctrl-C.
 void Queue::prepareToEnqueue(std::unique_lock<std::mutex>& lock) {
   if (!thread_.joinable()) thread_ = startKernelThread("pka-queue", [this] { serve(); });
-  if (submitted_ - completed_ < kLongestBacklog) return;
-  while (completed_ != stalledAt_) {
-    const std::uint64_t before = completed_;
-    if (progressed_.wait_for(lock, kPatience, [this] { return hasCompleted(submitted_ - kLongestBacklog / 2); }))
-      return;
-    if (completed_ == before) stalledAt_ = before;
-  }
+  if (submitted_ - completed_ < kLongestBacklog || completed_ == stalledAt_) return;
+  const std::uint64_t before = completed_;
+  progressed_.wait_for(lock, kPatience, [this] { return hasCompleted(submitted_ - kLongestBacklog / 2); });
+  if (completed_ == before) stalledAt_ = before;
 }
 
 bool Queue::hasCompleted(std::uint64_t count) {
