@@ -6,7 +6,7 @@ saxpy(blocks, 256, n, 2.0, x, y)
 """
 
 from . import _core
-from ._arguments import BFloat16, Local, Pointer
+from ._arguments import BFloat16, Local, Pointer, Untyped
 from ._buffer import Buffer
 from ._device import Device, MemoryInfo, Plugin, devices, plugins
 from ._enums import (
@@ -91,6 +91,7 @@ __all__ = [
     "Region",
     "Result",
     "Support",
+    "Untyped",
     "copy_box",
     "copy_memory",
     "devices",

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 from typing import Any
 
 import numpy as np
 
 from . import _core
+from ._element_types import UNTYPED, element_type_of
 from ._enums import ArgType
+from ._errors import OutOfRangeError
+
+_ELEMENT_SHIFT = 8  # as in pkaArgOf
 
 
 class Pointer(_core.Argument):
@@ -32,29 +37,106 @@ class BFloat16(_core.Argument):
         super().__init__(ArgType.BF16, 2, _core.to_bfloat16(float(value)))
 
 
-def normalize(value: Any) -> Any:
-    """A rarer kind of scalar or struct as one that the extension converts. Anything else comes back as it is."""
+class Untyped(_core.UntypedBase):
+    """Says "I mean these bytes": an array or a buffer then fits any pointer, and a scalar any parameter of its size.
+
+    A plain Python number takes the size of its parameter.
+    """
+
+    def __init__(self, value: Any) -> None:
+        super().__init__(value.value if isinstance(value, Untyped) else value)
+
+    def __repr__(self) -> str:
+        return f"pka.Untyped({self.value!r})"
+
+
+class Struct(_core.Argument):
+    """A record or a complex number by value."""
+
+    def __init__(self, data: bytes, element_type: int) -> None:
+        super().__init__(ArgType.STRUCT | element_type << _ELEMENT_SHIFT, len(data), _core.address_of(data))
+        self.data = data
+
+
+def typed_pointer(address: int, element_type: int) -> _core.Argument:
+    return _core.Argument(ArgType.POINTER | element_type << _ELEMENT_SHIFT, 8, address)
+
+
+def normalize(value: Any, size: int) -> Any:
+    """A rarer kind of scalar, for a parameter of `size` bytes, as one that the extension converts.
+
+    Anything else comes back as it is.
+    """
+    if isinstance(value, Untyped):
+        data = _bytes_of(normalize(value.value, size), size)
+        return value if data is None else data
     if isinstance(value, np.generic):
-        if value.dtype.name == "bfloat16":
-            return BFloat16(value.item())
-        is_struct = isinstance(value, np.void | np.complexfloating) and not value.dtype.hasobject
-        return value.tobytes() if is_struct else value
+        return _normalize_numpy(value)
     if isinstance(value, float):
         return float(value)
+    if isinstance(value, complex):
+        return _normalize_numpy(_narrowed(value, np.complex64 if size == 8 else np.complex128))
     if isinstance(value, ctypes.c_void_p):
         return Pointer(value.value or 0)
     if isinstance(value, ctypes._SimpleCData):
         return np.asarray(value)[()]
     if isinstance(value, ctypes.Structure | ctypes.Union):
-        return bytes(value)
+        return Struct(bytes(value), _members_of(value))
     return value
 
 
+def _normalize_numpy(value: np.generic) -> Any:
+    dtype = value.dtype
+    if dtype.name == "bfloat16":
+        return BFloat16(value.item())
+    if dtype.hasobject or not isinstance(value, np.void | np.complexfloating):
+        return value
+    if not dtype.isnative:
+        value = np.array([value]).astype(dtype.newbyteorder("="))[0]
+    is_opaque = isinstance(value, np.void) and not dtype.names
+    return value.tobytes() if is_opaque else Struct(value.tobytes(), element_type_of(dtype))
+
+
+def _narrowed(number: complex, scalar: type[np.generic]) -> np.generic:
+    dtype = np.dtype(scalar)
+    try:
+        with np.errstate(over="raise"):
+            narrow: np.generic = np.array([number], dtype)[0]
+    except FloatingPointError:
+        raise OutOfRangeError(f"the argument {number!r} does not fit {dtype}") from None
+    return narrow
+
+
+def _members_of(value: ctypes.Structure | ctypes.Union) -> int:
+    if isinstance(value, ctypes.Structure):
+        with contextlib.suppress(TypeError, ValueError, NotImplementedError):  # NumPy has no bit fields or pointers
+            return element_type_of(np.dtype(type(value)))
+    return UNTYPED
+
+
+def _bytes_of(value: Any, size: int) -> bytes | None:
+    """None for what is no scalar, and for a Python number that cannot have that size."""
+    if isinstance(value, np.generic):
+        return None if value.dtype.hasobject else value.tobytes()
+    if isinstance(value, bytes):
+        return value
+    if isinstance(value, Struct):
+        return value.data
+    if isinstance(value, Pointer | BFloat16):
+        nbytes, bits = value._bits()
+        return bits.to_bytes(nbytes, "little")
+    if isinstance(value, float) and size in (2, 4, 8):
+        return _narrowed(value, np.dtype(f"f{size}").type).tobytes()
+    if isinstance(value, int) or value is None:
+        with contextlib.suppress(OverflowError):
+            return (value or 0).to_bytes(size or 8, "little", signed=(value or 0) < 0)
+    return None
+
+
 def _register_numpy_scalars() -> None:
-    _core.register_scalar_type(np.bool_, ArgType.U8)
-    for character in "filIdLqQhHbBe":  # the most common first
+    for character in "filIdLqQhHbBe?":  # the most common first
         dtype = np.dtype(character)
-        _core.register_scalar_type(dtype.type, ArgType[f"{dtype.kind.upper()}{8 * dtype.itemsize}"])
+        _core.register_scalar_type(dtype.type, element_type_of(dtype))
 
 
 _register_numpy_scalars()

@@ -4,23 +4,29 @@ from __future__ import annotations
 
 import math
 import operator
+from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _core, _export, _foreign
-from ._device import Device, device_of
-from ._dtypes import Shape, address_of, element_bytes, element_type, host_array, to_shape
-from ._enums import BufferAttribute, BufferFlag
+from . import _captures, _core, _export, _foreign, _waits
+from ._device import DLPACK_CPU, Device, device_of
+from ._dtypes import Shape, element_bytes, element_type, host_array, to_shape
+from ._element_types import UNTYPED, element_type_of
+from ._enums import BufferAttribute, BufferFlag, DeviceAttribute
 from ._errors import InvalidValueError, OutOfRangeError
-from ._queue import Queue, queue_for
+from ._queue import Queue, queue_for, require_queue
+from ._queue_allocation import QueueAllocation
 from ._registration import Registration
 from ._streams import borrow
-from ._trail import Trail
+from ._trail import PER_THREAD_STREAM, Trail
 
 Memory: TypeAlias = Literal["device", "pinned", "managed"]
 _FLAGS: dict[Memory, int] = {"device": 0, "pinned": BufferFlag.PINNED, "managed": BufferFlag.MANAGED}
+# pka stages a write to a GPU's memory up to the first size, and returns at once while it has room. That is nearly
+# certain up to the second.
+_LONGEST_STAGED_WRITE, _LONGEST_DIRECT_WRITE = 768 << 10, 4 << 10
 
 
 def _flags(memory: Memory) -> int:
@@ -29,61 +35,106 @@ def _flags(memory: Memory) -> int:
     return _FLAGS[memory]
 
 
-def _layout(shape: Shape, dtype: DTypeLike) -> tuple[tuple[int, ...], np.dtype[Any], int]:
-    sizes, element = to_shape(shape), element_type(dtype)
-    return sizes, element, math.prod(sizes) * element.itemsize
+def _layout(shape: Shape, dtype: DTypeLike | None) -> tuple[tuple[int, ...], np.dtype[Any] | None, int]:
+    sizes, element = to_shape(shape), None if dtype is None else element_type(dtype)
+    return sizes, element, math.prod(sizes) * (1 if element is None else element.itemsize)
+
+
+def _stated_dtype(given: Any, array: NDArray[Any]) -> np.dtype[Any] | None:
+    """None for an object such as bytes, which only NumPy sees as uint8."""
+    return None if array.dtype == np.uint8 and not isinstance(given, np.ndarray) else array.dtype
+
+
+def _allocating(device: Device, nbytes: int, create: Callable[[], Buffer]) -> Buffer:
+    """When ended buffers hold much memory, or too little is free, an allocation waits for their work."""
+    held = _core.pkaDeviceGetAttribute(device, DeviceAttribute.CACHED_BYTES)
+    return _waits.interruptibly(create) if held and held + nbytes > device._memory_bytes // 16 else create()
+
+
+def wait_if_relayed(queue: Queue, *buffers: Buffer) -> None:
+    """A copy between backends blocks, so its waiting is done here, where Ctrl-C can interrupt it."""
+    foreign = any(each.device is not queue.device and each.device.backend != queue.device.backend for each in buffers)
+    if foreign and not queue._capturing:
+        queue._wait()
 
 
 class Buffer(_core.BufferBase):
-    """Memory on a device, seen as a contiguous array. It is uninitialised, and by default plain bytes."""
+    """Memory on a device, seen as a contiguous array. It is uninitialised.
+
+    With no dtype it is plain bytes, which fit any pointer parameter.
+    """
 
     device: Device
     shape: tuple[int, ...]
     dtype: np.dtype[Any]
     _trail: Trail | None
     _registration: Registration | None = None
-    _read_only = False
+    _allocation: QueueAllocation | None = None
 
-    def __init__(self, device: Device, shape: Shape, dtype: DTypeLike = np.uint8, *, memory: Memory = "device") -> None:
+    def __init__(
+        self, device: Device, shape: Shape, dtype: DTypeLike | None = None, *, memory: Memory = "device"
+    ) -> None:
         sizes, element, nbytes = _layout(shape, dtype)
-        self._open(_core.pkaBufferCreate(device, nbytes, _flags(memory)), sizes, element)
+        _allocating(
+            device, nbytes, lambda: self._open(_core.pkaBufferCreate(device, nbytes, _flags(memory)), sizes, element)
+        )
 
-    def _open(self, handle: int, shape: tuple[int, ...], dtype: np.dtype[Any], parent: Buffer | None = None) -> Buffer:
+    def _open(
+        self, handle: int, shape: tuple[int, ...], dtype: np.dtype[Any] | None, parent: Buffer | None = None
+    ) -> Buffer:
         super().__init__(handle, parent)
         self.device = device_of(_core.pkaBufferGetDevice(handle)) if parent is None else parent.device
-        self.shape, self.dtype = shape, dtype
+        self.shape, self.dtype = shape, np.dtype(np.uint8) if dtype is None else dtype
+        self._element_type = UNTYPED if dtype is None else element_type_of(dtype)
         if parent is not None:
-            self._registration, self._read_only = parent._registration, parent._read_only
+            self._registration, self._allocation = parent._registration, parent._allocation
+            self._read_only = parent._read_only
         return self
 
     @staticmethod
     def _of_bytes(handle: int) -> Buffer:
         nbytes = _core.pkaBufferGetAttribute(handle, BufferAttribute.BYTES)
-        return Buffer.__new__(Buffer)._open(handle, (nbytes,), np.dtype(np.uint8))
+        return Buffer.__new__(Buffer)._open(handle, (nbytes,), None)
+
+    @staticmethod
+    def _of_array(array: _foreign.ForeignArray, device: Device) -> Buffer:
+        buffer = Buffer.from_pointer(device, array.address, array.shape, array.dtype, owner=array.owner)
+        buffer._element_type, buffer._read_only = array.element_type, array.read_only
+        return buffer
 
     @staticmethod
     def from_numpy(device: Device, array: Any, *, memory: Memory = "device", queue: Queue | None = None) -> Buffer:
         """A new buffer with a copy of a contiguous array or a bytes-like object."""
         source = host_array(array, "the array")
-        buffer = Buffer(device, source.shape, source.dtype, memory=memory)
+        buffer = Buffer(device, source.shape, _stated_dtype(array, source), memory=memory)
         buffer.write(source, queue=queue)
         return buffer
 
     @staticmethod
-    def on_queue(queue: Queue, shape: Shape, dtype: DTypeLike = np.uint8, *, memory: Memory = "device") -> Buffer:
-        """Allocates in queue order. The queue reuses the memory as soon as the buffer ends, so join others first."""
+    def on_queue(queue: Queue, shape: Shape, dtype: DTypeLike | None = None, *, memory: Memory = "device") -> Buffer:
+        """Allocates in queue order. If no other queue has used the buffer, the queue reuses its memory at once."""
         sizes, element, nbytes = _layout(shape, dtype)
-        buffer = Buffer.__new__(Buffer)._open(
-            _core.pkaBufferCreateOnQueue(nbytes, _flags(memory), queue), sizes, element
+        require_queue(queue)
+        buffer = Buffer.__new__(Buffer)
+        _allocating(
+            queue.device,
+            nbytes,
+            lambda: buffer._open(_core.pkaBufferCreateOnQueue(nbytes, _flags(memory), queue), sizes, element),
         )
         queue._use(buffer)
+        buffer._allocation = QueueAllocation(queue._trail)
+        buffer._report_queues()
         return buffer
 
     @staticmethod
     def pitched(device: Device, width_bytes: int, rows: int, slices: int = 1, *, memory: Memory = "device") -> Buffer:
         """Bytes with aligned rows, in the shape (slices, rows, row pitch)."""
-        handle, pitch = _core.pkaBufferCreatePitched(device, width_bytes, rows, slices, _flags(memory))
-        return Buffer.__new__(Buffer)._open(handle, (slices, rows, pitch), np.dtype(np.uint8))
+
+        def create() -> Buffer:
+            handle, pitch = _core.pkaBufferCreatePitched(device, width_bytes, rows, slices, _flags(memory))
+            return Buffer.__new__(Buffer)._open(handle, (slices, rows, pitch), None)
+
+        return _allocating(device, math.prod(to_shape((width_bytes, rows, slices))), create)
 
     @staticmethod
     def register(device: Device, array: Any) -> Buffer:
@@ -91,7 +142,7 @@ class Buffer(_core.BufferBase):
         source = host_array(array, "the array", writable=True)
         registration = Registration(device, source)
         handle = _core.pkaBufferCreateView(registration.buffer, 0, source.nbytes)
-        buffer = Buffer.__new__(Buffer)._open(handle, source.shape, source.dtype)
+        buffer = Buffer.__new__(Buffer)._open(handle, source.shape, _stated_dtype(array, source))
         buffer._registration = registration
         return buffer
 
@@ -106,8 +157,7 @@ class Buffer(_core.BufferBase):
             raise TypeError(f"{type(array).__name__} has neither __dlpack__ nor __cuda_array_interface__")
         device = device or Device(_foreign.selector_of(array))
         found = _foreign.read(array, device, None, "the array")
-        buffer = Buffer.from_pointer(device, found.address, found.shape, found.dtype, owner=found.owner)
-        buffer._read_only = found.read_only
+        buffer = Buffer._of_array(found, device)
         if found.stream is None:
             device.default_queue._use(buffer)
         else:
@@ -120,7 +170,7 @@ class Buffer(_core.BufferBase):
         device: Device,
         address: int,
         shape: Shape,
-        dtype: DTypeLike = np.uint8,
+        dtype: DTypeLike | None = None,
         *,
         memory: Memory = "device",
         owner: object = None,
@@ -143,7 +193,10 @@ class Buffer(_core.BufferBase):
     def close(self) -> None:
         """Destroys the buffer. Its memory lives on for submitted work, views, and arrays made through DLPack."""
         super().close()
-        self._registration = None
+        self._allocation = None
+        if self._registration is not None:
+            self._registration = None
+            _core.raise_from_finalizers()
 
     @property
     def size(self) -> int:
@@ -179,8 +232,11 @@ class Buffer(_core.BufferBase):
                 raise OutOfRangeError(
                     f"{self.nbytes} bytes less an offset of {offset} are no whole number of {element}"
                 )
-        sizes, element, nbytes = _layout(shape, element)
-        return Buffer.__new__(Buffer)._open(_core.pkaBufferCreateView(self, offset, nbytes), sizes, element, self)
+        sizes, _, nbytes = _layout(shape, element)
+        view = Buffer.__new__(Buffer)._open(_core.pkaBufferCreateView(self, offset, nbytes), sizes, element, self)
+        if dtype is None:
+            view._element_type = self._element_type
+        return view
 
     def __len__(self) -> int:
         if not self.shape:
@@ -202,13 +258,29 @@ class Buffer(_core.BufferBase):
         """Copies in an array or a bytes-like object of the same size, which may be reused once this returns."""
         source = host_array(array, "the source")
         self._require_like(source, "the source")
-        _core.pkaBufferWrite(self, 0, address_of(source), source.nbytes, self._writing_queue(queue))
+        queue = self._writing_queue(queue)
+        queue._refuse_capture("a write from the host's memory")
+
+        def write() -> None:
+            _core.pkaBufferWrite(self, 0, _core.address_of(source), source.nbytes, queue)
+
+        if not self._is_staged(source.nbytes, queue):
+            queue._wait()
+            write()
+        elif source.nbytes <= _LONGEST_DIRECT_WRITE or queue.done():
+            write()
+        else:
+            _waits.interruptibly(write)
+        queue._finish_call()
 
     def read(self, out: Any, *, queue: Queue | None = None) -> None:
         """Copies out into an array or a bytes-like object of the same size, and waits for that."""
         target = host_array(out, "the destination", writable=True)
         self._require_like(target, "the destination")
-        _core.pkaBufferRead(address_of(target), self, 0, target.nbytes, queue_for(self.device, queue, self))
+        queue = queue_for(self.device, queue, self)
+        queue._wait_before("a read into the host's memory")
+        _core.pkaBufferRead(_core.address_of(target), self, 0, target.nbytes, queue)
+        queue._after_wait()
 
     def numpy(self, *, queue: Queue | None = None) -> NDArray[Any]:
         """A copy on the host."""
@@ -223,31 +295,52 @@ class Buffer(_core.BufferBase):
     def fill(self, value: Any, *, queue: Queue | None = None) -> None:
         """Sets every element to `value`, or repeats a pattern of 1 to 16 bytes."""
         pattern = value if isinstance(value, bytes) else element_bytes(value, self.dtype)
-        _core.pkaBufferFill(self, 0, self.nbytes, _core.address_of(pattern), len(pattern), self._writing_queue(queue))
+        queue = self._writing_queue(queue)
+        _core.pkaBufferFill(self, 0, self.nbytes, _core.address_of(pattern), len(pattern), queue)
+        queue._finish_call()
 
     def copy_from(self, source: Buffer, *, queue: Queue | None = None) -> None:
         """Copies in a buffer of the same size, from any device."""
         if not isinstance(source, Buffer):
             raise TypeError(f"the source is a {type(source).__name__}; use write() or pka.Buffer.wrap()")
         self._require_like(source, "the source")
-        queue = queue_for(self.device, self._writing_queue(queue), source)
+        queue = self._writing_queue(queue, source)
+        wait_if_relayed(queue, self, source)
         _core.pkaBufferCopy(self, 0, source, 0, self.nbytes, queue)
+        queue._finish_call()
 
     def copy(self, *, queue: Queue | None = None) -> Buffer:
         """A new buffer with the same contents."""
         result = Buffer(self.device, self.shape, self.dtype, memory=self.memory)
+        result._element_type = self._element_type
         result.copy_from(self, queue=queue)
         return result
 
     def synchronize(self) -> None:
         """Waits for the queue that last used the buffer."""
+        self._refuse_capture("a wait for a buffer")
         if trail := self._trail:
             trail.synchronize()
 
-    def _writing_queue(self, queue: Queue | None) -> Queue:
+    def _refuse_capture(self, action: str) -> None:
+        if queue := _captures.queue_on(self.device):
+            queue._refuse_capture(action)
+
+    def _admit(self, queue: Queue) -> None:
+        """The extension calls this when memory from on_queue changes queues."""
+        if self._allocation is not None:
+            self._allocation.admit(queue, self)
+
+    def _is_staged(self, nbytes: int, queue: Queue) -> bool:
+        on_gpu = self.device._dlpack_type not in (0, DLPACK_CPU) and queue._stream != PER_THREAD_STREAM
+        return (
+            on_gpu and nbytes <= _LONGEST_STAGED_WRITE and not _core.pkaBufferGetAttribute(self, BufferAttribute.FLAGS)
+        )
+
+    def _writing_queue(self, queue: Queue | None, *sources: Buffer) -> Queue:
         if self._read_only:
             raise InvalidValueError("the buffer wraps a read-only array")
-        return queue_for(self.device, queue, self)
+        return queue_for(self.device, queue, self, *sources)
 
     def _require_like(self, other: Buffer | NDArray[Any], what: str) -> None:
         if other.dtype != self.dtype and np.uint8 not in (other.dtype, self.dtype):

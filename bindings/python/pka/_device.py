@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 from typing import TYPE_CHECKING, NamedTuple
 
-from . import _core
+from . import _core, _host_functions, _waits
 from ._enums import DeviceAttribute, DeviceString, DeviceType, Feature, Format, Support
+from ._errors import Error
 
 if TYPE_CHECKING:
     from ._queue import Queue
@@ -40,6 +42,7 @@ class Device(_core.DeviceBase):
     """
 
     _imported: bool
+    _memory_bytes: int
     _default_queue: Queue | None
     _streams: list[Queue]
 
@@ -60,7 +63,7 @@ class Device(_core.DeviceBase):
     def close(self) -> None:
         """Resets a device from from_native and lets go of its context. Any other device stays as it is."""
         if self._imported:
-            self._forget_queues()
+            self._end_queues()
             _devices.pop(self.handle, None)
             super().close()
 
@@ -113,7 +116,7 @@ class Device(_core.DeviceBase):
 
     @property
     def default_queue(self) -> Queue:
-        """The queue of every call that names none, and that has no other library's arrays."""
+        """The queue of every call that names none, outside a capture and with no other library's arrays."""
         if self._default_queue is None or not self._default_queue.handle:
             from ._queue import Queue
 
@@ -129,19 +132,19 @@ class Device(_core.DeviceBase):
 
     def synchronize(self) -> None:
         """Waits for the work on all of the device's queues."""
-        _core.pkaDeviceSynchronize(self)
-        _core.collect_released()
+        _waits.for_device(self)
+        self._after_wait()
 
     def trim_memory(self) -> None:
         """Gives all cached memory back to the driver."""
-        _core.pkaDeviceTrimMemory(self)
+        _waits.interruptibly(lambda: _core.pkaDeviceTrimMemory(self))
         _core.collect_released()
 
     def reset(self) -> None:
         """Ends every pka object on the device, and with that the memory of every array that was made from one."""
-        self._forget_queues()
+        self._end_queues()
         _core.pkaDeviceReset(self)
-        _core.collect_released()
+        self._after_wait()
 
     def can_access(self, peer: Device) -> bool:
         """Whether kernels here can be given access to the peer's buffers."""
@@ -150,9 +153,25 @@ class Device(_core.DeviceBase):
     def enable_access(self, peer: Device) -> None:
         _core.pkaDeviceEnablePeerAccess(self, peer)
 
-    def _forget_queues(self) -> None:
+    def _end_queues(self) -> None:
+        # Waiting first means that an interrupt leaves everything as it was. A lost device can still be reset.
+        with contextlib.suppress(Error):
+            _waits.for_device(self)
         self._default_queue = None
         self._streams.clear()
+        self._open_queues.clear()
+
+    def _after_wait(self) -> None:
+        _core.collect_released()
+        _host_functions.raise_from_device(self)
+
+    def _keeper_of(self, owner: object) -> _core.BufferBase:
+        """An empty buffer. `owner` lives until that has ended, and the device's work before its end is done."""
+        return _core.BufferBase(_core.pkaBufferImport(self, 0, 0, 0, owner), None)
+
+    def _keep_until_idle(self, owner: object) -> None:
+        with contextlib.suppress(Error):  # nothing runs on a lost device
+            self._keeper_of(owner).close()
 
     def __repr__(self) -> str:
         return f"<pka.Device {self.selector}: {self.name}>" if self.handle else "<pka.Device, closed>"
@@ -171,6 +190,9 @@ def device_of(handle: int) -> Device:
             device = _core.DeviceBase.__new__(Device)
             _core.DeviceBase.__init__(device, handle, dlpack_type, ordinal)
             device._imported = False
+            on_cpu = device.type == DeviceType.CPU
+            device._polling = _waits.POLLING_FOR_CPU if on_cpu else _waits.POLLING_FOR_GPU
+            device._memory_bytes = device.attribute(DeviceAttribute.MEMORY_BYTES)
             _devices[handle] = device
         return _devices[handle]
 

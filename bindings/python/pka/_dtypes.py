@@ -95,8 +95,3 @@ def host_array(memory: Any, what: str, *, writable: bool = False) -> NDArray[Any
     if writable and not array.flags.writeable:
         raise InvalidValueError(f"{what} is read-only")
     return array
-
-
-def address_of(array: NDArray[Any]) -> int:
-    address: int = array.__array_interface__["data"][0]
-    return address

@@ -22,7 +22,8 @@ from ._device import (
     DLPACK_TYPES,
     Device,
 )
-from ._dtypes import from_dlpack_type
+from ._dtypes import element_type, from_dlpack_type
+from ._element_types import element_type_of
 from ._errors import InvalidValueError
 from ._queue import LEGACY_STREAM, Queue
 
@@ -40,9 +41,15 @@ class ForeignArray:
     address: int
     shape: tuple[int, ...]
     dtype: np.dtype[Any]
+    element_type: int  # known even where NumPy has no such dtype
     read_only: bool
-    stream: int | None  # on which its library works now; None if the library does not say
+    stream: int | None  # on which its library works now; None if the library has made pka's queue wait
+    names_stream: bool  # if not, its library's later work cannot be ordered
     owner: object  # keeps the memory valid
+
+    @property
+    def span(self) -> range:
+        return range(self.address, self.address + math.prod(self.shape) * self.dtype.itemsize)
 
 
 def is_array(value: object) -> bool:
@@ -56,23 +63,28 @@ def selector_of(array: Any) -> str:
 
 def read(array: Any, device: Device, queue: Queue | None, what: str) -> ForeignArray:
     """Describes an array. If its library names no stream, `queue` or the default queue is made to wait for it."""
+    _require_plain_signs(array, what)
+    torch, jax = sys.modules.get("torch"), sys.modules.get("jax")
+    is_tensor = torch is not None and isinstance(array, torch.Tensor)
+    if is_tensor:
+        # Even a capsule only holds the tensor, whose storage `tensor.data = other` replaces. Nobody can reach this one.
+        array = array.detach()
     if exchanged := _core.describe_exchanged(array):
-        return _from_dlpack(exchanged[0], device, what, exchanged[1], array)
+        return _from_dlpack(exchanged[0], device, what, *exchanged[1:])
     location = _location(array)
     _require_device(location, device, what)
     on_gpu = device._dlpack_type != DLPACK_CPU
 
-    torch = sys.modules.get("torch")
-    if on_gpu and torch is not None and isinstance(array, torch.Tensor):  # too old for the exchange table
-        capsule = array.detach().__dlpack__(stream=-1)
+    if on_gpu and torch is not None and is_tensor:  # too old for the exchange table
+        capsule = array.__dlpack__(stream=-1)
         stream = torch.cuda.current_stream(array.device).cuda_stream
         return _from_dlpack(_core.describe_capsule(capsule), device, what, stream, capsule)
 
     if not hasattr(array, "__dlpack__"):
         return _from_interface(array.__cuda_array_interface__, what, array)
+    interface = {}
     if on_gpu:
         # Only this interface names a stream, with which the library's later work can be ordered too.
-        interface = {}
         with contextlib.suppress(AttributeError, RuntimeError):  # JAX has none for some dtypes
             interface = array.__cuda_array_interface__
         if interface.get("stream") is not None:
@@ -83,7 +95,10 @@ def read(array: Any, device: Device, queue: Queue | None, what: str) -> ForeignA
         capsule = array.__dlpack__(stream=stream, max_version=(1, 0))
     except TypeError:
         capsule = array.__dlpack__(stream=stream)
-    return _from_dlpack(_core.describe_capsule(capsule), device, what, None, capsule)
+    found = _from_dlpack(_core.describe_capsule(capsule), device, what, None, capsule)
+    # DLPack before 1.0 cannot say so.
+    found.read_only |= bool(interface and interface["data"][1]) or (jax is not None and isinstance(array, jax.Array))
+    return found
 
 
 def dlpack_stream(queue: Queue) -> int:
@@ -96,18 +111,35 @@ def _from_dlpack(
     address, location, element, shape, contiguous, read_only = description
     _require_device(location, device, what)
     _require_contiguous(contiguous, what)
-    return ForeignArray(address, shape, from_dlpack_type(*element), read_only, stream, owner)
+    dtype, known_type = from_dlpack_type(*element), _core.element_type_of(*element)
+    return ForeignArray(address, shape, dtype, known_type, read_only, stream, stream is not None, owner)
 
 
 def _from_interface(interface: dict[str, Any], what: str, owner: object) -> ForeignArray:
     if interface.get("mask") is not None:
         raise InvalidValueError(f"{what} is a masked array, and a kernel cannot see the mask")
-    shape, dtype, strides = tuple(interface["shape"]), np.dtype(interface["typestr"]), interface.get("strides")
+    shape, dtype, strides = tuple(interface["shape"]), _dtype_of(interface, owner), interface.get("strides")
     if strides is not None and 0 not in shape:
         dense = (dtype.itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
         _require_contiguous(all(n == 1 or a == b for n, a, b in zip(shape, strides, dense, strict=True)), what)
     address, read_only = interface["data"]
-    return ForeignArray(address, shape, dtype, read_only, interface.get("stream"), owner)
+    # Numba names no stream for an array on the default one, and versions before 3 never name one.
+    names_stream = interface.get("stream") is not None
+    stream = interface["stream"] if names_stream else LEGACY_STREAM
+    return ForeignArray(
+        address or 0, shape, dtype, element_type_of(dtype), bool(read_only), stream, names_stream, owner
+    )
+
+
+def _dtype_of(interface: dict[str, Any], array: object) -> np.dtype[Any]:
+    dtype = np.dtype(interface["typestr"])
+    if dtype.kind == "V":  # a record, or a type that the interface has no name for, such as bfloat16
+        own = getattr(array, "dtype", None)
+        if isinstance(own, np.dtype) and own.itemsize == dtype.itemsize:
+            dtype = own
+        elif any(field[0] for field in interface.get("descr") or []):
+            dtype = np.lib.format.descr_to_dtype(interface["descr"])
+    return element_type(dtype)
 
 
 def _location(array: Any) -> tuple[int, int]:
@@ -140,8 +172,19 @@ def _selector(location: tuple[int, int]) -> str:
 
 def _require_device(location: tuple[int, int], device: Device, what: str) -> None:
     dlpack_type, index = _SAME_MEMORY.get(location[0], location[0]), location[1]
-    if dlpack_type != device._dlpack_type or (dlpack_type != DLPACK_CPU and index not in (-1, device._dlpack_id)):
+    on_any = dlpack_type == DLPACK_CPU or location[0] == DLPACK_CUDA_MANAGED or index == -1
+    if dlpack_type != device._dlpack_type or not (on_any or index == device._dlpack_id):
         raise InvalidValueError(f"{what} is on {_selector(location)}, but must be on {device.selector}; move it there")
+
+
+def _require_plain_signs(array: Any, what: str) -> None:
+    """PyTorch conjugates and negates lazily, by a flag that a kernel cannot see."""
+    for state, name in ("conj", "conjugated"), ("neg", "negated"):
+        test = getattr(array, f"is_{state}", None)
+        if callable(test) and test() is True:
+            raise InvalidValueError(
+                f"{what} is a {name} view, whose memory holds other signs than its values; pass its resolve_{state}()"
+            )
 
 
 def _require_contiguous(contiguous: bool, what: str) -> None:

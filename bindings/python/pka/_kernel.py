@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypedDict
 
-from . import _core, _signature
-from ._arguments import normalize
-from ._array_launch import arrays_as_pointers, refuse_arrays
+from . import _captures, _core
+from ._arguments import Untyped, normalize
+from ._array_launch import ArrayLaunch, guards_for, refuse_arrays, resolve_untyped
 from ._buffer import Buffer
-from ._device import Device, device_of
-from ._enums import KernelAttribute, KernelString, ParamFlag, ParamKind
-from ._errors import Error, OutOfRangeError
+from ._device import DLPACK_CPU, Device, device_of
+from ._enums import KernelAttribute, KernelString
+from ._errors import Error
 from ._queue import Queue, queue_for
-from ._signature import Param, Rule
+from ._read_only import Guard
+from ._signature import Param, Parameters, to_param
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -34,7 +35,8 @@ class Kernel(_core.KernelBase):
     """One of a module's kernels, which it keeps loaded. Call it as `kernel(grid, block, *args, queue=None)`.
 
     Python numbers are converted by the kernel's signature, and NumPy scalars keep their type. A NumPy array is copied
-    in and out. An array of PyTorch, CuPy or JAX passes with no copy, in order with its library's stream.
+    in and out. An array of PyTorch, CuPy or JAX passes with no copy, in order with its library's stream. Types must fit
+    the parameters; pka.Untyped(x) passes a value as plain bytes.
     """
 
     handle: int
@@ -49,15 +51,10 @@ class Kernel(_core.KernelBase):
         self.name = _core.pkaKernelGetString(handle, KernelString.NAME)
         self.signature = _core.pkaKernelGetString(handle, KernelString.SIGNATURE)
         described = (_core.pkaKernelGetParam(handle, i) for i in range(self.attribute(KernelAttribute.PARAM_COUNT)))
-        self.params = tuple(
-            Param(name, ParamKind(kind), size, bool(flags & ParamFlag.DROPPED), bool(flags & ParamFlag.NOT_FLOAT))
-            for name, kind, size, flags in described
-        )
-        if types is None:
-            self._rules = [_signature.rule_for(param) for param in self.params]
-        else:
-            self._rules = _signature.stated_rules(types, self.params, self.signature)
-        _core.initialize_kernel(self, handle, self.device, self._rules)
+        self.params = tuple(to_param(*fields) for fields in described)
+        on_cpu = self.device._dlpack_type == DLPACK_CPU
+        self._parameters = Parameters(self.name, self.signature, self.params, types, on_cpu)
+        _core.initialize_kernel(self, handle, self.device, self._parameters.rules)
 
     if TYPE_CHECKING:
 
@@ -68,7 +65,7 @@ class Kernel(_core.KernelBase):
     def with_signature(self, types: str) -> Kernel:
         """The same kernel, with types that its image does not tell, as in "i32, f32, ptr, ptr".
 
-        The types are i8 to i64, u8 to u64, f16, bf16, f32, f64, ptr, local and bytes (a struct).
+        The types are i8 to i64, u8 to u64, f16, bf16, f32, f64, bool, ptr, local and bytes (a struct).
         """
         return Kernel(self.handle, self._module, types)
 
@@ -109,16 +106,15 @@ class Kernel(_core.KernelBase):
         queue = queue_for(self.device, queue)
         _core.pkaLaunchKernelRaw(self, (grid, block, options), bytes(memoryview(arguments)), queue)
         self._launched(queue)
+        queue._finish_call()
 
     def _launch(self, grid: Dim, block: Dim, /, *args: Any, queue: Queue | None = None, **options: Any) -> None:
         """Every call that the extension cannot do alone."""
         values = [self._normalize(index, value) for index, value in enumerate(args)]
-        if queue is not None:
-            queue_for(self.device, queue)
-        if (queue or self.device.default_queue)._capturing:
-            refuse_arrays(dict(enumerate(values)), self.name)
-        with arrays_as_pointers(values, self.device, queue, self.name) as chosen:
-            queue_for(self.device, chosen, *(value for value in values if isinstance(value, Buffer)))
+        queue = _captures.queue_on(self.device) if queue is None else queue_for(self.device, queue)
+        if queue is not None and queue._capturing:
+            refuse_arrays(dict(enumerate(values)), self._parameters)
+        with ArrayLaunch(values, self._parameters, self.device, queue).ordered() as chosen:
             _core.pkaLaunchKernel(self, (grid, block, options), tuple(values), chosen)
             self._launched(chosen)
 
@@ -126,24 +122,18 @@ class Kernel(_core.KernelBase):
         if queue._graph is not None:
             queue._graph._kernels.append(self)
 
-    def _rule(self, index: int) -> Rule:
-        return self._rules[index] if index < len(self._rules) else Rule()
-
     def _normalize(self, index: int, value: Any) -> Any:
-        return _signature.apply(self._rule(index), normalize(value))
+        if isinstance(value, Untyped):
+            value = resolve_untyped(value, index, self._parameters)
+        return normalize(value, self._parameters.size(index))
 
     def _lasting_argument(self, index: int, value: Any) -> Any:
         """A value for a launch that runs later."""
-        refuse_arrays({index: value}, self.name)
+        refuse_arrays({index: value}, self._parameters)
         return self._normalize(index, value)
 
-    def _check_index(self, index: int) -> None:
-        if not 0 <= index < len(self.params):
-            raise OutOfRangeError(f"there is no argument {index}: {self.signature}")
-
     def _refusal(self, index: int, value: Any) -> Error:
-        param = self.params[index] if index < len(self.params) else None
-        return _signature.refusal(self.name, self.signature, index, param, self._rule(index), value)
+        return self._parameters.refusal(index, value)
 
     def __repr__(self) -> str:
         return f"<pka.Kernel {self.signature}>"
@@ -158,14 +148,19 @@ class Launch(_core.Object):
         self.kernel = kernel
         # Views of its own, which the close() of an argument does not end.
         self._buffers = {index: value.view() for index, value in enumerate(values) if isinstance(value, Buffer)}
+        self._guards: dict[int, Guard] = {}
+        self._guard_read_only_buffers()
 
     def set_arg(self, index: int, value: Any) -> None:
         """Replaces one argument for later submits."""
-        self.kernel._check_index(index)
-        _core.pkaLaunchSetArg(self, self.kernel, index, self.kernel._lasting_argument(index, value))
-        self._buffers.pop(index, None)
+        self.kernel._parameters.check_index(index)
+        value = self.kernel._lasting_argument(index, value)
+        _core.pkaLaunchSetArg(self, self.kernel, index, value)
+        replaced = self._buffers.pop(index, None)
         if isinstance(value, Buffer):
             self._buffers[index] = value.view()
+        if replaced is not None or isinstance(value, Buffer):
+            self._guard_read_only_buffers()
 
     def set_config(self, grid: Dim, block: Dim, **options: Unpack[LaunchOptions]) -> None:
         """Replaces the shape, and every option, for later submits."""
@@ -174,11 +169,29 @@ class Launch(_core.Object):
     def submit(self, queue: Queue | None = None) -> None:
         if not isinstance(queue, Queue):
             queue = queue_for(self.kernel.device, queue)
-        _core.pkaLaunchSubmit(self, queue, self._buffers)
-        if queue._graph is not None:
+        if self._guards:
+            self._submit_guarded(queue)
+        elif _core.pkaLaunchSubmit(self, queue, self._buffers):
             self.kernel._launched(queue)
+            queue._finish_call()
 
     def close(self) -> None:
         """Destroys the launch. What was submitted still runs."""
         super().close()
-        self._buffers = {}
+        self._buffers, self._guards = {}, {}
+
+    def _guard_read_only_buffers(self) -> None:
+        guards = guards_for(self._buffers, self.kernel._parameters)
+        for index in (self._guards.keys() | guards.keys()) & self._buffers.keys():
+            _core.pkaLaunchSetArg(
+                self, self.kernel, index, guards[index].copy if index in guards else self._buffers[index]
+            )
+        self._guards = guards
+
+    def _submit_guarded(self, queue: Queue) -> None:
+        for guard in self._guards.values():
+            guard.before_launch(queue)
+        _core.pkaLaunchSubmit(self, queue, self._buffers)
+        self.kernel._launched(queue)
+        for guard in self._guards.values():
+            guard.after_launch(queue)

@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._buffer import Buffer
 from ._device import Device
-from ._dtypes import address_of, host_array
+from ._dtypes import host_array
 from ._enums import KernelString, ModuleString
 from ._kernel import Kernel
 
@@ -47,7 +47,7 @@ class Module(Mapping[str, Kernel]):
             handle = _core.pkaModuleLoadWithOptions(device, source, options)
         else:
             image = host_array(source, "the image")
-            handle = _core.pkaModuleLoadDataWithOptions(device, address_of(image), image.nbytes, options)
+            handle = _core.pkaModuleLoadDataWithOptions(device, _core.address_of(image), image.nbytes, options)
         self.device = device
         # The kernels hold this rather than the module, which holds them, so that no cycle delays the unloading.
         self._object = _core.Object(_core.Kind.MODULE, handle)
@@ -80,7 +80,7 @@ class Module(Mapping[str, Kernel]):
         for index in range(len(self)):
             yield _core.pkaKernelGetString(_core.pkaModuleGetKernelByIndex(self._object, index), KernelString.NAME)
 
-    def variable(self, name: str, dtype: DTypeLike = np.uint8) -> Buffer:
+    def variable(self, name: str, dtype: DTypeLike | None = None) -> Buffer:
         """A __device__ or __constant__ variable, as a buffer that keeps the module loaded."""
         return Buffer._of_bytes(_core.pkaModuleGetVariable(self._object, name)).view(dtype)
 

@@ -1,14 +1,12 @@
-"""What each parameter makes of a plain Python number, and why it refuses a value."""
+"""What each parameter makes of a value, and why it refuses one."""
 
 from __future__ import annotations
 
-import math
 import reprlib
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ._enums import ArgType, ParamKind
+from ._arguments import Untyped
+from ._enums import ArgType, ParamFlag, ParamKind
 from ._errors import ArgumentMismatchError, Error, InvalidValueError, OutOfRangeError
 
 
@@ -20,6 +18,10 @@ class Param(NamedTuple):
     size: int
     dropped: bool  # the image does not take it; the caller still passes it
     not_float: bool  # of kind BYTES, but known to be an integer or a pointer
+    is_struct: bool = False  # of kind BYTES, and known to be a struct
+    is_const: bool = False  # known to be a pointer to const
+    type_name: str = ""  # as C++ spells it, such as "float const*"; "" if unknown
+    element_type: str = ""  # of a number, or of what a pointer or a struct holds, such as "f32"; "" if unknown
 
 
 class Rule(NamedTuple):
@@ -29,6 +31,8 @@ class Rule(NamedTuple):
     size: int = 0
     stated: bool = False
     ignored: bool = False
+    knows_sign: bool = False
+    guards_read_only: bool = False
 
 
 _INTEGERS = {1: ArgType.I8, 2: ArgType.I16, 4: ArgType.I32, 8: ArgType.I64}
@@ -41,6 +45,7 @@ _WORDS: dict[str, tuple[ArgType, int, ParamKind]] = {
     "bf16": (ArgType.BF16, 2, ParamKind.FLOAT),
     "f32": (ArgType.F32, 4, ParamKind.FLOAT),
     "f64": (ArgType.F64, 8, ParamKind.FLOAT),
+    "bool": (ArgType.BOOL, 1, ParamKind.INT),
     "ptr": (ArgType.POINTER, 8, ParamKind.POINTER),
     "local": (ArgType.LOCAL, 0, ParamKind.LOCAL),
     "bytes": (ArgType.BYTES, 0, ParamKind.BYTES),
@@ -48,18 +53,80 @@ _WORDS: dict[str, tuple[ArgType, int, ParamKind]] = {
 _WORD_OF: dict[int, str] = {meaning[0]: word for word, meaning in _WORDS.items()}
 
 
-def rule_for(param: Param) -> Rule:
+def to_param(name: str, kind: int, size: int, flags: int, type_name: str, element_type: int) -> Param:
+    """From the fields of pkaParamInfo_t."""
+    order = ParamFlag.DROPPED, ParamFlag.NOT_FLOAT, ParamFlag.STRUCT, ParamFlag.CONST
+    dropped, not_float, is_struct, is_const = (bool(flags & flag) for flag in order)
+    element = "struct" if element_type == ArgType.STRUCT else _WORD_OF.get(element_type, "")
+    return Param(name, ParamKind(kind), size, dropped, not_float, is_struct, is_const, type_name, element)
+
+
+class Parameters:
+    """One kernel's parameters and their rules."""
+
+    def __init__(self, name: str, signature: str, params: tuple[Param, ...], types: str | None, on_cpu: bool) -> None:
+        self._name, self._signature, self._params = name, signature, params
+        rules = map(_rule_for, params) if types is None else _stated_rules(types, params, signature)
+        # Where nothing says that a pointer is not const, a check on a GPU would cost every sound launch two transfers.
+        self.rules = [
+            rule._replace(guards_read_only=not param.is_const and (on_cpu or bool(param.type_name)))
+            for rule, param in zip(rules, params, strict=True)
+        ]
+
+    def rule(self, index: int) -> Rule:
+        return self.rules[index] if index < len(self.rules) else Rule()
+
+    def size(self, index: int) -> int:
+        return self._params[index].size if index < len(self._params) else 0
+
+    def may_write(self, index: int) -> bool:
+        return index < len(self._params) and not self._params[index].is_const
+
+    def describe(self, index: int) -> str:
+        """How a message about an argument starts."""
+        return f"{self._name}: argument {index}"
+
+    def declaration(self, index: int) -> str:
+        """How it ends: with the parameter as its source declares it, as far as that is known."""
+        param = self._params[index] if index < len(self._params) else None
+        if param is None or not param.name:
+            return f"; its type is {param.type_name}" if param and param.type_name else ""
+        return f"; the parameter is '{f'{param.type_name} {param.name}'.strip()}'"
+
+    def write_refusal(self, index: int) -> str:
+        return (
+            f"{self.describe(index)} is read-only, but the kernel wrote to it; pass a writable array or a buffer"
+            f"{self.declaration(index)}"
+        )
+
+    def check_index(self, index: int) -> None:
+        if not 0 <= index < len(self._params):
+            raise OutOfRangeError(f"there is no argument {index}: {self._signature}")
+
+    def refusal(self, index: int, value: Any) -> Error:
+        """Why the extension did not convert a value."""
+        param = self._params[index] if index < len(self._params) else None
+        return _refusal(self.describe(index), self._signature + self.declaration(index), param, self.rule(index), value)
+
+
+def _rule_for(param: Param) -> Rule:
     """Converts on the image's evidence alone."""
+    # Only the source tells an integer's sign, and plain char's differs from device to device.
+    is_exact = param.kind == ParamKind.FLOAT or (param.kind == ParamKind.INT and param.type_name not in ("", "char"))
+    if is_exact and param.element_type in _WORDS:
+        return Rule(*_WORDS[param.element_type][:2], knows_sign=True)
     if (param.kind == ParamKind.INT or param.not_float) and param.size in _INTEGERS:
         return Rule(_INTEGERS[param.size], param.size)
     if param.kind == ParamKind.FLOAT and param.size in _FLOATS:
         return Rule(_FLOATS[param.size], param.size)
-    if param.dropped and param.kind == ParamKind.BYTES and (param.size or 8) in _INTEGERS:
+    if param.dropped and param.kind == ParamKind.BYTES and not param.is_struct and (param.size or 8) in _INTEGERS:
         return Rule(_INTEGERS[param.size or 8], param.size or 8, ignored=True)
-    return Rule()
+    if param.is_struct:
+        return Rule(ArgType.STRUCT)
+    return Rule(ArgType.LOCAL) if param.kind == ParamKind.LOCAL else Rule()
 
 
-def stated_rules(types: str, params: tuple[Param, ...], signature: str) -> list[Rule]:
+def _stated_rules(types: str, params: tuple[Param, ...], signature: str) -> list[Rule]:
     """Reads "i32, f32, ptr", which must not contradict the image."""
     words = types.replace(",", " ").split()
     if unknown := [word for word in words if word not in _WORDS]:
@@ -71,7 +138,7 @@ def stated_rules(types: str, params: tuple[Param, ...], signature: str) -> list[
     for index, (word, param) in enumerate(zip(words, params, strict=True)):
         if not _fits(word, param):
             raise ArgumentMismatchError(f"parameter {index} is stated as {word}, but the image says: {signature}")
-    return [Rule(*_WORDS[word][:2], stated=True) for word in words]
+    return [Rule(*_WORDS[word][:2], stated=True, knows_sign=True) for word in words]
 
 
 def _fits(word: str, param: Param) -> bool:
@@ -80,23 +147,22 @@ def _fits(word: str, param: Param) -> bool:
         return kind == param.kind
     if kind == ParamKind.BYTES or (param.dropped and param.size == 0):
         return True
+    if kind == ParamKind.FLOAT and param.element_type not in ("", word):
+        return False
+    if param.is_struct and word not in ("f16", "bf16"):  # C++ libraries wrap those two in structs
+        return False
     known = param.kind != ParamKind.BYTES
     return size == param.size and (kind == param.kind if known else not (param.not_float and kind == ParamKind.FLOAT))
 
 
-def apply(rule: Rule, value: Any) -> Any:
-    """Does the one conversion that the extension leaves out. A number that overflows stays, to be refused."""
-    if rule.type == ArgType.F16 and type(value) in (int, float) and not 65520 <= abs(value) < math.inf:
-        return np.float16(value)
-    return value
-
-
-def refusal(name: str, signature: str, index: int, param: Param | None, rule: Rule, value: Any) -> Error:
-    """Why the extension did not convert a value."""
+def _refusal(argument: str, signature: str, param: Param | None, rule: Rule, value: Any) -> Error:
+    if isinstance(value, Untyped) and isinstance(value.value, int | float) and param is not None:
+        return OutOfRangeError(f"{argument} is {value!r}, which does not fit {param.size} bytes: {signature}")
+    value = value.value if isinstance(value, Untyped) else value
     kind = type(value)
     is_number = kind is float or isinstance(value, int)
     shown = f"the {kind.__name__} {reprlib.repr(value)}" if is_number else f"a {kind.__name__}"
-    start = f"{name}: argument {index} is {shown}"
+    start = f"{argument} is {shown}"
     word = _WORD_OF.get(rule.type)
 
     if is_number and rule.size and word and word != "ptr":
@@ -104,17 +170,22 @@ def refusal(name: str, signature: str, index: int, param: Param | None, rule: Ru
             return OutOfRangeError(f"{start}, which does not fit {word}: {signature}")
         return ArgumentMismatchError(f"{start}, but the kernel takes an integer: {signature}")
     if rule.stated:
-        return ArgumentMismatchError(f"{start}, but the stated signature has {word}: {signature}")
+        return ArgumentMismatchError(
+            f"{start}, but the stated signature has {word}; pass pka.Untyped(x) if you mean these bytes: {signature}"
+        )
     if not is_number or param is None:
-        kinds = "numbers, NumPy scalars, buffers, arrays, None, structs as bytes, pka.Pointer and pka.Local"
+        kinds = "numbers, NumPy scalars, buffers, arrays, None, structs, bytes, pka.Pointer, pka.Local and pka.Untyped"
         return ArgumentMismatchError(f"{start}, but a kernel takes only {kinds}: {signature}")
     if param.kind == ParamKind.POINTER:
         way_out = "pass a buffer, an array, None or pka.Pointer(address)"
         return ArgumentMismatchError(f"{start}, but the kernel takes a pointer; {way_out}: {signature}")
     if param.kind == ParamKind.LOCAL:
         return ArgumentMismatchError(f"{start}, but the kernel takes local memory; pass pka.Local(bytes): {signature}")
-    if param.size not in _INTEGERS:
-        return ArgumentMismatchError(f"{start}, but the kernel takes a struct of {param.size} bytes: {signature}")
+    if param.is_struct or param.size not in _INTEGERS:
+        way_out = "pass a NumPy record or a ctypes.Structure, or pka.Untyped(x) if you mean these bytes"
+        return ArgumentMismatchError(
+            f"{start}, but the kernel takes a struct of {param.size} bytes; {way_out}: {signature}"
+        )
     example = f"numpy.{'float' if kind is float and param.size > 1 else 'int'}{8 * param.size}({reprlib.repr(value)})"
     return ArgumentMismatchError(
         f"{start}, but the image does not tell the type of those {param.size} bytes; pass a typed scalar such as "

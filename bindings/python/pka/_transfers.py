@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._buffer import Buffer
-from ._dtypes import address_of, host_array, to_shape
+from ._buffer import Buffer, wait_if_relayed
+from ._dtypes import host_array, to_shape
 from ._enums import TransferFlag
 from ._errors import InvalidValueError, OutOfRangeError
-from ._queue import Queue, queue_for
+from ._queue import Queue, queue_for, require_queue
 
 if TYPE_CHECKING:
     from ._core import _Region
@@ -41,7 +41,7 @@ class Region:
         end = self.offset + (slices - 1) * (self.slice_pitch or row_pitch * rows) + (rows - 1) * row_pitch + width
         if 0 not in extent and end > array.nbytes:
             raise OutOfRangeError(f"the box ends at byte {end}, but the array has {array.nbytes}")
-        return None, address_of(array), *layout
+        return None, _core.address_of(array), *layout
 
 
 def _require_regions(*ends: object) -> None:
@@ -57,15 +57,28 @@ def _extent(extent: Sequence[int]) -> tuple[int, ...]:
     return (*sizes, 1, 1)[:3]
 
 
-def _queue(queue: Queue | None, destination: Region, *sources: Region) -> Queue:
+def _queue(queue: Queue | None, blocking: bool, destination: Region, *sources: Region) -> Queue:
+    buffers = [region.memory for region in (destination, *sources) if isinstance(region.memory, Buffer)]
     if isinstance(destination.memory, Buffer):
-        queue = destination.memory._writing_queue(queue)
-    for source in sources:
-        if isinstance(source.memory, Buffer):
-            queue = queue_for(source.memory.device, queue, source.memory)
-    if queue is None:
+        queue = destination.memory._writing_queue(queue, *buffers[1:])
+    elif buffers:
+        queue = queue_for(buffers[0].device, queue, *buffers)
+    elif queue is None:
         raise InvalidValueError("no buffer tells the device, so the call needs a queue")
+    else:
+        require_queue(queue)
+    if blocking:
+        queue._wait_before("a blocking transfer, such as one with a NumPy array,")
+    else:
+        wait_if_relayed(queue, *buffers)
     return queue
+
+
+def _finish(queue: Queue, blocking: bool) -> None:
+    if blocking:
+        queue._after_wait()
+    else:
+        queue._finish_call()
 
 
 def _pattern(pattern: bytes | np.generic) -> bytes:
@@ -82,7 +95,9 @@ def copy_box(
     sizes = _extent(extent)
     blocking = blocking or isinstance(dst.memory, np.ndarray) or isinstance(src.memory, np.ndarray)
     ends = dst._fields(sizes, writable=True), src._fields(sizes, writable=False)
-    _core.pkaMemoryCopyBox((TransferFlag.BLOCKING if blocking else 0, *ends, sizes), _queue(queue, dst, src))
+    queue = _queue(queue, blocking, dst, src)
+    _core.pkaMemoryCopyBox((TransferFlag.BLOCKING if blocking else 0, *ends, sizes), queue)
+    _finish(queue, blocking)
 
 
 def fill_box(
@@ -99,15 +114,19 @@ def fill_box(
         raise InvalidValueError("a device cannot fill a NumPy array; assign to it, or use pka.Buffer.register")
     sizes = _extent(extent)
     fill = TransferFlag.BLOCKING if blocking else 0, dst._fields(sizes, writable=True), sizes, _pattern(pattern)
-    _core.pkaMemoryFillBox(fill, _queue(queue, dst))
+    queue = _queue(queue, blocking, dst)
+    _core.pkaMemoryFillBox(fill, queue)
+    _finish(queue, blocking)
 
 
 def copy_memory(dst: int, src: int, nbytes: int, *, queue: Queue) -> None:
     """Copies between two addresses, whose memory must stay valid until the copy has finished."""
-    _core.pkaMemoryCopy(dst, src, nbytes, queue)
+    _core.pkaMemoryCopy(dst, src, nbytes, require_queue(queue))
+    queue._finish_call()
 
 
 def fill_memory(dst: int, nbytes: int, pattern: bytes | np.generic, *, queue: Queue) -> None:
     """Repeats a pattern of 1 to 16 bytes at an address that kernels can write."""
     data = _pattern(pattern)
-    _core.pkaMemoryFill(dst, nbytes, _core.address_of(data), len(data), queue)
+    _core.pkaMemoryFill(dst, nbytes, _core.address_of(data), len(data), require_queue(queue))
+    queue._finish_call()

@@ -6,7 +6,7 @@
 namespace pka::python {
 namespace {
 
-// The base of the package's Pointer, Local and BFloat16.
+// The base of the package's Pointer, Local, BFloat16 and Struct.
 struct Argument {
   pkaArg_t value;
 };
@@ -29,6 +29,20 @@ uint16_t toBFloat16(float value) noexcept {
   return std::isnan(value) ? 0x7fc0 : (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
 }
 
+// Likewise.
+uint16_t toFloat16(double value) noexcept {
+  constexpr double kOverflow = 65520;
+  constexpr int kLowestExponent = -14;
+  if (std::isnan(value)) return 0x7e00;
+  const int sign = std::signbit(value) ? 0x8000 : 0;
+  const double magnitude = std::fabs(value);
+  if (magnitude >= kOverflow) return sign | 0x7c00;
+  const int exponent = std::max(std::ilogb(magnitude), kLowestExponent);
+  // The significand's leading bit, and a carry out of it, add to the exponent's field.
+  const auto significand = static_cast<int>(std::nearbyint(std::ldexp(magnitude, 10 - exponent)));
+  return sign | (((exponent - kLowestExponent) << 10) + significand);
+}
+
 bool fromReal(double value, const Rule& rule, pkaArg_t& argument) {
   switch (rule.type) {
     case PKA_ARG_F64:
@@ -37,6 +51,9 @@ bool fromReal(double value, const Rule& rule, pkaArg_t& argument) {
     case PKA_ARG_F32:
       argument = pkaArgF32(static_cast<float>(value));
       return std::isinf(static_cast<float>(value)) == std::isinf(value);
+    case PKA_ARG_F16:
+      argument = pkaArgF16(toFloat16(value));
+      return ((argument.value & 0x7fff) == 0x7c00) == std::isinf(value);
     case PKA_ARG_BF16:
       argument = pkaArgBF16(toBFloat16(static_cast<float>(value)));
       return ((argument.value & 0x7fff) == 0x7f80) == std::isinf(value);
@@ -47,6 +64,11 @@ bool fromReal(double value, const Rule& rule, pkaArg_t& argument) {
 
 bool fromInteger(PyObject* value, const Rule& rule, pkaArg_t& argument) {
   if (!isInteger(rule.type)) {
+    if (rule.type == PKA_ARG_BOOL) {
+      int overflow = 0;
+      argument = pkaArgMake(PKA_ARG_BOOL, 1, PyLong_AsLongAndOverflow(value, &overflow));
+      return argument.value <= 1;
+    }
     const double real = PyLong_AsDouble(value);
     if (real != -1 || !PyErr_Occurred()) return fromReal(real, rule, argument);
     PyErr_Clear();
@@ -64,15 +86,14 @@ bool fromInteger(PyObject* value, const Rule& rule, pkaArg_t& argument) {
       return false;
     }
   }
-  // An image does not record signedness, so unless the user did, a number may fit in either way.
-  const unsigned valueBits = rule.stated && isSigned(rule.type) ? bits - 1 : bits;
+  const unsigned valueBits = rule.knowsSign && isSigned(rule.type) ? bits - 1 : bits;
   return valueBits == 64 || (argument.value >> valueBits) == 0;
 }
 
-bool fromTyped(nb::handle value, pkaArg_t& argument) {
+bool fromTyped(nb::handle value, const Rule& rule, pkaArg_t& argument) {
   if (const auto* buffer = as<BufferBase>(value)) {
-    argument = pkaArgBuffer(reinterpret_cast<pkaBuffer_t>(buffer->handle));
-    return true;
+    argument = pkaArgOf(pkaArgBuffer(reinterpret_cast<pkaBuffer_t>(buffer->handle)), buffer->elementType);
+    return !buffer->readOnly || !rule.guardsReadOnly;
   }
   for (const ScalarType& scalar : scalarTypes) {
     if (!Py_IS_TYPE(value.ptr(), scalar.type)) continue;
@@ -97,8 +118,9 @@ bool fromTyped(nb::handle value, pkaArg_t& argument) {
 
 // Sizes are left to pka, whose message says more.
 bool agrees(uint32_t type, uint32_t stated) noexcept {
-  return type == stated || type == PKA_ARG_BYTES || stated == PKA_ARG_BYTES || (isInteger(type) && isInteger(stated)) ||
-         (type == PKA_ARG_BUFFER && stated == PKA_ARG_POINTER);
+  const auto isWhole = [](uint32_t each) { return isInteger(each) || each == PKA_ARG_BOOL; };
+  return (type == PKA_ARG_BUFFER && stated == PKA_ARG_POINTER) || type == stated || type == PKA_ARG_BYTES ||
+         stated == PKA_ARG_BYTES || (isWhole(type) && isWhole(stated));
 }
 
 uint32_t toCount(nb::handle value, const char* what) {
@@ -141,7 +163,7 @@ bool toArgument(nb::handle value, const Rule& rule, pkaArg_t& argument) {
   // NumPy's float64 derives from float, but states its type.
   const bool isReal = PyFloat_CheckExact(object);
   if (!isReal && !PyLong_Check(object))
-    return fromTyped(value, argument) && (!rule.stated || agrees(argument.type, rule.type));
+    return fromTyped(value, rule, argument) && (!rule.stated || agrees(kindOf(argument), rule.type));
   if (rule.ignored) {
     argument = pkaArgMake(rule.type, rule.size, 0);
     return true;
@@ -181,7 +203,12 @@ void bindArguments(nb::module_& module) {
   argument.def("__init__", [](Argument* self, uint32_t type, nb::handle size, nb::handle value) {
     new (self) Argument{pkaArgMake(type, toUnsigned(size, "a size", UINT32_MAX), toUnsigned(value, "an address"))};
   });
+  argument.def("_bits", [](const Argument& self) { return nb::make_tuple(self.value.size, self.value.value); });
   pythonType<Argument> = reinterpret_cast<PyTypeObject*>(argument.ptr());
+
+  nb::class_<Untyped> untyped(module, "UntypedBase");
+  untyped.def(nb::init<nb::object>(), nb::arg().none()).def_ro("value", &Untyped::value);
+  pythonType<Untyped> = reinterpret_cast<PyTypeObject*>(untyped.ptr());
 
   module.def("to_bfloat16", toBFloat16);
   module.def("register_scalar_type", [](nb::type_object type, uint32_t argumentType) {

@@ -5,13 +5,23 @@
 
 namespace pka::python {
 
-// What one parameter makes of a plain Python number.
+// What one parameter makes of a plain Python number, and what else it asks of a value.
 struct Rule {
-  uint32_t type = 0;     // the PKA_ARG_* that a number becomes; 0 if that is unknown
-  uint32_t size = 0;     // of that type
-  bool stated = false;   // by the user, who then also fixed the signedness, and whom typed values must not contradict
-  bool ignored = false;  // the image dropped the parameter, so that any number will do
+  uint32_t type = 0;            // the PKA_ARG_* that a number becomes; 0 if that is unknown
+  uint32_t size = 0;            // of that type
+  bool stated = false;          // by the user, whom typed values must not contradict
+  bool ignored = false;         // the image dropped the parameter, so that any number will do
+  bool knowsSign = false;       // if not, an integer may fit as signed or as unsigned
+  bool guardsReadOnly = false;  // the kernel may write through the parameter, so read-only memory needs a check
 };
+
+// The base of pka.Untyped.
+struct Untyped {
+  nb::object value;
+};
+
+// The low bits of pkaArg_t.type, without the element type.
+inline uint32_t kindOf(const pkaArg_t& argument) noexcept { return argument.type & 0xFF; }
 
 // Converts a number, None, NumPy scalar, bytes, Argument or buffer. False for anything else, and for a value that the
 // rule refuses. The result may point into `value`.

@@ -1,6 +1,7 @@
 // The usual arrays of a launch, read without the package's Python code.
 #pragma once
 
+#include "arguments.h"
 #include "dlpack.h"
 
 namespace pka::python {
@@ -11,7 +12,7 @@ class ArrayStream {
   explicit ArrayStream(const DeviceBase& device) noexcept : device_(device) {}
 
   // False unless `value` is such an array.
-  bool add(nb::handle value, pkaArg_t& argument);
+  bool add(nb::handle value, const Rule& rule, pkaArg_t& argument);
 
   // The queue to launch on, given the one that the caller named or None; null if there is more to arrange.
   [[nodiscard]] nb::handle queue(nb::handle named) const {
@@ -20,8 +21,8 @@ class ArrayStream {
   }
 
  private:
-  std::optional<uintptr_t> addExchanged(nb::handle value, const dlpack::ExchangeApi& api);
-  std::optional<uintptr_t> addByInterface(nb::handle value);
+  bool addExchanged(nb::handle value, const dlpack::ExchangeType& type, pkaArg_t& argument);
+  bool addByInterface(nb::handle value, const Rule& rule, pkaArg_t& argument);
   bool agreeOnStream(uintptr_t stream) noexcept;
   [[nodiscard]] nb::handle queueOnStream(nb::handle named) const;
 

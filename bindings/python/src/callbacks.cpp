@@ -5,6 +5,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <unordered_map>
 
 #include "objects.h"
 
@@ -16,6 +17,8 @@ struct Gate {
   std::mutex mutex;
   std::condition_variable idle;
   bool open = true;
+  // How often each host function has yet to run. Each run holds a reference.
+  std::unordered_map<PyObject*, size_t> expected;
   int running = 0;
   bool collectionScheduled = false;
   std::vector<PyObject*> released;
@@ -35,36 +38,69 @@ int collectReleased(void*) {
   return 0;
 }
 
-template <bool lastCall>
-void runHostFunction(void* userData, pkaResult_t status) noexcept {
-  {
-    const std::lock_guard lock(gate->mutex);
-    if (!gate->open) return;
-    ++gate->running;
-  }
-  const PyGILState_STATE state = PyGILState_Ensure();
-  auto* function = static_cast<PyObject*>(userData);
-  if (PyObject* result = PyObject_CallFunction(function, "i", status)) {
-    Py_DECREF(result);
-  } else {
-    PyErr_WriteUnraisable(function);
-  }
-  if (lastCall) Py_DECREF(function);
-  PyGILState_Release(state);
+// With the gate's mutex. False for a run of a graph that was submitted through the C API, which nothing announced.
+bool takeExpectedRun(PyObject* function) {
+  const auto found = gate->expected.find(function);
+  if (found == gate->expected.end()) return false;
+  if (--found->second == 0) gate->expected.erase(found);
+  return true;
+}
+
+void expectRun(nb::handle function) {
   const std::lock_guard lock(gate->mutex);
+  ++gate->expected[function.inc_ref().ptr()];
+}
+
+bool cancelRun(nb::handle function) {
+  const std::lock_guard lock(gate->mutex);
+  return takeExpectedRun(function.ptr());
+}
+
+void runHostFunction(void* userData, pkaResult_t status) noexcept {
+  auto* function = static_cast<PyObject*>(userData);
+  std::unique_lock lock(gate->mutex);
+  if (!gate->open) return;
+  const bool holdsReference = takeExpectedRun(function);
+  ++gate->running;
+  lock.unlock();
+  try {
+    const PyGILState_STATE state = PyGILState_Ensure();
+    if (PyObject* result = PyObject_CallFunction(function, "i", status)) {
+      Py_DECREF(result);
+    } else {
+      PyErr_WriteUnraisable(function);
+    }
+    if (holdsReference) Py_DECREF(function);
+    PyGILState_Release(state);
+  } catch (...) {
+    parkThread();
+  }
+  lock.lock();
   --gate->running;
   gate->idle.notify_all();
 }
 
-// A captured function runs once for each submit, and the caller keeps it alive meanwhile.
+// A captured function runs once for each submit, and its graph keeps it alive until then.
 void launchHostFunction(nb::handle function, const QueueBase& queue) {
   const auto handle = reinterpret_cast<pkaQueue_t>(queue.handle);
   const bool captured = queue.capturing;
-  nb::object reference = nb::borrow(function);
-  check(withoutGil([&] {
-    return pkaLaunchHostFunction(captured ? runHostFunction<false> : runHostFunction<true>, function.ptr(), handle);
-  }));
-  if (!captured) reference.release();
+  if (!captured) expectRun(function);
+  const pkaResult_t result = withoutGil([&] { return pkaLaunchHostFunction(runHostFunction, function.ptr(), handle); });
+  if (result != PKA_SUCCESS && !captured && cancelRun(function)) function.dec_ref();
+  check(result);
+}
+
+// `functions` are the host functions that the submit will run.
+void submitGraph(const Object& graph, const QueueBase& queue, const nb::tuple& functions) {
+  const auto handle = reinterpret_cast<pkaQueue_t>(queue.handle);
+  for (const nb::handle function : functions) expectRun(function);
+  const pkaResult_t result =
+      withoutGil([&] { return pkaGraphSubmit(reinterpret_cast<pkaGraph_t>(graph.handle), handle); });
+  if (result != PKA_SUCCESS) {
+    // A part of the graph may still run, so the references stay.
+    for (const nb::handle function : functions) cancelRun(function);
+  }
+  check(result);
 }
 
 uintptr_t importBuffer(const DeviceBase& device, nb::handle address, nb::handle bytes, uint32_t flags,
@@ -80,12 +116,69 @@ uintptr_t importBuffer(const DeviceBase& device, nb::handle address, nb::handle 
   return reinterpret_cast<uintptr_t>(buffer);
 }
 
-void closeGate() {
-  const nb::gil_scoped_release released;
-  std::unique_lock lock(gate->mutex);
-  gate->open = false;
-  gate->idle.wait(lock, [] { return gate->running == 0; });
+// A new, empty buffer. The memory of `buffer` is not reused until that has ended and the work before its end is done.
+uintptr_t retainMemory(const BufferBase& buffer) {
+  const auto handle = reinterpret_cast<pkaBuffer_t>(buffer.handle);
+  const auto release = [](void* view) { pkaBufferDestroy(static_cast<pkaBuffer_t>(view)); };
+  pkaBuffer_t retainer = nullptr;
+  check(withoutGil([&] {
+    pkaDevice_t device = nullptr;
+    pkaBuffer_t view = nullptr;
+    pkaResult_t result = pkaBufferGetDevice(&device, handle);
+    if (result == PKA_SUCCESS) result = pkaBufferCreateView(&view, handle, 0, 0);
+    if (result == PKA_SUCCESS) result = pkaBufferImport(&retainer, device, nullptr, 0, 0, release, view);
+    if (result != PKA_SUCCESS && view) release(view);
+    return result;
+  }));
+  return reinterpret_cast<uintptr_t>(retainer);
 }
+
+void waitForHostFunctions() {
+  const auto finishSoon = [] {
+    const nb::gil_scoped_release released;
+    std::unique_lock lock(gate->mutex);
+    return gate->idle.wait_for(lock, std::chrono::milliseconds(20),
+                               [] { return gate->expected.empty() && gate->running == 0; });
+  };
+  while (!finishSoon()) {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  }
+}
+
+void closeGate() {
+  const std::lock_guard lock(gate->mutex);
+  gate->open = false;
+}
+
+bool isGateOpen() {
+  const std::lock_guard lock(gate->mutex);
+  return gate->open;
+}
+
+int raisePending(void* exception) {
+  const nb::object error = nb::steal(static_cast<PyObject*>(exception));
+  PyErr_SetObject(error.type().ptr(), error.ptr());
+  return -1;
+}
+
+// Calls a function when its own last reference ends, unless the interpreter is exiting. Python would ignore a
+// KeyboardInterrupt in __del__; this raises it in the main thread instead.
+class Finalizer {
+ public:
+  explicit Finalizer(nb::object function) : function_(std::move(function)) {}
+  Finalizer(const Finalizer&) = delete;
+  Finalizer& operator=(const Finalizer&) = delete;
+  ~Finalizer() {
+    if (!isGateOpen()) return;
+    const nb::error_scope earlierError;
+    if (nb::steal(PyObject_CallNoArgs(function_.ptr())).is_valid()) return;
+    const nb::python_error error;
+    if (Py_AddPendingCall(raisePending, error.value().ptr()) == 0) error.value().inc_ref();
+  }
+
+ private:
+  nb::object function_;
+};
 
 }  // namespace
 
@@ -106,7 +199,14 @@ void bindCallbacks(nb::module_& module) {
   module.def("pkaLaunchHostFunction", launchHostFunction);
   module.def("pkaBufferImport", importBuffer, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("collect_released", [] { collectReleased(nullptr); });
+  module.def("pkaGraphSubmit", submitGraph);
+  module.def("retain_memory", retainMemory);
+  module.def("wait_for_host_functions", waitForHostFunctions);
   module.def("end_callbacks", closeGate);
+  module.def("raise_from_finalizers", [] {
+    if (Py_MakePendingCalls() != 0) throw nb::python_error();
+  });
+  nb::class_<Finalizer>(module, "Finalizer").def(nb::init<nb::object>());
 }
 
 }  // namespace pka::python

@@ -1,22 +1,15 @@
 #include "dlpack.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
+#include <deque>
 
 #include "callbacks.h"
 
 namespace pka::python {
 namespace dlpack {
-namespace {
-
-constexpr uint64_t kReadOnly = 1;
-
-struct LegacyManaged {
-  static constexpr const char* kCapsuleName = "dltensor";
-  Tensor tensor;
-  void* context;
-  void (*deleter)(LegacyManaged*);
-};
 
 struct Managed {
   static constexpr const char* kCapsuleName = "dltensor_versioned";
@@ -27,12 +20,35 @@ struct Managed {
   Tensor tensor;
 };
 
+namespace {
+
+constexpr uint64_t kReadOnly = 1;
+constexpr uint64_t kCopied = 2;
+
+struct LegacyManaged {
+  static constexpr const char* kCapsuleName = "dltensor";
+  Tensor tensor;
+  void* context;
+  void (*deleter)(LegacyManaged*);
+};
+
 static_assert(sizeof(Tensor) == 48 && offsetof(Managed, tensor) == 32 && offsetof(ExchangeApi, describe) == 40);
 
 template <typename Header>
 Header* contentOf(PyObject* capsule) noexcept {
   if (!PyCapsule_IsValid(capsule, Header::kCapsuleName)) return nullptr;
   return static_cast<Header*>(PyCapsule_GetPointer(capsule, Header::kCapsuleName));
+}
+
+// A consumer renames the capsule, and with that takes over the call to the deleter.
+template <typename Header>
+nb::object toCapsule(Header* header) {
+  return owned(PyCapsule_New(header, Header::kCapsuleName, [](PyObject* self) {
+    if (auto* unused = contentOf<Header>(self); unused && unused->deleter) {
+      const nb::error_scope earlierError;
+      unused->deleter(unused);
+    }
+  }));
 }
 
 template <typename Header>
@@ -44,7 +60,7 @@ struct Export {
 
 // `description` is (address, device type, device id, type code, type bits, shape).
 template <typename Header>
-nb::object makeCapsule(const nb::tuple& description, bool readOnly, nb::handle owner) {
+nb::object makeCapsule(const nb::tuple& description, bool readOnly, bool copied, nb::handle owner) {
   auto exported = std::make_unique<Export<Header>>();
   for (const nb::handle size : nb::object(description[5])) exported->shape.push_back(nb::cast<int64_t>(size));
   exported->strides.assign(exported->shape.size(), 1);
@@ -62,16 +78,13 @@ nb::object makeCapsule(const nb::tuple& description, bool readOnly, nb::handle o
                    exported->shape.data(),
                    exported->strides.data(),
                    0};
-  if constexpr (std::is_same_v<Header, Managed>) header.flags = readOnly ? kReadOnly : 0;
+  if constexpr (std::is_same_v<Header, Managed>) header.flags = (readOnly ? kReadOnly : 0) | (copied ? kCopied : 0);
   header.context = exported.get();
   header.deleter = [](Header* self) {
     const std::unique_ptr<Export<Header>> ending(static_cast<Export<Header>*>(self->context));
     releaseObject(ending->owner);
   };
-  // A consumer renames the capsule, and with that takes over the call to the deleter.
-  nb::object capsule = owned(PyCapsule_New(&header, Header::kCapsuleName, [](PyObject* self) {
-    if (auto* unused = contentOf<Header>(self)) unused->deleter(unused);
-  }));
+  nb::object capsule = toCapsule(&header);
   exported.release()->owner = owner.inc_ref().ptr();
   return capsule;
 }
@@ -93,20 +106,47 @@ nb::tuple describeCapsule(nb::handle capsule) {
   return describe(managed->tensor, (managed->flags & kReadOnly) != 0);
 }
 
-// (description, stream), or None for an object without the table.
+// (description, stream, what keeps the memory), or None for an object without the table.
 nb::object describeExchanged(nb::handle object) {
-  const ExchangeApi* api = exchangeApiOf(object);
-  if (!api) return nb::none();
+  const ExchangeType* type = exchangeTypeOf(object);
+  if (!type) return nb::none();
+  const ExchangeApi& api = *type->api;
   Tensor tensor{};
-  if (api->describe(object.ptr(), &tensor) != 0) throw nb::python_error();
-  const nb::tuple description = describe(tensor, false);
-  if (tensor.deviceType == kCpu) return nb::make_tuple(description, nb::none());
+  if (api.describe(object.ptr(), &tensor) != 0) throw nb::python_error();
+  nb::tuple description = describe(tensor, false);
+  nb::object owner = nb::borrow(object);
+  if (api.exportManaged) {
+    // What `describe` gives is only borrowed: the object may be given other memory at any time.
+    Managed* managed = nullptr;
+    if (api.exportManaged(object.ptr(), &managed) != 0) throw nb::python_error();
+    owner = toCapsule(managed);
+    description = describeCapsule(owner);
+  }
+  if (tensor.deviceType == kCpu) return nb::make_tuple(description, nb::none(), owner);
   void* stream = nullptr;
-  if (api->currentStream(tensor.deviceType, tensor.deviceId, &stream) != 0) throw nb::python_error();
-  return nb::make_tuple(description, reinterpret_cast<uintptr_t>(stream));
+  if (api.currentStream(tensor.deviceType, tensor.deviceId, &stream) != 0) throw nb::python_error();
+  return nb::make_tuple(description, reinterpret_cast<uintptr_t>(stream), owner);
 }
 
 }  // namespace
+
+uint32_t elementType(uint8_t code, uint32_t bits, uint32_t lanes) noexcept {
+  // For each code, the types of 8, 16, 32, 64 and 128 bits.
+  static constexpr std::array<std::array<uint8_t, 5>, kBool + 1> kTypes{{
+      {PKA_ARG_I8, PKA_ARG_I16, PKA_ARG_I32, PKA_ARG_I64},
+      {PKA_ARG_U8, PKA_ARG_U16, PKA_ARG_U32, PKA_ARG_U64},
+      {PKA_ARG_U8, PKA_ARG_F16, PKA_ARG_F32, PKA_ARG_F64},
+      {},
+      {0, PKA_ARG_BF16},
+      {0, 0, PKA_ARG_F16, PKA_ARG_F32, PKA_ARG_F64},
+      {PKA_ARG_BOOL},
+  }};
+  if (code < kTypes.size() && bits >= 8 && bits <= 128 && (bits & (bits - 1)) == 0) {
+    return kTypes[code][std::countr_zero(bits / 8)];
+  }
+  // Kernels read narrower numbers, such as float8, as bytes or as structs of one byte.
+  return bits * lanes == 8 ? PKA_ARG_U8 : 0;
+}
 
 bool Tensor::contiguous() const noexcept {
   if (!strides || std::find(shape, shape + rank, 0) != shape + rank) return true;
@@ -118,24 +158,33 @@ bool Tensor::contiguous() const noexcept {
   return true;
 }
 
-const ExchangeApi* exchangeApiOf(nb::handle object) {
-  // Holds a reference to each type, so that no other can take its address. Guarded by the GIL.
-  static std::vector<std::pair<PyObject*, const ExchangeApi*>> known;
+bool ExchangeType::hidesSigns(nb::handle array, const Tensor& tensor) const {
+  const auto holds = [&](const nb::object& method) {
+    return method.is_valid() && owned(PyObject_CallOneArg(method.ptr(), array.ptr())).is(Py_True);
+  };
+  return (tensor.typeCode == kComplex && holds(isConjugated)) || holds(isNegated);
+}
+
+const ExchangeType* exchangeTypeOf(nb::handle object) {
+  // Holds each type for good, so that no other can take its address. Guarded by the GIL.
+  static auto& known = *new std::deque<ExchangeType>;
   const nb::handle type = object.type();
-  for (const auto& [knownType, api] : known) {
-    if (knownType == type.ptr()) return api;
+  for (const ExchangeType& each : known) {
+    if (each.type.is(type)) return &each;
   }
   const nb::object capsule = nb::getattr(type, "__dlpack_c_exchange_api__", nb::none());
   if (!PyCapsule_IsValid(capsule.ptr(), "dlpack_exchange_api")) return nullptr;
   const auto* api = static_cast<const ExchangeApi*>(PyCapsule_GetPointer(capsule.ptr(), "dlpack_exchange_api"));
   if (api->version.major != 1 || !api->describe) return nullptr;
-  known.emplace_back(type.inc_ref().ptr(), api);
-  return api;
+  known.push_back(
+      {nb::borrow(type), api, nb::getattr(type, "is_conj", nb::handle()), nb::getattr(type, "is_neg", nb::handle())});
+  return &known.back();
 }
 
 }  // namespace dlpack
 
 void bindDlpack(nb::module_& module) {
+  module.def("element_type_of", dlpack::elementType);
   module.def("describe_capsule", dlpack::describeCapsule);
   module.def("describe_exchanged", dlpack::describeExchanged);
   module.def("make_capsule", dlpack::makeCapsule<dlpack::Managed>);

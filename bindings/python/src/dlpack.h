@@ -8,6 +8,12 @@ namespace pka::python::dlpack {
 constexpr int32_t kCpu = 1;
 constexpr int32_t kCuda = 2;
 
+// Kinds of element.
+enum TypeCode : uint8_t { kInt = 0, kUInt = 1, kFloat = 2, kOpaque = 3, kBFloat = 4, kComplex = 5, kBool = 6 };
+
+// The PKA_ARG_* that such elements count as in a launch, or 0 for none.
+uint32_t elementType(uint8_t code, uint32_t bits, uint32_t lanes = 1) noexcept;
+
 struct Version {
   uint32_t major;
   uint32_t minor;
@@ -30,18 +36,31 @@ struct Tensor {
   [[nodiscard]] bool contiguous() const noexcept;
 };
 
+struct Managed;
+
 // A table that a library hangs on its array type, to describe an array and its stream without running Python code.
 struct ExchangeApi {
   Version version;
   const void* olderApi;
   const void* allocate;
-  const void* exportManaged;
+  int (*exportManaged)(void* object, Managed** managed);
   const void* importManaged;
   int (*describe)(void* object, Tensor* tensor);
   int (*currentStream)(int32_t deviceType, int32_t deviceId, void** stream);
 };
 
+// A type of array that has the table.
+struct ExchangeType {
+  nb::object type;
+  const ExchangeApi* api;
+  // PyTorch's methods, or null. The table does not tell that a tensor's memory holds other signs than its values.
+  nb::object isConjugated;
+  nb::object isNegated;
+
+  [[nodiscard]] bool hidesSigns(nb::handle array, const Tensor& tensor) const;
+};
+
 // Null if the object's type has no usable table.
-const ExchangeApi* exchangeApiOf(nb::handle object);
+const ExchangeType* exchangeTypeOf(nb::handle object);
 
 }  // namespace pka::python::dlpack

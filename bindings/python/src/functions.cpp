@@ -107,7 +107,8 @@ nb::object toPython(pkaPluginInfo_t info) {
   return nb::make_tuple(toPython(info.backend), info.loaded != 0, toPython(info.path), toPython(info.reason));
 }
 nb::object toPython(pkaParamInfo_t info) {
-  return nb::make_tuple(toPython(info.name), info.kind, info.size, info.flags);
+  return nb::make_tuple(toPython(info.name), info.kind, info.size, info.flags,
+                        toPython(info.typeName ? info.typeName : ""), info.elementType);
 }
 nb::object toPython(pkaLaunchConfig_t config) {
   return nb::make_tuple(nb::make_tuple(config.grid[0], config.grid[1], config.grid[2]),
@@ -230,7 +231,6 @@ void bindFunctions(nb::module_& module) {
   PKA_DEFINE(0, pkaQueueBeginCapture);
   PKA_DEFINE(1, pkaQueueEndCapture);
   PKA_DEFINE(1, pkaGraphGetLaunchCount);
-  PKA_DEFINE(0, pkaGraphSubmit);
 
   PKA_DEFINE(0, pkaRangePush);
   PKA_DEFINE(0, pkaRangePop);
@@ -245,7 +245,16 @@ void bindFunctions(nb::module_& module) {
         withoutGil([&] { return pkaDeviceGetNative(&native, nullptr, reinterpret_cast<pkaDevice_t>(device.handle)); }));
     return toPython(native);
   });
-  module.def("address_of", [](const nb::bytes& bytes) { return reinterpret_cast<uintptr_t>(bytes.c_str()); });
+  module.def("address_of", [](nb::handle memory) {
+    Py_buffer view;
+    if (PyObject_GetBuffer(memory.ptr(), &view, PyBUF_SIMPLE) != 0) throw nb::python_error();
+    const auto address = reinterpret_cast<uintptr_t>(view.buf);
+    PyBuffer_Release(&view);
+    return address;
+  });
+  module.def("same_bytes", [](uintptr_t first, uintptr_t second, size_t bytes) {
+    return bytes == 0 || memcmp(reinterpret_cast<void*>(first), reinterpret_cast<void*>(second), bytes) == 0;
+  });
 }
 
 }  // namespace pka::python

@@ -21,6 +21,9 @@ struct Signature {
     static constexpr Rule kSurplus{PKA_ARG_I64, 8, false, true};
     return index < rules.size() ? rules[index] : kSurplus;
   }
+  [[nodiscard]] bool takes(size_t count) const noexcept {
+    return count == rules.size() || (count + 1 == rules.size() && rules.back().type == PKA_ARG_LOCAL);
+  }
 };
 
 // The base of pka.Kernel. It is a plain CPython type, because nanobind's instances cannot be called by vectorcall.
@@ -40,7 +43,9 @@ const Signature& signatureOf(nb::handle kernel) {
 // Converts a value that the package has prepared, or has the kernel say what is wrong with it.
 pkaArg_t requireArgument(nb::handle kernel, size_t index, nb::handle value) {
   pkaArg_t argument{};
-  if (toArgument(value, signatureOf(kernel).rule(index), argument)) return argument;
+  Rule rule = signatureOf(kernel).rule(index);
+  rule.guardsReadOnly = false;  // the package has seen to that
+  if (toArgument(value, rule, argument)) return argument;
   const nb::object error = kernel.attr("_refusal")(index, value);
   PyErr_SetObject(error.type().ptr(), error.ptr());
   throw nb::python_error();
@@ -60,11 +65,32 @@ pkaLaunchConfig_t toConfig(const nb::tuple& shape) {
   return config;
 }
 
+// As `check`. Where a type did not fit, the message also tells how to say "these bytes" in Python.
+void checkTypes(pkaResult_t result, bool countFits = true) {
+  if (result == PKA_SUCCESS) [[likely]]
+    return;
+  if (result != PKA_ERROR_ARGUMENT_MISMATCH || !countFits) return check(result);
+  throw Exception(result, std::string(pkaGetLastErrorMessage()) +
+                              ". In Python, pka.Untyped(x) passes an array, a buffer or a scalar as plain bytes");
+}
+
+// Converts a buffer or an array inside pka.Untyped, and gives that; null for anything else.
+PyObject* convertUntyped(nb::handle value, const Rule& rule, ArrayStream& arrays, pkaArg_t& argument) {
+  const auto* untyped = as<Untyped>(value);
+  if (!untyped || rule.type == PKA_ARG_STRUCT) return nullptr;
+  const nb::handle inner = untyped->value;
+  if (as<BufferBase>(inner) ? !toArgument(inner, rule, argument) : !arrays.add(inner, rule, argument)) return nullptr;
+  argument = pkaArgOf(argument, 0);
+  return inner.ptr();
+}
+
 PyObject* queueKeyword = nullptr;
+PyObject* openCaptures = nullptr;  // the package's list
 
 // The usual launch, with no allocation and no Python code. False, with nothing done, for any other.
 bool tryLaunch(const Signature& signature, PyObject* const* values, size_t positional, PyObject* keywords) {
-  std::array<pkaArg_t, 64> arguments;
+  constexpr size_t kMostArguments = 64;
+  std::array<pkaArg_t, kMostArguments> arguments;
   if (positional < 2 || positional - 2 > arguments.size()) return false;
   const std::span<PyObject* const> kernelValues(values + 2, positional - 2);
 
@@ -79,22 +105,34 @@ bool tryLaunch(const Signature& signature, PyObject* const* values, size_t posit
     }
   }
 
+  if (namedQueue.is_none() && PyList_GET_SIZE(openCaptures) != 0) return false;
+
   ArrayStream arrays(*nb::inst_ptr<DeviceBase>(signature.device));
+  std::array<PyObject*, kMostArguments> buffers;
+  size_t bufferCount = 0;
   for (size_t i = 0; i < kernelValues.size(); ++i) {
     const Rule& rule = signature.rule(i);
-    if (toArgument(kernelValues[i], rule, arguments[i])) continue;
-    if ((rule.stated && rule.type != PKA_ARG_POINTER) || !arrays.add(kernelValues[i], arguments[i])) return false;
+    PyObject* value = kernelValues[i];
+    if (!toArgument(value, rule, arguments[i])) {
+      if (PyObject* inner = convertUntyped(value, rule, arrays, arguments[i])) {
+        value = inner;
+      } else if (!arrays.add(value, rule, arguments[i])) {
+        return false;
+      }
+    }
+    if (kindOf(arguments[i]) == PKA_ARG_BUFFER) buffers[bufferCount++] = value;
   }
 
   const nb::object queueObject = nb::borrow(arrays.queue(namedQueue));
   QueueBase* queue = queueObject.is_valid() ? as<QueueBase>(queueObject) : nullptr;
   if (!queue || queue->capturing || !queue->handle) return false;
-  for (size_t i = 0; i < kernelValues.size(); ++i) {
-    if (arguments[i].type == PKA_ARG_BUFFER) useBuffer(queueObject, *queue, kernelValues[i]);
-  }
+  for (size_t i = 0; i < bufferCount; ++i) useBuffer(queueObject, *queue, buffers[i]);
   const auto handle = reinterpret_cast<pkaQueue_t>(queue->handle);
-  check(withoutGil(
-      [&] { return pkaLaunchKernel(signature.kernel, &config, arguments.data(), kernelValues.size(), handle); }));
+  checkTypes(withoutGil([&] {
+               return pkaLaunchKernel(signature.kernel, &config, arguments.data(), kernelValues.size(), handle);
+             }),
+             signature.takes(kernelValues.size()));
+  if (queue->blocking) queueObject.attr("_finish_call")();
   return true;
 }
 
@@ -109,7 +147,7 @@ PyObject* callKernel(PyObject* self, PyObject* const* values, size_t countAndFla
   }
 }
 
-// `rules` holds (type, size, stated, ignored) for each parameter.
+// `rules` holds the fields of a Rule for each parameter.
 void initializeKernel(nb::handle kernel, uintptr_t handle, nb::pointer_and_handle<DeviceBase> device,
                       const nb::list& rules) {
   auto* self = reinterpret_cast<KernelBase*>(kernel.ptr());
@@ -118,8 +156,8 @@ void initializeKernel(nb::handle kernel, uintptr_t handle, nb::pointer_and_handl
   }
   auto signature = std::make_unique<Signature>(reinterpret_cast<pkaKernel_t>(handle), nb::borrow(device.h));
   for (const nb::handle rule : rules) {
-    signature->rules.push_back(
-        {nb::cast<uint32_t>(rule[0]), nb::cast<uint32_t>(rule[1]), nb::cast<bool>(rule[2]), nb::cast<bool>(rule[3])});
+    signature->rules.push_back({nb::cast<uint32_t>(rule[0]), nb::cast<uint32_t>(rule[1]), nb::cast<bool>(rule[2]),
+                                nb::cast<bool>(rule[3]), nb::cast<bool>(rule[4]), nb::cast<bool>(rule[5])});
   }
   self->signature = signature.release();
   self->call = callKernel;
@@ -160,16 +198,19 @@ Pointer handleOf(const Object& object) noexcept {
 void bindLaunches(nb::module_& module) {
   defineKernelBase(module);
   module.def("initialize_kernel", initializeKernel);
+  module.def("register_captures", [](nb::list captures) { openCaptures = captures.release().ptr(); });
 
-  module.def(
-      "pkaLaunchKernel", [](nb::handle kernel, const nb::tuple& shape, const nb::tuple& values, const Object& queue) {
-        const pkaKernel_t handle = signatureOf(kernel).kernel;
-        const pkaLaunchConfig_t config = toConfig(shape);
-        const std::vector<pkaArg_t> arguments = requireArguments(kernel, values);
-        check(withoutGil([&] {
-          return pkaLaunchKernel(handle, &config, arguments.data(), arguments.size(), handleOf<pkaQueue_t>(queue));
-        }));
-      });
+  module.def("pkaLaunchKernel",
+             [](nb::handle kernel, const nb::tuple& shape, const nb::tuple& values, const Object& queue) {
+               const pkaKernel_t handle = signatureOf(kernel).kernel;
+               const pkaLaunchConfig_t config = toConfig(shape);
+               const std::vector<pkaArg_t> arguments = requireArguments(kernel, values);
+               checkTypes(withoutGil([&] {
+                            return pkaLaunchKernel(handle, &config, arguments.data(), arguments.size(),
+                                                   handleOf<pkaQueue_t>(queue));
+                          }),
+                          signatureOf(kernel).takes(arguments.size()));
+             });
   module.def("pkaLaunchKernelRaw",
              [](nb::handle kernel, const nb::tuple& shape, const nb::bytes& block, const Object& queue) {
                const pkaKernel_t handle = signatureOf(kernel).kernel;
@@ -184,13 +225,17 @@ void bindLaunches(nb::module_& module) {
     const pkaLaunchConfig_t config = toConfig(shape);
     const std::vector<pkaArg_t> arguments = requireArguments(kernel, values);
     pkaLaunch_t launch = nullptr;
-    check(withoutGil([&] { return pkaLaunchCreate(&launch, handle, &config, arguments.data(), arguments.size()); }));
+    checkTypes(
+        withoutGil([&] { return pkaLaunchCreate(&launch, handle, &config, arguments.data(), arguments.size()); }),
+        signatureOf(kernel).takes(arguments.size()));
     return reinterpret_cast<uintptr_t>(launch);
   });
+  // Gives whether the package has more to do for such a queue.
   module.def("pkaLaunchSubmit", [](const Object& launch, nb::pointer_and_handle<QueueBase> queue,
                                    const nb::dict& buffers) {
     for (const auto [index, buffer] : buffers) useBuffer(queue.h, *queue.p, nb::borrow(buffer));
     check(withoutGil([&] { return pkaLaunchSubmit(handleOf<pkaLaunch_t>(launch), handleOf<pkaQueue_t>(*queue.p)); }));
+    return queue.p->capturing || queue.p->blocking;
   });
   module.def("pkaLaunchSetConfig", [](const Object& launch, const nb::tuple& shape) {
     const pkaLaunchConfig_t config = toConfig(shape);
@@ -200,14 +245,15 @@ void bindLaunches(nb::module_& module) {
       "pkaLaunchSetArg",
       [](const Object& launch, nb::handle kernel, uint32_t index, nb::handle value) {
         const pkaArg_t argument = requireArgument(kernel, index, value);
-        check(withoutGil([&] { return pkaLaunchSetArg(handleOf<pkaLaunch_t>(launch), index, &argument); }));
+        checkTypes(withoutGil([&] { return pkaLaunchSetArg(handleOf<pkaLaunch_t>(launch), index, &argument); }));
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def(
       "pkaGraphSetArg",
       [](const Object& graph, uint32_t launchIndex, nb::handle kernel, uint32_t index, nb::handle value) {
         const pkaArg_t argument = requireArgument(kernel, index, value);
-        check(withoutGil([&] { return pkaGraphSetArg(handleOf<pkaGraph_t>(graph), launchIndex, index, &argument); }));
+        checkTypes(
+            withoutGil([&] { return pkaGraphSetArg(handleOf<pkaGraph_t>(graph), launchIndex, index, &argument); }));
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }

@@ -6,6 +6,7 @@ NB_MODULE(_core, module) {
   pka::python::bindObjects(module);
   pka::python::bindFunctions(module);
   pka::python::bindCallbacks(module);
+  pka::python::bindWaits(module);
   pka::python::bindDlpack(module);
   pka::python::bindArguments(module);
   pka::python::bindLaunches(module);

@@ -49,12 +49,15 @@ void Object::close() noexcept {
   if (const uintptr_t ending = std::exchange(handle, 0)) withoutGil([&] { return destroy(kind, ending); });
 }
 
+void parkThread() noexcept {
+  for (;;) pause();
+}
+
 void resumeThread(PyThreadState* thread) noexcept {
   try {
     PyEval_RestoreThread(thread);
   } catch (...) {
-    // Before 3.14, Python ends the thread by unwinding it, which would abort the process at the next noexcept.
-    for (;;) pause();
+    parkThread();
   }
 }
 
@@ -63,10 +66,12 @@ void changeUser(nb::handle queue, QueueBase& user, nb::handle buffer) {
   if (user.capturing) {
     queue.attr("_keep")(buffer);
   } else {
+    if (last.allocatedOnQueue) buffer.attr("_admit")(queue);
     if (!last.trail.is_none() && (user.automatic || last.automatic)) last.trail.attr("lead")(queue);
     user.touchedBuffers = true;
+    last.automatic = user.automatic;
     // Dropping the old trail may release the GIL, so that comes last.
-    const LastUse previous = std::exchange(last, {user.trail, user.automatic});
+    const nb::object previous = std::exchange(last.trail, user.trail);
   }
 }
 
@@ -135,12 +140,16 @@ void bindObjects(nb::module_& module) {
       .def_ro("_dlpack_type", &DeviceBase::dlpackType)
       .def_ro("_dlpack_id", &DeviceBase::dlpackId)
       .def_rw("_default_queue", &DeviceBase::defaultQueue, nb::for_setter(nb::arg().none()))
+      .def_rw("_polling", &DeviceBase::polling)
+      .def_ro("_open_queues", &DeviceBase::openQueues)
+      .def_rw("_closed_queues", &DeviceBase::closedQueues)
       .def_ro("_streams", &DeviceBase::streams);
 
   defineClass<QueueBase, Object>(module, "QueueBase")
       .def(nb::init<uintptr_t>())
       .def_rw("_stream", &QueueBase::stream, nb::for_setter(nb::arg().none()))
       .def_rw("_automatic", &QueueBase::automatic)
+      .def_rw("_blocking", &QueueBase::blocking)
       .def_rw("_capturing", &QueueBase::capturing)
       .def_rw("_trail", &QueueBase::trail)
       .def_ro("_touched_buffers", &QueueBase::touchedBuffers)
@@ -150,6 +159,9 @@ void bindObjects(nb::module_& module) {
 
   defineClass<BufferBase, Object>(module, "BufferBase")
       .def(nb::init<uintptr_t, const BufferBase*>(), nb::arg(), nb::arg().none())
+      .def_rw("_element_type", &BufferBase::elementType)
+      .def_rw("_read_only", &BufferBase::readOnly)
+      .def("_report_queues", [](BufferBase& self) { self.lastUse->allocatedOnQueue = true; })
       .def_prop_ro("_trail", [](const BufferBase& self) { return self.lastUse->trail; });
 }
 

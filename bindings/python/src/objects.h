@@ -34,7 +34,10 @@ struct DeviceBase : Object {
   int32_t dlpackType;  // 0 where DLPack has no name for the device
   int32_t dlpackId;
   nb::object defaultQueue = nb::none();
-  nb::list streams;  // imports of other libraries' streams that are known to stay alive
+  nb::object polling = nb::none();  // how a wait begins
+  nb::set openQueues;               // the handles of the package's queues
+  size_t closedQueues = 0;          // since the last wait for the device; their work may still be running
+  nb::list streams;                 // imports of other libraries' streams that are known to stay alive
 };
 
 struct QueueBase : Object {
@@ -42,6 +45,7 @@ struct QueueBase : Object {
 
   std::optional<uintptr_t> stream;  // set if imported
   bool automatic = false;           // chosen by the package, which must then also order its work
+  bool blocking = false;            // the package then waits after each call, so that Ctrl-C can interrupt that
   bool capturing = false;
   bool touchedBuffers = false;
   nb::object trail = nb::none();  // stands for its work in the buffers that it used, and outlives it
@@ -51,6 +55,7 @@ struct QueueBase : Object {
 struct LastUse {
   nb::object trail = nb::none();
   bool automatic = false;
+  bool allocatedOnQueue = false;  // the package must then hear of every other queue that uses the memory
 };
 
 struct BufferBase : Object {
@@ -58,6 +63,8 @@ struct BufferBase : Object {
       : Object(Kind::Buffer, value), lastUse(parent ? parent->lastUse : std::make_shared<LastUse>()) {}
 
   std::shared_ptr<LastUse> lastUse;  // shared with its views
+  uint8_t elementType = 0;           // a PKA_ARG_*, or 0 for plain bytes
+  bool readOnly = false;
 };
 
 template <typename T>
@@ -79,6 +86,10 @@ inline void useBuffer(nb::handle queue, QueueBase& user, nb::handle buffer) {
   if (user.capturing || !nb::inst_ptr<BufferBase>(buffer)->lastUse->trail.is(user.trail))
     changeUser(queue, user, buffer);
 }
+
+// For a catch block. Before 3.14, Python ends a thread that wants the GIL during shutdown by unwinding it, which would
+// abort the process at the next noexcept.
+[[noreturn]] void parkThread() noexcept;
 
 // Takes the GIL back, or parks a daemon thread that the interpreter has left behind.
 void resumeThread(PyThreadState* thread) noexcept;
@@ -120,6 +131,7 @@ void raiseCurrentException() noexcept;
 void bindObjects(nb::module_& module);
 void bindFunctions(nb::module_& module);
 void bindCallbacks(nb::module_& module);
+void bindWaits(nb::module_& module);
 void bindDlpack(nb::module_& module);
 void bindArguments(nb::module_& module);
 void bindLaunches(nb::module_& module);

@@ -58,47 +58,48 @@ class Numbers(support.TestCase):
         self.assertEqual([sys.getrefcount(value) for value in values], before)
 
 
-class UntoldTypes(support.TestCase):
+class StatedTypes(support.TestCase):
     def setUp(self):
         super().setUp()
-        self.kernel, self.out = support.load("opaque.pka")["storeOpaque"], self.upload([0, 0])
+        self.kernel, self.out = support.load("python.pka")["storeOpaque"], self.upload([0, 0])
 
-    def test_a_plain_number_is_never_guessed(self):
-        for number, example in [(1, r"numpy\.int32\(1\)"), (1.0, r"numpy\.float32\(1\.0\)")]:
-            with self.assertRaisesRegex(pka.ArgumentMismatchError, f"{example}.*with_signature"):
-                self.kernel(1, 1, self.out, number, np.uint16(0))
-
-    def test_typed_scalars(self):
+    def test_a_struct_of_two_bytes_may_be_a_float(self):
         for half, bits in [(np.float16(1), 0x3C00), (pka.BFloat16(1), 0x3F80), (b"\1\2", 0x201)]:
-            self.kernel(1, 1, self.out, np.float32(1), half)
+            self.kernel(1, 1, self.out, pka.Untyped(np.float32(1)), half)
             self.assert_holds(self.out, [0x3F800000, bits])
 
     def test_a_stated_signature(self):
-        for types, args, stored in [
-            ("ptr, f32, f16", (1, 1.5), [0x3F800000, 0x3E00]),
-            ("ptr, i32, bf16", (-1, 1.01171875), [0xFFFFFFFF, 0x3F82]),
-            ("ptr, u32, i16", (2**32 - 1, -2), [0xFFFFFFFF, 0xFFFE]),
-        ]:
-            self.kernel.with_signature(types)(1, 1, self.out, *args)
-            self.assert_holds(self.out, stored)
+        for word, number, bits in [("f16", 1.5, 0x3E00), ("bf16", 1.01171875, 0x3F82)]:
+            self.kernel.with_signature(f"ptr, bytes, {word}")(1, 1, self.out, bytes(4), number)
+            self.assert_holds(self.out, [0, bits])
+        self.basic["appendDigit"].with_signature("ptr, i32")(1, 1, self.out, -1)
+        self.assertEqual(self.out.numpy()[0], 0xFFFFFFFF)
 
     def test_a_stated_signature_is_enforced(self):
-        for types, args, error in [
-            ("ptr, u32, i16", (-1, 0), pka.OutOfRangeError),
-            ("ptr, i32, i16", (2**31, 0), pka.OutOfRangeError),
-            ("ptr, i32, f16", (0, 65520.0), pka.OutOfRangeError),
-            ("ptr, i32, bf16", (0, 3.4e38), pka.OutOfRangeError),
-            ("ptr, i32, i16", (1.0, 0), pka.ArgumentMismatchError),
-            ("ptr, f32, i16", (np.int32(1), 0), pka.ArgumentMismatchError),
-            ("ptr, f32, bf16", (1, np.float16(1)), pka.ArgumentMismatchError),
+        append = self.basic["appendDigit"]
+        for kernel, types, args, error in [
+            (append, "ptr, u32", [-1], pka.OutOfRangeError),
+            (append, "ptr, i32", [2**31], pka.OutOfRangeError),
+            (append, "ptr, i32", [1.0], pka.ArgumentMismatchError),
+            (self.kernel, "ptr, bytes, f16", [bytes(4), 65520.0], pka.OutOfRangeError),
+            (self.kernel, "ptr, bytes, bf16", [bytes(4), 3.4e38], pka.OutOfRangeError),
+            (self.kernel, "ptr, bytes, bf16", [bytes(4), np.float16(1)], pka.ArgumentMismatchError),
         ]:
             with self.subTest(types=types, args=args):
-                self.assertRaises(error, self.kernel.with_signature(types), 1, 1, self.out, *args)
+                self.assertRaises(error, kernel.with_signature(types), 1, 1, self.out, *args)
 
     def test_a_stated_signature_must_fit_the_image(self):
-        for types in ["ptr, f64, i16", "i64, i32, i16", "ptr, i32", "ptr, i32, local"]:
+        for types in ["ptr, f32, f16", "ptr, bytes, f32", "i64, bytes, f16", "ptr, bytes", "ptr, bytes, local"]:
             self.assertRaisesRegex(pka.ArgumentMismatchError, r"storeOpaque\(", self.kernel.with_signature, types)
         self.assertRaisesRegex(ValueError, "'float'.*f32", self.kernel.with_signature, "ptr, float, i16")
+
+    def test_a_plain_number_is_not_guessed_from_a_size(self):
+        parameters = pka._signature.Parameters(
+            "k", "k(bytes[4])", (pka.Param("", pka.ParamKind.BYTES, 4, False, False),), None, False
+        )
+        self.assertEqual(parameters.rule(0).type, 0)
+        for number, example in [(1, r"numpy\.int32\(1\)"), (1.0, r"numpy\.float32\(1\.0\)")]:
+            self.assertRegex(str(parameters.refusal(0, number)), f"{example}.*with_signature")
 
 
 class Mixed(ctypes.Structure):

@@ -82,6 +82,14 @@ class Buffers(support.TestCase):
         pinned = pka.Buffer.from_numpy(self.device, np.arange(2), memory="pinned")
         self.assert_holds(np.from_dlpack(pinned), [0, 1])
 
+    def test_any_buffer_is_exported_to_the_cpu(self):
+        buffer = self.upload([[1, 2]])
+        self.delay(self.device.default_queue)
+        buffer[0][1:].fill(3)
+        self.assert_holds(np.from_dlpack(buffer, device="cpu"), [[1, 3]])
+        if self.device.backend != "host":
+            self.assertRaisesRegex(BufferError, "without a copy", np.from_dlpack, buffer, device="cpu", copy=False)
+
     def test_a_registered_array_lives_until_its_work_is_done(self):
         array, queue = np.zeros(1024, np.uint32), pka.Queue(self.device)
         buffer = pka.Buffer.register(self.device, array)
@@ -160,3 +168,42 @@ class DefaultQueue(support.TestCase):
             halves[1:].fill(2, queue=fast)
             fast.synchronize()
             self.assertFalse(slow.done())
+
+
+class QueueOrderedMemory(support.TestCase):
+    def test_its_queue_does_not_reuse_it_while_another_still_writes(self):
+        home, append = pka.Queue(self.device), self.basic["appendDigit"]
+        for other in None, pka.Queue(self.device):
+            for write in [
+                lambda buffer, queue: buffer[:1].fill(42, queue=queue),
+                lambda buffer, queue: append(1, 1, buffer, 1, queue=queue),
+                lambda buffer, queue: append.prepare(1, 1, buffer, 1).submit(queue),
+            ]:
+                with self.held_up(other or self.device.default_queue):
+                    write(pka.Buffer.on_queue(home, 1, np.uint32), other)
+                    later = pka.Buffer.on_queue(home, 1, np.uint32)
+                    later.fill(7, queue=home)
+                    home.synchronize()
+                self.device.synchronize()
+                self.assert_holds(later, [7])
+
+    def test_another_queue_follows_the_memory_s_earlier_use(self):
+        home, other = pka.Queue(self.device), pka.Queue(self.device)
+        self.delay(home)
+        pka.Buffer.on_queue(home, 3000, np.uint8).fill(42, queue=home)
+        later = pka.Buffer.on_queue(home, 3000, np.uint8)
+        later.fill(7, queue=other)
+        self.device.synchronize()
+        self.assert_holds(later[:1], [7])
+
+    def test_it_is_reused_at_once_on_its_own_queue_and_given_back_after_others(self):
+        home = pka.Queue(self.device)
+        with self.held_up(home):
+            addresses = {pka.Buffer.on_queue(home, 5000).pointer for _ in range(3)}
+        self.assertEqual(len(addresses), 1)
+        buffer = pka.Buffer.on_queue(home, 5000)
+        address = buffer.pointer
+        buffer.fill(0)
+        buffer.close()
+        self.device.trim_memory()
+        self.assertRaises(pka.NotFoundError, pka.Buffer.find, self.device, address)

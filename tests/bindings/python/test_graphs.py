@@ -1,5 +1,6 @@
 """Work that is described once and run later."""
 
+import concurrent.futures
 import weakref
 
 import numpy as np
@@ -94,3 +95,77 @@ class Later(support.TestCase):
         self.assertRaises(pka.InvalidHandleError, graph.submit)
         self.append(1, 1, self.number, 2, queue=self.queue)
         self.assert_holds(self.number, [2])
+
+
+class CallsThatNameNoQueue(support.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.number, self.queue, self.append = self.upload([9]), pka.Queue(self.device), self.basic["appendDigit"]
+
+    def on_another_thread(self, function, *args):
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            return pool.submit(function, *args).result()
+
+    def test_they_are_captured(self):
+        launch, kept = self.append.prepare(1, 1, self.number, 3), self.upload([0, 0])
+        with self.queue.capture() as inner:
+            self.append(1, 1, self.number, 4)
+        with self.queue.capture() as graph:
+            self.number.fill(1)
+            self.append(1, 1, self.number, 2)
+            launch.submit()
+            inner.submit()
+            self.append.launch_raw(1, 1, np.array((self.number.pointer, 5), "u8,u4").tobytes())
+            kept[:1].copy_from(self.number)
+            pka.copy_box(pka.Region(kept, 4), pka.Region(self.number), [4])
+            copy = self.number.copy()
+            pka.fill_box(pka.Region(self.number), [4], np.uint32(7))
+        self.assertEqual((self.number.numpy(), kept.numpy().tolist(), graph.launch_count), (9, [0, 0], 4))
+        for _ in range(2):
+            graph.submit(self.queue)
+        self.assertEqual((self.number.numpy(), kept.numpy().tolist(), copy.numpy()), (7, [12345] * 2, 12345))
+
+    def test_what_cannot_be_captured_is_refused(self):
+        array = np.zeros(1, np.uint32)
+        with self.queue.capture() as graph:
+            for call in [
+                self.number.numpy,
+                self.number.synchronize,
+                lambda: self.number.write(array),
+                lambda: self.upload([1]),
+                lambda: self.number.__dlpack__(dl_device=(1, 0), copy=True),
+                lambda: pka.copy_box(pka.Region(array), pka.Region(self.number), [4]),
+            ]:
+                self.assertRaisesRegex(pka.InvalidStateError, "cannot be captured", call)
+            self.assertRaisesRegex(ValueError, "Buffer.wrap", self.append, 1, 1, array, 1)
+            self.assertRaisesRegex(pka.InvalidStateError, "already", self.queue.capture().__enter__)
+            self.append(1, 1, self.number, 1)
+        graph.submit()
+        self.assert_holds(self.number, [91])
+
+    def test_the_innermost_capture_takes_them(self):
+        with self.queue.capture() as outer:
+            self.append(1, 1, self.number, 1)
+            with pka.Queue(self.device).capture() as inner:
+                self.append(1, 1, self.number, 2)
+            self.append(1, 1, self.number, 3)
+        inner.submit()
+        outer.submit()
+        self.assert_holds(self.number, [9213])
+
+    def test_another_thread_and_a_named_queue_are_left_alone(self):
+        self.delay(self.queue)
+        self.append(1, 1, self.number, 1, queue=self.queue)
+        with self.queue.capture() as graph:
+            self.on_another_thread(self.append, 1, 1, self.number, 2)
+            self.append(1, 1, self.number, 3, queue=self.device.default_queue)
+            self.assert_holds(self.on_another_thread(self.number.numpy), [9123])
+        self.assertEqual(graph.launch_count, 0)
+
+    def test_another_thread_does_not_join_a_capture_of_the_default_queue(self):
+        with self.device.default_queue.capture() as graph:
+            self.append(1, 1, self.number, 1)
+            with self.assertRaisesRegex(pka.InvalidStateError, "another thread"):
+                self.on_another_thread(self.append, 1, 1, self.number, 2)
+        graph.submit()
+        self.assert_holds(self.number, [91])

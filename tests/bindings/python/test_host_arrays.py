@@ -1,31 +1,21 @@
 """DLPack on the host device, with NumPy as the other library."""
 
+import mmap
+import tempfile
 import weakref
 
 import numpy as np
 import pka
 
 import support
-
-
-class Lent:
-    """An array that is not NumPy's to look at, from a library that knows only DLPack before 1.0."""
-
-    def __init__(self, array, location=(1, 0)):
-        self.array, self.location = array, location
-
-    def __dlpack__(self, stream=None):
-        return self.array.__dlpack__(stream=stream)
-
-    def __dlpack_device__(self):
-        return self.location
+from support import Lent
 
 
 class HostArrays(support.TestCase):
     def test_an_array_passes_with_no_copy_and_the_call_waits(self):
         array = np.zeros(1, np.uint64)
         self.delay(self.device.default_queue)
-        self.basic["storeAddress"](1, 1, Lent(array), Lent(array))
+        self.basic["storeAddress"](1, 1, Lent(array), pka.Untyped(Lent(array)))
         self.assert_holds(array, [array.ctypes.data])
 
     def test_wrong_arrays_are_refused(self):
@@ -72,8 +62,40 @@ class HostArrays(support.TestCase):
         self.assertFalse(np.from_dlpack(buffer).flags.writeable)
         self.assertFalse(np.shares_memory(np.from_dlpack(buffer, copy=True), np.from_dlpack(buffer)))
 
+    def test_a_consumer_that_cannot_hear_of_read_only_memory_gets_a_copy(self):
+        array = np.frombuffer(b"ab", np.uint8)
+        result = np.from_dlpack(Lent(pka.Buffer.wrap(array)))
+        self.assertEqual((result.tobytes(), np.shares_memory(result, array)), (b"ab", False))
+        self.assertRaisesRegex(BufferError, "read-only", pka.Buffer.wrap(array).__dlpack__, copy=False)
+
+    def test_an_array_states_its_type(self):
+        twice, floats = support.load("typed.pka")["twice"], np.ones(2, np.float32)
+        for array in Lent(floats.view("f8")), pka.Buffer.wrap(floats.view("i4")):
+            self.assertRaisesRegex(pka.ArgumentMismatchError, r"float\*.*Untyped", twice, 1, 1, array)
+            twice(1, 1, pka.Untyped(array))
+        twice(1, 1, Lent(floats.view("c8")))
+        self.assert_holds(floats, [8, 1])
+
+    def test_a_numpy_array_that_is_also_lent_does_not_undo_the_result(self):
+        array = np.array([1, 2], np.uint32)
+        support.load("python.pka")["addTo"](1, 1, Lent(array[:1]), array)
+        self.assert_holds(array, [2, 2])
+
     def test_what_cannot_be_exported(self):
         buffer = pka.Buffer(self.device, 1, [("a", "i4"), ("b", "f4")])
         self.assertRaisesRegex(BufferError, "no type", np.from_dlpack, buffer)
         self.assertRaises(BufferError, buffer.view(np.uint8).__dlpack__, dl_device=(2, 0))
         self.assertFalse(hasattr(buffer, "__cuda_array_interface__"))
+
+
+class ReadOnlyLent(Lent):
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__(**options)
+
+
+class ReadOnly(support.ReadOnlyCases, support.TestCase):
+    def lend(self, values):
+        """In pages that the CPU cannot write."""
+        with tempfile.TemporaryFile(buffering=0) as file:
+            file.write(np.array(values, np.uint32).tobytes())
+            return ReadOnlyLent(np.frombuffer(mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ), np.uint32))

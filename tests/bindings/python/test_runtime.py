@@ -2,8 +2,6 @@
 
 import pickle
 import threading
-import weakref
-from unittest import mock
 
 import numpy as np
 import pka
@@ -135,19 +133,6 @@ class Queues(support.TestCase):
             queue.call(calls.append, None)
             wait()
             self.assertEqual(calls, [None])
-
-    def test_a_host_function_is_released_and_its_exception_reported(self):
-        queue = pka.Queue(self.device)
-
-        def misuse():
-            queue.synchronize()
-
-        watched, raised = weakref.ref(misuse), []
-        with mock.patch("sys.unraisablehook", lambda report: raised.append(report.exc_type)):
-            queue.call(misuse)
-            del misuse
-            queue.synchronize()
-        self.assertEqual((raised, watched()), ([pka.InvalidStateError], None))
 
     def test_threads_share_a_queue_and_a_kernel(self):
         queue, total, calls = pka.Queue(self.device), self.upload([0]), []

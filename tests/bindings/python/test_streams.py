@@ -1,6 +1,7 @@
 """Order with other libraries' streams, on the stand-in CUDA driver and with one small library for each protocol."""
 
 import ctypes
+import weakref
 from unittest import mock
 
 import numpy as np
@@ -66,8 +67,40 @@ class Tensor(ctypes.Structure):
 def describe(array, out):
     ExchangeArray.current = array.stream
     location = array.memory.__dlpack_device__()
-    out[0] = Tensor(array.memory.pointer - 4, location, 1, (1, 32, 1, 0), array.shape, array.strides, 4)
+    out[0] = Tensor(array.memory.pointer - 4, location, 1, array.element, array.shape, array.strides, 4)
     return 0
+
+
+class Managed(ctypes.Structure):
+    _fields_ = (
+        ("version", ctypes.c_uint32 * 2),
+        ("context", ctypes.c_void_p),
+        ("deleter", ctypes.c_void_p),
+        ("flags", ctypes.c_uint64),
+        ("tensor", Tensor),
+    )
+
+
+exported = {}
+
+
+@ctypes.PYFUNCTYPE(None, ctypes.c_void_p)
+def delete(address):
+    del exported[address]
+
+
+@ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.POINTER(ctypes.c_void_p))
+def export(array, out):
+    managed = Managed((1, 3), None, ctypes.cast(delete, ctypes.c_void_p))
+    out[0] = ctypes.addressof(managed)
+    exported[out[0]] = managed, array.memory
+    return describe(array, ctypes.pointer(managed.tensor))
+
+
+def content_of(capsule):
+    get_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    address = get_pointer(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor_versioned")
+    return Managed.from_buffer_copy(Managed.from_address(address))
 
 
 @ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_int32, ctypes.c_int32, ctypes.POINTER(ctypes.c_void_p))
@@ -77,7 +110,7 @@ def current_stream(_type, _index, out):
 
 
 TABLE = (ctypes.c_void_p * 7)(
-    3 << 32 | 1, 0, 0, 0, 0, *(ctypes.cast(f, ctypes.c_void_p) for f in (describe, current_stream))
+    3 << 32 | 1, 0, 0, *(ctypes.cast(f, ctypes.c_void_p) for f in (export, None, describe, current_stream))
 )
 TABLE_NAME = b"dlpack_exchange_api"
 new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)(
@@ -90,6 +123,14 @@ class ExchangeArray(DlpackArray):
 
     __dlpack_c_exchange_api__ = new_capsule(TABLE, TABLE_NAME, None)
     shape = strides = (ctypes.c_int64 * 1)(1)
+    element = 1, 32, 1, 0
+    conjugated = negated = False
+
+    def is_conj(self):
+        return self.conjugated
+
+    def is_neg(self):
+        return self.negated
 
 
 class Streams(support.TestCase):
@@ -126,8 +167,9 @@ class Streams(support.TestCase):
         with mock.patch.object(pka.Kernel, "_launch", side_effect=AssertionError):
             self.append(1, 1, array, 2)
             self.append(1, 1, array, 3, queue=self.legacy)
+            self.append(1, 1, pka.Untyped(buffer), 0)
             self.append((1, 1), 1, buffer, np.uint32(4), label="four")
-            self.basic["saxpy"](1, 1, 1, 2, array, other)  # tiny floats add as their bits do
+            self.basic["saxpy"](1, 1, 1, 2, pka.Untyped(array), pka.Untyped(other))  # tiny floats add as their bits do
         self.assertEqual((array.value(), other.value()), (123, 246))
 
     def test_two_libraries_and_a_buffer_meet_in_one_launch(self):
@@ -135,13 +177,13 @@ class Streams(support.TestCase):
         x, y = TwoProtocolArray(self.side), ExchangeArray(self.legacy)
         self.delay(self.side)
         x.append(3)
-        saxpy(1, 1, 1, 2, x, y)  # tiny floats add as their bits do
+        saxpy(1, 1, 1, 2, pka.Untyped(x), pka.Untyped(y))  # tiny floats add as their bits do
         self.assertEqual(y.value(), 6)
         buffer = self.upload([0])
         self.delay(self.device.default_queue)
         buffer.fill(1)
         self.delay(self.side)
-        saxpy(1, 1, 1, 1, x, buffer)
+        saxpy(1, 1, 1, 1, pka.Untyped(x), pka.Untyped(buffer))
         self.assert_holds(buffer, [4])
 
     def test_wrapping_follows_the_library(self):
@@ -171,7 +213,7 @@ class Streams(support.TestCase):
         x, y = InterfaceArray(self.side), self.upload([1])
         self.delay(self.side)
         x.append(2)
-        self.basic["saxpy"](1, 1, 1, 1, x, y)
+        support.load("python.pka")["addTo"](1, 1, y, x)
         self.side.close()
         del x
         self.assert_holds(y, [3])
@@ -194,6 +236,84 @@ class Streams(support.TestCase):
         ]:
             with self.subTest(words), self.assertRaisesRegex(ValueError, f"appendDigit: argument 0 is .*{words}"):
                 self.append(1, 1, array, 1)
+
+    def test_arrays_state_their_types(self):
+        self.append(1, 1, ExchangeArray(self.legacy), 1)  # so that the extension knows the stream
+        for stream in self.legacy, self.side:
+            floats, halves = ExchangeArray(stream), ExchangeArray(stream)
+            floats.element, halves.element = (2, 32, 1, 0), (4, 16, 1, 0)
+            described = [library(stream, typestr="<f4") for library in (InterfaceArray, TwoProtocolArray)]
+            for array in floats, halves, pka.Buffer.wrap(halves), *described:
+                self.assertRaisesRegex(pka.ArgumentMismatchError, "holds b?f.*Untyped", self.append, 1, 1, array, 1)
+            self.append(1, 1, pka.Untyped(floats), 1)
+            self.assertEqual(floats.value(), 1)
+
+    def test_conjugated_and_negated_tensors_are_refused(self):
+        self.append(1, 1, ExchangeArray(self.legacy), 1)
+        conjugated, negated = ExchangeArray(self.legacy), ExchangeArray(self.legacy)
+        conjugated.element, conjugated.conjugated, negated.negated = (5, 32, 1, 0), True, True
+        for array, way_out in (conjugated, "resolve_conj"), (negated, "resolve_neg"):
+            self.assertRaisesRegex(ValueError, way_out, self.append, 1, 1, pka.Untyped(array), 1)
+            self.assertRaisesRegex(ValueError, way_out, pka.Buffer.wrap, array)
+
+    def test_a_wrapped_tensor_s_storage_lives_as_long_as_the_buffer(self):
+        tensor = ExchangeArray(self.legacy)
+        buffer, storage = pka.Buffer.wrap(tensor), weakref.ref(tensor.memory)
+        tensor.memory = None
+        self.assertIsNotNone(storage())
+        buffer.close()
+        self.device.synchronize()
+        self.assertIsNone(storage())
+
+    def test_an_interface_with_no_stream_means_the_default_one(self):
+        for version in 2, 3:
+            array = InterfaceArray(self.legacy, version=version)
+            array.__cuda_array_interface__["stream"] = None
+            if version == 2:
+                del array.__cuda_array_interface__["stream"]
+            for queue in None, self.side:
+                self.delay(self.legacy)
+                array.append(1)
+                self.append(1, 1, array, 2, queue=queue)
+            self.delay(self.legacy)
+            array.append(3)
+            self.assert_holds(pka.Buffer.wrap(array, self.device), [12123])
+
+    def test_records_keep_their_fields(self):
+        record = np.dtype([("small", "u1"), ("wide", "u2")], align=True)
+        interface = pka.Buffer(self.device, 1, record).__cuda_array_interface__
+        array = InterfaceArray(self.legacy, typestr=interface["typestr"], descr=interface["descr"])
+        self.assertEqual(pka.Buffer.wrap(array, self.device).dtype, record)
+
+    def test_managed_memory_belongs_to_no_one_gpu(self):
+        peer = pka.Device("cuda:1")
+        array = DlpackArray(pka.Queue(peer))
+        array.__dlpack_device__ = lambda: (13, 0)
+        self.assertEqual(pka.Buffer.wrap(array, peer).pointer, array.memory.pointer)
+
+    def test_exports_say_what_they_are(self):
+        buffer = self.upload([1, 2, 3])
+        for options, flags in ({}, 0), ({"copy": True}, 2), ({"dl_device": (1, 0)}, 2):
+            self.assertEqual(content_of(buffer.__dlpack__(max_version=(1, 0), **options)).flags, flags)
+        self.assertIsNone(content_of(buffer[2:2].__dlpack__(max_version=(1, 0))).tensor.data)
+        self.assertEqual(buffer[2:2].__cuda_array_interface__["data"], (0, False))
+
+    def test_a_capture_takes_no_array_that_names_a_stream(self):
+        array = ExchangeArray(self.legacy)
+        self.append(1, 1, array, 1)
+        with self.side.capture() as graph:
+            self.assertRaisesRegex(ValueError, "Buffer.wrap", self.append, 1, 1, array, 2)
+            self.append(1, 1, pka.Buffer.wrap(array), 3)
+        graph.submit()
+        self.device.synchronize()
+        self.assertEqual(array.value(), 13)
+
+    def test_a_capture_leaves_another_device_alone_unless_they_share_a_buffer(self):
+        own, other = self.upload([1]), pka.Buffer(pka.Device("cuda:1"), 1, np.uint32)
+        with self.side.capture():
+            other.fill(2)
+            self.assert_holds(other, [2])
+            self.assertRaisesRegex(pka.InvalidStateError, "cuda:1 at once.*cuda:0", other.copy_from, own)
 
     def test_a_device_in_another_context(self):
         driver, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
@@ -240,3 +360,11 @@ class Streams(support.TestCase):
         """)
         self.assertEqual(done.stdout, "DeviceLostError\n")
         self.assertRegex(done.stderr, r"pka\.DeviceLostError: .*fault")
+
+
+class ReadOnly(support.ReadOnlyCases, support.TestCase):
+    def lend(self, values):
+        array = TwoProtocolArray(pka.Queue.from_native(self.device, 0))
+        array.memory.write(np.array(values, np.uint32), queue=array.stream)
+        array.__cuda_array_interface__["data"] = array.memory.pointer, True
+        return array

@@ -1,4 +1,5 @@
 // Built by nvcc.
+#include <cuda_fp16.h>
 
 extern "C" __global__ void saxpy(int n, float a, const float* x, float* y) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -11,3 +12,7 @@ extern "C" __global__ void appendSlowly(int* number, int digit) {
   }
   *number = *number * 10 + digit;
 }
+
+// Their symbols tell their types, unlike those of the kernels above.
+__global__ void addFloats(float* to, float* from) { to[threadIdx.x] += from[threadIdx.x]; }
+__global__ void addHalves(__half* to, __half value) { to[threadIdx.x] += value; }

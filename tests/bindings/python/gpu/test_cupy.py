@@ -89,6 +89,14 @@ class Cupy(unittest.TestCase):
         bare.__cuda_array_interface__["data"] = (on_host.ctypes.data, False)
         self.assertRaisesRegex(ValueError, "not memory that CUDA knows", self.append, 1, 1, bare, 5)
 
+    def test_an_array_states_its_type(self):
+        add, floats = pka.Module(self.device, builds.nvcc_image("ptx"))["addFloats"], cupy.ones(4, np.float32)
+        for _ in range(2):  # the first use of a stream takes another path
+            for dtype in (np.float64, np.int32, np.complex128):
+                self.assertRaisesRegex(TypeError, "Untyped", add, 1, 1, floats, floats.view(dtype))
+            add(1, 1, floats.view(np.complex64), pka.Untyped(floats.view(np.int32)))
+        self.assertEqual(floats.get().tolist(), [4, 1, 1, 1])
+
     def test_wrong_arrays_are_refused(self):
         square = cupy.zeros((2, 2), np.int32)
         self.assertRaisesRegex(ValueError, "argument 0 is not contiguous", self.append, 1, 1, square.T, 1)

@@ -24,6 +24,7 @@ class Jax(unittest.TestCase):
         cls.device = pka.Device("cuda")
         module = pka.Module(cls.device, builds.nvcc_image("ptx"))
         cls.saxpy, cls.append = module["saxpy"], module["appendSlowly"]
+        cls.add = module["addFloats"]
         cls.zeros = jnp.zeros(N, jnp.float32)
 
     def test_a_launch_follows_the_work_that_makes_its_array(self):
@@ -50,6 +51,16 @@ class Jax(unittest.TestCase):
             buffer.close()
             self.assertEqual((array + 100).tolist(), [112])
             self.assertEqual(array.unsafe_buffer_pointer(), address)
+
+    def test_an_array_is_typed_and_read_only(self):
+        array, out = jnp.ones(4, jnp.float32), np.ones(4, np.float32)
+        self.add(1, 4, out, array)
+        for value in array, pka.Buffer.wrap(array):
+            self.assertRaisesRegex(ValueError, "argument 0 is read-only", self.add, 1, 4, value, out)
+        self.assertEqual((out.tolist(), (array + 0).tolist()), ([2] * 4, [1] * 4))
+        self.assertEqual(jnp.from_dlpack(pka.Buffer.wrap(array)).tolist(), [1] * 4)
+        for other in array.astype(jnp.bfloat16), np.ones(4, jnp.bfloat16), np.ones(4, jnp.float8_e4m3fn):
+            self.assertRaisesRegex(TypeError, "Untyped", self.add, 1, 1, out, other)
 
     def test_an_array_on_the_cpu_is_refused(self):
         on_cpu = jax.device_put(np.zeros(1, np.int32), jax.devices("cpu")[0])

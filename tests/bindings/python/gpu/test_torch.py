@@ -19,6 +19,7 @@ class Torch(unittest.TestCase):
         cls.device = pka.Device("cuda")
         module = pka.Module(cls.device, builds.nvcc_image("ptx"))
         cls.saxpy, cls.append = module["saxpy"], module["appendSlowly"]
+        cls.add, cls.add_halves = module["addFloats"], module["addHalves"]
         # PyTorch loads a kernel at its first use, which waits for the device and so would hide a missing order.
         torch.zeros(1, dtype=torch.int32, device="cuda").mul_(10).add_(1).clone()
 
@@ -127,6 +128,49 @@ class Torch(unittest.TestCase):
                     del buffer
                     gc.collect()
                     self.assertEqual(tensor.clone().item(), 12)
+
+    def test_a_tensor_states_its_type(self):
+        for _ in range(2):  # the first use of a stream takes another path
+            for dtype in (torch.float64, torch.int32, torch.bfloat16, torch.complex128, torch.float8_e4m3fn):
+                self.assertRaisesRegex(TypeError, "Untyped", self.add, 1, 1, self.y, self.x.view(dtype))
+            self.add(1, 2, self.y.view(torch.complex64), pka.Untyped(self.x.view(torch.float64)))
+        self.assertEqual(self.y[:2].tolist(), [1, 3])
+        halves = self.y.half()
+        self.add_halves(1, 1, halves, 1.5)
+        self.assertEqual(halves[0].item(), 2.5)
+        self.assertRaises(TypeError, self.add_halves, 1, 1, self.y.bfloat16(), 1.5)
+
+    def test_conjugated_and_negated_tensors_are_refused(self):
+        numbers = torch.tensor([1 + 2j], device="cuda")
+        self.add(1, 1, self.y, numbers)
+        for tensor, way_out in (numbers.conj(), "resolve_conj"), (numbers.conj().imag, "resolve_neg"):
+            self.assertRaisesRegex(ValueError, way_out, self.add, 1, 1, self.y, tensor)
+            self.assertRaisesRegex(ValueError, way_out, pka.Buffer.wrap, tensor)
+
+    def test_a_buffer_keeps_the_storage_that_a_module_replaces(self):
+        layer = torch.nn.Linear(64, 64, device="cuda")
+        expected, buffer = layer.weight.tolist(), pka.Buffer.wrap(layer.weight)
+        layer.double()
+        reusers = [torch.zeros(64, 64, device="cuda") for _ in range(8)]
+        self.assertNotIn(buffer.pointer, [tensor.data_ptr() for tensor in reusers])
+        self.assertEqual(buffer.numpy().tolist(), expected)
+
+    def test_a_capture_takes_a_wrapped_tensor_only(self):
+        self.append(1, 1, self.number, 1)
+        with pka.Queue(self.device).capture() as graph:
+            self.assertRaisesRegex(ValueError, "Buffer.wrap", self.append, 1, 1, self.number, 2)
+            self.append(1, 1, pka.Buffer.wrap(self.number), 3)
+        graph.submit()
+        self.device.synchronize()
+        self.assertEqual(self.number.item(), 13)
+
+    def test_a_blocking_queue_inside_a_graph(self):
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            queue = pka.Queue.from_native(self.device, torch.cuda.current_stream(), blocking=True)
+            self.append(1, 1, self.number, 1, queue=queue)
+        graph.replay()
+        self.assertEqual(self.number.item(), 1)
 
     def test_wrong_tensors_are_refused(self):
         for tensor, words in [

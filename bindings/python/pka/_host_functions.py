@@ -1,0 +1,109 @@
+"""Python functions that run in a queue's order, and the way of their exceptions back to the program."""
+
+from __future__ import annotations
+
+import atexit
+import collections
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+from . import _core
+from ._errors import Error, error_for
+
+
+class CallLog:
+    """What has become of the host functions of one queue."""
+
+    def __init__(self, device: _core.DeviceBase) -> None:
+        self.device = device
+        self.pending = 0
+        self.exceptions: collections.deque[BaseException] = collections.deque()
+
+
+# The logs of every queue whose host functions come before some work. A wait for that work raises their exceptions.
+CallLogs: TypeAlias = frozenset[CallLog]
+
+
+def joined(first: CallLogs, second: CallLogs) -> CallLogs:
+    """Both, less those with nothing left to tell."""
+    return frozenset(log for log in first | second if log.pending or log.exceptions)
+
+
+class HostFunction:
+    """What pka calls: once, or once for each submit of a graph."""
+
+    def __init__(
+        self, function: Callable[..., object], args: tuple[object, ...], on_error: Callable[[Error], object] | None
+    ) -> None:
+        self._function, self._args, self._on_error = function, args, on_error
+        self._logs: collections.deque[CallLog] = collections.deque()  # one for each run to come
+
+    def expect_run(self, log: CallLog) -> None:
+        log.pending += 1
+        self._logs.append(log)
+
+    def cancel_run(self) -> None:
+        if self._logs:
+            self._logs.pop().pending -= 1
+
+    def __call__(self, status: int) -> None:
+        if not self._logs:  # a graph that was submitted through the C API
+            return self._run(status)
+        log = self._logs.popleft()
+        try:
+            self._run(status)
+        except BaseException as exception:
+            with _lock:
+                log.exceptions.append(exception)
+                _failed[log] = None
+        log.pending -= 1
+
+    def _run(self, status: int) -> None:
+        if status == 0:
+            self._function(*self._args)
+        elif self._on_error:
+            self._on_error(error_for(status, f"the queue failed before this call: {_core.pkaGetErrorName(status)}"))
+
+
+_failed: dict[CallLog, None] = {}  # the logs that hold exceptions, in the order of their first
+_lock = threading.RLock()
+os.register_at_fork(after_in_child=_failed.clear)
+
+
+def raise_from(logs: CallLogs) -> None:
+    """Raises the oldest exception that no wait has raised yet."""
+    if _failed:
+        _raise_first(log for log in list(_failed) if log in logs)
+
+
+def raise_from_device(device: _core.DeviceBase) -> None:
+    if _failed:
+        _raise_first(log for log in list(_failed) if log.device is device)
+
+
+def _raise_first(logs: Iterable[CallLog]) -> None:
+    for log in logs:
+        with _lock:
+            exceptions = [log.exceptions.popleft()] if log.exceptions else []
+            if not log.exceptions:
+                _failed.pop(log, None)
+        if exceptions:
+            raise exceptions.pop()  # from a list, so that its traceback does not refer back to it
+
+
+@atexit.register
+def _finish() -> None:
+    """Runs what is pending, since no thread can take the GIL once the interpreter is shutting down."""
+    try:
+        interrupted = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt) and not hasattr(sys, "ps1")
+        if not interrupted:
+            _core.wait_for_host_functions()
+    finally:
+        _core.end_callbacks()
+        for log in list(_failed):
+            for exception in list(log.exceptions):
+                print("pka: a host function raised an exception, and no wait followed:", file=sys.stderr)
+                sys.excepthook(type(exception), exception, exception.__traceback__)
