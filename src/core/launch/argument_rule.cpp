@@ -1,5 +1,7 @@
 #include "core/launch/argument_rule.h"
 
+#include <bit>
+
 #include "image/source_type.h"
 #include "support/error.h"
 
@@ -39,6 +41,8 @@ constexpr std::uint32_t bit(std::uint32_t type) { return 1U << type; }
 
 bool isElementType(std::uint32_t type) { return image::sizeOfElement(type) != 0 || type == PKA_ARG_STRUCT; }
 bool is16BitFloat(std::uint32_t type) { return type == PKA_ARG_F16 || type == PKA_ARG_BF16; }
+
+bool isBool(const image::Param& param) { return param.size == 1 && param.type == "bool"; }
 
 bool takesStruct(const image::Param& param, const SourceType& source) {
   switch (param.kind) {
@@ -118,14 +122,21 @@ void checkBool(const pkaArg_t& arg) {
 
 ArgumentRule ruleFor(const image::Param& param) {
   const SourceType source = image::readSourceType(param.type);
-  ArgumentRule rule{.size = param.size != 0 ? param.size : kAnySize,
-                    .elements = bit(0),
-                    .isBool = !source.isPointer && source.element == PKA_ARG_BOOL && param.size == 1};
+  ArgumentRule rule{.elements = bit(0), .size = param.size != 0 ? param.size : kAnySize};
   for (std::uint32_t type = 1; type <= kTypes.size(); ++type) {
     if (takes(param, source, type)) rule.types |= bit(type);
     if (isElementType(type) && takesElements(source, type)) rule.elements |= bit(type);
   }
-  if (!rule.isBool) rule.plainTypes = rule.types & ~(bit(PKA_ARG_BYTES) | bit(PKA_ARG_STRUCT) | bit(PKA_ARG_LOCAL));
+  const std::uint32_t plainTypes = rule.types & ~(bit(PKA_ARG_BYTES) | bit(PKA_ARG_STRUCT) | bit(PKA_ARG_LOCAL));
+  if (plainTypes == 0 || rule.size == kAnySize || isBool(param)) return rule;
+  rule.quickSize = rule.size;
+  rule.plainTypes = plainTypes;
+  if (param.kind == ParamKind::Pointer) {
+    rule.likeliest = {PKA_ARG_BUFFER, pkaArgOf(pkaArgBuffer(nullptr), source.element).type};
+  } else {
+    const auto first = static_cast<std::uint32_t>(std::countr_zero(plainTypes));
+    rule.likeliest = {first, (plainTypes & bit(first + 1)) != 0 ? first + 1 : first};  // signed, then unsigned
+  }
   return rule;
 }
 
@@ -143,7 +154,7 @@ void checkAgainstRule(const ArgumentRule& rule, const image::Param& param, const
          param.type, " (convert it, or pass it untyped if these bytes are meant)");
   }
   if (isGivenByAddress(arg) && arg.value == 0) fail(PKA_ERROR_INVALID_VALUE, "is ", given.name, " at a null address");
-  if (rule.isBool) checkBool(arg);
+  if (isBool(param)) checkBool(arg);
 }
 
 }  // namespace pka

@@ -17,16 +17,23 @@ inline bool isGivenByAddress(const pkaArg_t& arg) {
 
 // A parameter, in the form that a launch checks quickly. Each mask has a bit for each PKA_ARG_* number.
 struct ArgumentRule {
+  std::uint64_t quickSize = UINT64_MAX;      // `size` if there are plain types, and otherwise one that no argument has
+  std::array<std::uint32_t, 2> likeliest{};  // two whole values of pkaArg_t.type that are plain, to try first
+  std::uint32_t plainTypes = 0;              // those of `types` that fit whatever their value is
+  std::uint32_t elements = 0;  // what a buffer, a pointer or a struct may be said to hold; bit 0 is "not said"
+  std::uint32_t types = 0;     // that fit, given the size
   std::uint32_t size = kAnySize;
-  std::uint32_t plainTypes = 0;  // those of `types` that fit whatever their value is
-  std::uint32_t elements = 0;    // what a buffer, a pointer or a struct may be said to hold; bit 0 is "not said"
-  std::uint32_t types = 0;       // that fit, given the size
-  bool isBool = false;
 
-  // If not, checkArgument decides.
+  // If not, checkAgainstRule decides.
   [[nodiscard]] bool surelyTakes(const pkaArg_t& arg) const {
     constexpr std::uint32_t kBitsOfKnownTypes = 0x1F1F;
-    return (arg.type & ~kBitsOfKnownTypes) == 0 && arg.size == size &&
+    if (arg.size != quickSize) [[unlikely]] {
+      return false;
+    }
+    if (arg.type == likeliest[0] || arg.type == likeliest[1]) [[likely]] {
+      return true;
+    }
+    return (arg.type & ~kBitsOfKnownTypes) == 0 &&
            (plainTypes >> typeOf(arg) & elements >> elementTypeOf(arg) & 1U) != 0;
   }
 };

@@ -31,8 +31,8 @@ class Scratch {
   }
 
  private:
+  std::unique_ptr<T[]> spill_;  // first, to share a cache line with the start of a short list
   std::array<T, 128> inline_;
-  std::unique_ptr<T[]> spill_;
 };
 
 class BoundArguments {
