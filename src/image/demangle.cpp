@@ -7,7 +7,25 @@
 
 namespace pka::image {
 
+std::string_view symbolAsDeclared(std::string_view symbol) {
+  // nvcc: __nv_static_<length>_<the file's id, of that length>_<symbol>
+  constexpr std::string_view kPrefix = "__nv_static_";
+  if (symbol.starts_with(kPrefix)) {
+    const std::string_view digits = symbol.substr(kPrefix.size(), symbol.find('_', kPrefix.size()) - kPrefix.size());
+    const std::uint64_t length = std::min<std::uint64_t>(parseWholeNumber(digits).value_or(UINT32_MAX), UINT32_MAX);
+    const std::uint64_t start = kPrefix.size() + digits.size() + length + 2;
+    return start < symbol.size() && symbol[start - 1] == '_' ? symbol.substr(start) : symbol;
+  }
+  // clang: <symbol><mark><the compilation's id, in hexadecimal>
+  const std::string_view start = symbol.substr(0, symbol.find_last_not_of("0123456789abcdef") + 1);
+  for (const std::string_view mark : {".intern.", ".static.", "__intern__", "__static__"}) {
+    if (symbol.starts_with("_Z") && start.ends_with(mark)) return start.substr(0, start.size() - mark.size());
+  }
+  return symbol;
+}
+
 Demangled demangle(std::string_view symbol) {
+  symbol = symbolAsDeclared(symbol);
   if (!symbol.starts_with("_Z")) return {std::string(symbol)};
   Demangled demangled = SymbolParser(symbol.substr(2)).parse();
   if (demangled.name.empty()) demangled.name = symbol;
@@ -31,6 +49,7 @@ Demangled SymbolParser::parse() && {
   } catch (const Unreadable&) {
     if (result.name.empty() && !firstTemplate_.empty()) result.name = firstTemplate_ + "<...>";
   }
+  result.isStatic = sawStaticName_;
   return result;
 }
 
@@ -188,7 +207,7 @@ SymbolParser::Name SymbolParser::localName() {
 }
 
 std::string SymbolParser::unqualifiedName() {
-  accept("L");  // internal linkage
+  sawStaticName_ |= accept("L");
   std::string text;
   if (accept("cl"))
     text = "operator()";
@@ -208,7 +227,10 @@ std::string SymbolParser::unqualifiedName() {
 
 std::string SymbolParser::sourceName() {
   const std::string_view text = take(number());
-  return std::string(text.starts_with("_GLOBAL__N") ? "(anonymous namespace)" : text);
+  // nvcc puts static names in a namespace of the second kind.
+  const bool isAnonymous = text.starts_with("_GLOBAL__N") || text.starts_with("_INTERNAL_");
+  sawStaticName_ |= isAnonymous;
+  return std::string(isAnonymous ? "(anonymous namespace)" : text);
 }
 
 std::string SymbolParser::closureName() {

@@ -16,8 +16,12 @@ struct Demangled {
   std::string returnType;                          // only a template's symbol has it
   std::optional<std::vector<std::string>> params;  // of a function, if they could be read
   bool paramsAreCertain = false;                   // enough so to refuse a launch by them
+  bool isStatic = false;                           // it, or a type that it names, belongs to one source file
 };
 
 Demangled demangle(std::string_view symbol);
+
+// Without what nvcc and clang add to a static name, to keep it apart from its namesakes when they link device code.
+std::string_view symbolAsDeclared(std::string_view symbol);
 
 }  // namespace pka::image

@@ -93,6 +93,7 @@ class SymbolParser {
   std::string memberQualifiers_;  // of the function read last
   bool inClosure_ = false;
   bool sawInnerScope_ = false;
+  bool sawStaticName_ = false;
 };
 
 }  // namespace pka::image

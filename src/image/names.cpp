@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <numeric>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "image/byte_reader.h"
 #include "image/compression.h"
+#include "image/name_keys.h"
 #include "image/spellings.h"
 
 namespace pka::image {
@@ -35,6 +37,19 @@ std::size_t editDistance(std::string_view first, std::string_view second) {
   return rows[first.size() % 3][second.size()];
 }
 
+std::string lowerCase(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+  return text;
+}
+
+// Lower is nearer: a name that starts with the one asked for, one that holds it, one that it starts with, any other.
+std::size_t overlapOf(std::string_view wanted, std::string_view name) {
+  constexpr std::size_t kShortestStem = 3;
+  if (name.starts_with(wanted)) return 0;
+  if (name.find(wanted) != std::string_view::npos) return 1;
+  return name.size() >= kShortestStem && wanted.starts_with(name) ? 2 : 3;
+}
+
 bool isShowable(std::string_view name) {
   return !name.empty() && name.size() <= kMaxDisplayName && std::ranges::none_of(name, isControl);
 }
@@ -53,17 +68,22 @@ class NameTable {
     std::vector<std::string> starts(items.size());
     for (std::size_t i = 0; i < items.size(); ++i) {
       const Named& item = items[i];
-      exact_[item.sourceSymbol].add(i, 0);
-      exact_[item.symbol].add(i, 1);
-      for (const std::string& alias : item.aliases) exact_[alias].add(i, 0);
-      Spellings spellings = spell(item.sourceSymbol, kMaxDisplayName);
-      for (const std::string& name : spellings.qualified) loose_[lookUpKey(name)].add(i, 0);
-      for (const std::string& name : spellings.shortened) loose_[lookUpKey(name)].add(i, 1);
+      const auto [symbol, unit] = splitOffUnit(item.sourceSymbol);
+      exact_[item.sourceSymbol].add(i, kWhole);
+      for (const std::string& alias : item.aliases) exact_[alias].add(i, kWhole);
+      for (const std::string_view name : {item.symbol, symbol}) exact_[name].add(i, kUntagged);
+      Spellings spellings = spell(symbol, kMaxDisplayName);
       starts[i] = std::move(spellings.start);
-      candidates[i] = std::move(spellings.forDisplay);
-      if (!item.aliases.empty()) candidates[i].insert(candidates[i].begin(), item.aliases.front());
-      // A name that several could show is shown by none, so that no display name depends on the order.
-      for (const std::string& name : candidates[i]) loose_[lookUpKey(name)].add(i, 2);
+      candidates[i] = spellings.forDisplay;
+      addSpellings(i, spellings, "");
+      if (!unit.empty()) {
+        addSpellings(i, spellings, unit);
+        for (const std::string& name : spellings.forDisplay) candidates[i].push_back(concat(name, unit));
+      }
+      if (!item.aliases.empty()) {
+        candidates[i].insert(candidates[i].begin(), item.aliases.front());
+        add(keysOf(item.aliases.front()), i, kAbridged);
+      }
     }
     for (std::size_t i = 0; i < items.size(); ++i) {
       const auto own = std::ranges::find_if(candidates[i], [&](const std::string& name) {
@@ -71,7 +91,7 @@ class NameTable {
         return isShowable(name) && matches != nullptr && matches->count == 1 && matches->items[0] == i;
       });
       displayNames_[i] = own != candidates[i].end() ? *own : tagged(starts[i], items[i].sourceSymbol);
-      exact_[displayNames_[i]].add(i, 0);
+      exact_[displayNames_[i]].add(i, kAbridged);
     }
   }
 
@@ -88,6 +108,9 @@ class NameTable {
   [[nodiscard]] const std::string& displayName(std::size_t item) const { return displayNames_[item]; }
 
  private:
+  // How much of a kernel's name a spelling has, from the most on.
+  enum Rank { kWhole, kUntagged, kShortened, kAbridged };
+
   // Those that a name fits best: a lower rank replaces all of a higher one.
   struct Matches {
     int rank = INT32_MAX;
@@ -103,10 +126,52 @@ class NameTable {
     }
   };
 
+  using Table = std::unordered_map<std::string, Matches>;
+
+  void add(const NameKeys& keys, std::size_t item, Rank rank, std::string_view prefix = "") {
+    untyped_[concat(prefix, keys.untyped)].add(item, rank);
+    if (keys.typed != keys.untyped) typed_[concat(prefix, keys.typed)].add(item, rank);
+  }
+
+  void addSpellings(std::size_t item, const Spellings& spellings, std::string_view unit) {
+    std::unordered_set<std::string_view> seen;
+    const auto addAll = [&](const std::vector<std::string>& names, Rank rank, bool isRooted = false) {
+      for (const std::string& name : names) {
+        if (!seen.insert(name).second) continue;
+        const NameKeys keys = keysOf(concat(name, unit));
+        add(keys, item, rank);
+        if (isRooted) add(keys, item, rank, "::");
+      }
+    };
+    addAll(spellings.qualified, kWhole);
+    addAll(spellings.untagged, kUntagged);
+    addAll(spellings.rooted, kShortened, true);
+    addAll(spellings.shortened, kShortened);
+    addAll(spellings.abridged, kAbridged);
+    // A name that several could show is shown by none, so that no display name depends on the order.
+    addAll(spellings.forDisplay, kAbridged);
+  }
+
+  template <typename Map, typename Key>
+  static const Matches* entryOf(const Map& map, const Key& key) {
+    const auto found = map.find(key);
+    return found != map.end() ? &found->second : nullptr;
+  }
+
+  // Of equal ranks, "k<3u>" prefers itself to "k<3>".
+  [[nodiscard]] const Matches* lookUp(const NameKeys& keys, std::string_view prefix) const {
+    const Matches* typed = entryOf(typed_, concat(prefix, keys.typed));
+    const Matches* untyped = entryOf(untyped_, concat(prefix, keys.untyped));
+    return typed != nullptr && (untyped == nullptr || typed->rank <= untyped->rank) ? typed : untyped;
+  }
+
   [[nodiscard]] const Matches* lookUp(std::string_view name) const {
-    if (const auto found = exact_.find(name); found != exact_.end()) return &found->second;
-    const auto found = loose_.find(lookUpKey(name));
-    return found != loose_.end() ? &found->second : nullptr;
+    if (const Matches* exact = entryOf(exact_, name)) return exact;
+    const NameKeys keys = keysOf(name);
+    const Matches* symbol = entryOf(exact_, std::string_view(keys.typed));  // as in "&saxpy"
+    if (symbol != nullptr && symbol->rank <= kUntagged) return symbol;
+    const Matches* matches = lookUp(keys, "");
+    return keys.isRooted && matches != nullptr && matches->rank > kUntagged ? lookUp(keys, "::") : matches;
   }
 
   // "name#1a2b3c4d", by the symbol's checksum, so that it is the same in every image.
@@ -135,11 +200,12 @@ class NameTable {
     constexpr std::size_t kMostSuggested = 5;
     const std::string missing = concat("no ", noun_, " is named '", abbreviate(name), "'; ");
     if (displayNames_.empty()) fail(PKA_ERROR_NOT_FOUND, missing, "the image has no ", noun_, 's');
-    const std::string wanted = baseName(spell(name, kMaxDisplayName).start);
-    std::vector<std::array<std::size_t, 3>> ranked;
+    const std::string wanted = lowerCase(baseName(spell(name, kMaxDisplayName).start));
+    std::vector<std::array<std::size_t, 4>> ranked;
     ranked.reserve(displayNames_.size());
     for (const std::string& shown : displayNames_) {
-      ranked.push_back({editDistance(wanted, baseName(shown)), editDistance(name, shown), ranked.size()});
+      const std::string base = lowerCase(baseName(shown));
+      ranked.push_back({overlapOf(wanted, base), editDistance(wanted, base), editDistance(name, shown), ranked.size()});
     }
     std::ranges::sort(ranked);
     std::vector<std::size_t> nearest(std::min(ranked.size(), kMostSuggested));
@@ -151,7 +217,8 @@ class NameTable {
   std::string_view noun_;
   std::vector<std::string> displayNames_;
   std::unordered_map<std::string_view, Matches> exact_;
-  std::unordered_map<std::string, Matches> loose_;  // by lookUpKey
+  Table typed_;  // only the names that hold a number
+  Table untyped_;
 };
 
 }  // namespace

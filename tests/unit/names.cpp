@@ -78,6 +78,88 @@ TEST_CASE("a kernel is found by any name that fits it alone") {
   CHECK_FAILS(Module({}).find("k"), PKA_ERROR_NOT_FOUND, "the image has no kernels");
 }
 
+TEST_CASE("a template is found as its source spells it") {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> spellings{
+      {"j", {"unsigned", "int unsigned", "uint32_t", "std::uint32_t", "::uint32_t", "cuda::std::uint32_t", "uint"}},
+      {"i", {"int", "signed", "signed int", "int32_t"}},
+      {"l", {"long int", "signed long", "int64_t", "ptrdiff_t"}},
+      {"m", {"size_t", "long unsigned int", "std::size_t"}},
+      {"x", {"long long int", "long int long"}},
+      {"a", {"int8_t", "char signed"}},
+      {"c", {"char"}},
+      {"e", {"long double", "double long"}},
+      {"Pf", {"float *"}},
+      {"PKf", {"const float*", "float const *", "\tconst\nfloat*"}},
+      {"KPf", {"float* const"}},
+      {"PVKj", {"volatile const uint32_t*", "unsigned const volatile int*"}},
+      {"PKN2ns3BoxIKiEE",
+       {"const ns::Box<const int>*", "const struct ::ns::Box<int const> *", "class ns::Box<const int> const*"}},
+      {"6__half", {"half", "__half"}},
+      {"NSt3__17complexIfEE", {"std::complex<float>"}},
+      {"Lc78E", {"'N'", "'\\x4e'", "'\\116'", "(char)78", "78"}},
+      {"Lc10E", {"'\\n'"}},
+      {"Lc39E", {"'\\''"}},
+      {"Lc62E", {"'>'"}},
+      {"Lj256E", {"256", "256U", "0x100", "0X100u", "0400", "0b1'0000'0000", "(unsigned int)256", "256ull"}},
+      {"Lin3E", {"-3", "- 3", "(int)-3"}},
+      {"Lb1E", {"true", "1", "(bool)1"}},
+      {"Lb0E", {"false", "0"}},
+      {"L4Mode2E", {"(Mode)2", "2"}},
+  };
+  std::vector<std::string> symbols;
+  symbols.reserve(spellings.size());
+  for (const auto& spelling : spellings) symbols.push_back(concat("_Z1kI", spelling.first, "EvPi"));
+  const Module module(symbols);
+  for (std::size_t i = 0; i < spellings.size(); ++i) {
+    for (const std::string& argument : spellings[i].second) {
+      INFO(argument);
+      CHECK(module.find(concat("k<", argument, '>')) == i);
+      CHECK(module.find(concat(" &::k <", argument, "> ")) == i);
+      CHECK(module.find(concat("__global__ void k<", argument, ">(int* const __restrict__)")) == i);
+    }
+  }
+  CHECK(module.find("k<const Box<const int>*>") == module.find("k<const ns::Box<const int>*>"));
+  for (const char* other :
+       {"k<uint64_t*>", "k<unsigned long long>", "k<uint8_t>", "k<const float* const>", "k<3>", "k<0256>", "k<'n'>",
+        "k<(Other)2>", "k<ns::uint32_t>", "k<unsignedint>", "k<int>(float*)"}) {
+    CHECK_FAILS(module.find(other), PKA_ERROR_NOT_FOUND, "no kernel is named");
+  }
+}
+
+TEST_CASE("the type of a number decides only between kernels that differ in nothing else") {
+  const Module module({"_Z1kILi65EEvv", "_Z1kILj65EEvv", "_Z1kILc65EEvv"});
+  CHECK(module.find("k<65>") == 0);
+  CHECK(module.find("k<0x41u>") == 1);
+  CHECK(module.find("k<'A'>") == 2);
+  CHECK_FAILS(module.find("k<65l>"), PKA_ERROR_INVALID_VALUE, "'k<65>', 'k<65u>', 'k<(char)65>'");
+}
+
+TEST_CASE("what compilers add to a name need not be written") {
+  const Module module({"_Z4axpyB2v1Pi", "_ZN2ns4axpyEPi", "_ZN8__main__5numbaB2v1B6cw51cXEPi", "_Z4twinB2v1v",
+                       "_Z4twinB2v2v", "__nv_static_24__38179785_4_a_cu_counter__Z5quietPi",
+                       "_ZL6hiddenPi.intern.af19b371b08a3671", "_ZN3lib2v24stepEv", "_ZN3lib6detail4helpEv", "plain"});
+  CHECK(module.find("axpy") == 0);
+  CHECK(module.shown(0) == "axpy");
+  CHECK(module.find("numba") == 2);
+  CHECK(module.find("__main__::numba(int*)") == 2);
+  CHECK_FAILS(module.find("twin"), PKA_ERROR_INVALID_VALUE, "'twin[abi:v1]', 'twin[abi:v2]'");
+  CHECK(module.shown(5) == "quiet");
+  CHECK(module.find("_Z5quietPi") == 5);
+  CHECK(module.find("hidden(int*)") == 6);
+  CHECK(module.find("::lib::step") == 7);
+  CHECK(module.find("lib::step(void)") == 7);
+  CHECK(module.find("&::plain") == 9);
+  CHECK_FAILS(module.find("lib::help"), PKA_ERROR_NOT_FOUND, "the nearest are 'lib::detail::help'");
+  CHECK_FAILS(module.find("::help"), PKA_ERROR_NOT_FOUND, "the nearest are 'lib::detail::help'");
+  CHECK(signatureOf(describe(ptxWith(".entry __nv_static_3_abc__Z1kPi(.param .u64 a) {}")), "k") == "(ptr)");
+  CHECK(findVariable(describe(ptxWith(".global .u8 __nv_static_3_abc_table;")).variables, "table") == 0);
+}
+
+TEST_CASE("names that start with the one asked for are suggested first, then those that hold it") {
+  const Module module({"opt", "put", "odd", "fused_add_kernel", "last", "copy", "add_0d1d2d"});
+  CHECK_FAILS(module.find("add"), PKA_ERROR_NOT_FOUND, "the nearest are 'add_0d1d2d', 'fused_add_kernel', 'odd'");
+}
+
 TEST_CASE("SYCL's kernels get the names that their authors know") {
   const Module module({"_ZTS10saxpy_dead", "_ZTS10saxpy_dead_with_offset",
                        "_ZTSZZ4mainENKUlRN4sycl3_V17handlerEE_clES2_E7stencil",

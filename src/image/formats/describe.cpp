@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "image/byte_reader.h"
+#include "image/demangle.h"
 #include "image/formats/formats.h"
 #include "image/host_object.h"
 #include "image/limits.h"
@@ -80,6 +81,7 @@ void moveLocatorsToVariables(Description& description) {
 }  // namespace
 
 bool isCompilersOwn(std::string_view variable) {
+  variable = symbolAsDeclared(variable);
   constexpr std::array<std::string_view, 8> kPrefixes{"$",        ".",     "_$_",       "__hip_cuid",
                                                       "__spirv_", "__nv_", "__cudart_", "__unnamed_"};
   return variable.empty() ||
