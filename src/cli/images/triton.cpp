@@ -11,7 +11,7 @@
 namespace pka::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
 
 constexpr image::Limit kMetadataBytes{16 << 20, "bytes in Triton's JSON"};
 
@@ -19,10 +19,15 @@ Json parse(image::Bytes file) {
   kMetadataBytes.check(file.size());
   const auto limitDepth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     image::kNesting.check(static_cast<std::uint64_t>(depth));
-    return true;
+    return false;
   };
   try {
-    return Json::parse(image::trimmedText(file), limitDepth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    // With a callback the parser takes quadratic time, unless it keeps nothing. So that pass only checks the depth.
+    const auto read = [&](const Json::parser_callback_t& callback) {
+      return Json::parse(image::trimmedText(file), callback, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    };
+    read(limitDepth);
+    return read(nullptr);
   } catch (const Json::exception& error) {
     image::refuse("this JSON is truncated or damaged: ", abbreviate(error.what(), 300));
   }
