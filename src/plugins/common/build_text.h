@@ -22,6 +22,19 @@ void requireKnownOptions(const char* options, const Prefixes& prefixes) {
   }
 }
 
+// "1.4", from the header of a module that libpka has checked.
+inline std::string spirvVersionOf(const void* module) {
+  const auto* const bytes = static_cast<const unsigned char*>(module);
+  return concat(int{bytes[6]}, '.', int{bytes[5]});
+}
+
+// Starts the message about a module that the driver refused. Some drivers build versions that they do not list, so the
+// version is never a reason by itself.
+inline std::string blameSpirvVersion(std::string_view version, std::string_view supported) {
+  return concat("the module is SPIR-V version ", version, ", but the driver takes ", supported,
+                "; build it for an older version, or update the driver. ");
+}
+
 // The end of a message about a failed build.
 inline std::string withBuildLog(std::string_view log) {
   constexpr std::size_t kLimit = 16384;

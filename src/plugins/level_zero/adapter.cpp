@@ -118,6 +118,7 @@ Adapter::Adapter(std::shared_ptr<Driver> owner, ze_device_handle_t handle) : dri
 
   ze_device_module_properties_t modules{ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
   PKA_ZE(zeDeviceGetModuleProperties, device, &modules);
+  spirvVersion = modules.spirvVersionSupported;
   info.formats = PKA_FORMAT_ZEBIN | (modules.spirvVersionSupported != 0 ? PKA_FORMAT_SPIRV : 0);
 }
 

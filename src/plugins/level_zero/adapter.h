@@ -41,6 +41,7 @@ class Adapter : public plugin::AdapterInfo {
   std::uint64_t plainBufferLimit = 0;  // a larger allocation must ask for relaxed limits
   double nanosecondsPerTick = 0;
   std::uint32_t timestampBits = 64;
+  std::uint32_t spirvVersion = 0;  // the newest that the driver takes, as ZE_MAKE_VERSION gives it
 
  private:
   void readIdentity();

@@ -39,16 +39,27 @@ std::string readLog(ze_module_build_log_handle_t log) {
   return text;
 }
 
-[[noreturn]] void failBuild(ze_result_t result, bool native, const std::string& log) {
+// Empty if the driver takes the module's version.
+std::string versionAdvice(const Adapter& adapter, const pkaPluginImage_t& image) {
+  const std::string version = plugin::spirvVersionOf(image.data);
+  const std::string newest =
+      concat(ZE_MAJOR_VERSION(adapter.spirvVersion), '.', ZE_MINOR_VERSION(adapter.spirvVersion));
+  const bool isNewer = std::pair(version.size(), version) > std::pair(newest.size(), newest);
+  return isNewer ? plugin::blameSpirvVersion(version, "up to " + newest) : "";
+}
+
+[[noreturn]] void failBuild(ze_result_t result, const Adapter& adapter, const pkaPluginImage_t& image,
+                            const std::string& log) {
   if (result != ZE_RESULT_ERROR_MODULE_BUILD_FAILURE && result != ZE_RESULT_ERROR_MODULE_LINK_FAILURE &&
       result != ZE_RESULT_ERROR_INVALID_NATIVE_BINARY) {
     failCall(result, "zeModuleCreate");
   }
-  if (native) {
+  if (image.format == PKA_FORMAT_ZEBIN) {
     fail(PKA_ERROR_NO_IMAGE_FOR_DEVICE, "the zebin is for another GPU or driver; build it again, or ship SPIR-V too. ",
          "zeModuleCreate failed with ", resultName(result), plugin::withBuildLog(log));
   }
-  fail(PKA_ERROR_INVALID_IMAGE, "zeModuleCreate failed with ", resultName(result), plugin::withBuildLog(log));
+  fail(PKA_ERROR_INVALID_IMAGE, versionAdvice(adapter, image), "zeModuleCreate failed with ", resultName(result),
+       plugin::withBuildLog(log));
 }
 
 }  // namespace
@@ -79,7 +90,7 @@ Module::Module(Device& device, const pkaPluginImage_t& image) {
   ze_module_build_log_handle_t log = nullptr;
   const ze_result_t result = api.zeModuleCreate(device.context(), device.handle(), &desc, &module, &log);
   const Owned<ze_module_build_log_handle_t> logOwner(log);
-  if (result != ZE_RESULT_SUCCESS) failBuild(result, native, readLog(log));
+  if (result != ZE_RESULT_SUCCESS) failBuild(result, device.adapter(), image, readLog(log));
   module_.reset(module);
 
   // A module with unresolved symbols builds, and waits to be linked with others.

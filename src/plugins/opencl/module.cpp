@@ -12,7 +12,7 @@ Module::Module(Device& device, const pkaPluginImage_t& image)
   } else {
     createFromSpirv(image);
   }
-  build(image.buildOptions);
+  build(image);
 }
 
 void Module::createFromSpirv(const pkaPluginImage_t& image) {
@@ -20,8 +20,8 @@ void Module::createFromSpirv(const pkaPluginImage_t& image) {
   cl_int status = CL_SUCCESS;
   program_.reset(adapter.createProgramWithIl(device_.context(), image.data, image.bytes, &status));
   if (status == CL_INVALID_VALUE || status == CL_INVALID_BINARY) {
-    fail(PKA_ERROR_INVALID_IMAGE, "clCreateProgramWithIL refused the module with ", statusName(status),
-         "; the driver takes ", queryText(api.clGetDeviceInfo, device_.id(), CL_DEVICE_IL_VERSION));
+    fail(PKA_ERROR_INVALID_IMAGE, versionAdvice(image), "clCreateProgramWithIL refused the module with ",
+         statusName(status));
   }
   check(status, "clCreateProgramWithIL");
 
@@ -53,7 +53,16 @@ void Module::createFromPtx(const pkaPluginImage_t& image) {
   check(status, "clCreateProgramWithBinary");
 }
 
-void Module::build(const char* options) {
+// Empty if the driver lists the module's version.
+std::string Module::versionAdvice(const pkaPluginImage_t& image) const {
+  if (isPtx_) return "";
+  const std::string version = plugin::spirvVersionOf(image.data);
+  const std::string supported = queryText(api.clGetDeviceInfo, device_.id(), CL_DEVICE_IL_VERSION);
+  return supported.find('_' + version) == std::string::npos ? plugin::blameSpirvVersion(version, supported) : "";
+}
+
+void Module::build(const pkaPluginImage_t& image) {
+  const char* const options = image.buildOptions;
   cl_device_id device = device_.id();
   const cl_int status = api.clBuildProgram(handle(), 1, &device, options, nullptr, nullptr);
   if (status == CL_SUCCESS) return;
@@ -69,7 +78,7 @@ void Module::build(const char* options) {
          "the PTX is newer than the driver; update the driver, or build with an older toolkit", log);
   }
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY) {
-    fail(PKA_ERROR_INVALID_IMAGE, "clBuildProgram failed with ", statusName(status), log);
+    fail(PKA_ERROR_INVALID_IMAGE, versionAdvice(image), "clBuildProgram failed with ", statusName(status), log);
   }
   failCall(status, "clBuildProgram");
 }

@@ -22,7 +22,8 @@ class Module {
  private:
   void createFromSpirv(const pkaPluginImage_t& image);
   void createFromPtx(const pkaPluginImage_t& image);
-  void build(const char* options);
+  void build(const pkaPluginImage_t& image);
+  [[nodiscard]] std::string versionAdvice(const pkaPluginImage_t& image) const;
 
   Device& device_;
   Owned<cl_program> program_;
