@@ -4,7 +4,7 @@ add_library(pka_core OBJECT
   backend.cpp device.cpp device_attributes.cpp device_selection.cpp discovery.cpp event.cpp graph.cpp handle.cpp
   host_function.cpp log.cpp process.cpp queue.cpp ranges.cpp reclaimer.cpp service.cpp stable_lock.cpp
   ticket_lock.cpp timeline.cpp timeline_registry.cpp topology.cpp trace.cpp trace_output.cpp worker.cpp
-  launch/argument_rule.cpp launch/arguments.cpp launch/kernel.cpp launch/launch.cpp launch/module.cpp
+  launch/argument_rule.cpp launch/arguments.cpp launch/catalog.cpp launch/kernel.cpp launch/launch.cpp launch/module.cpp
   launch/prepared_launch.cpp launch/program.cpp launch/shape.cpp
   memory/buffer.cpp memory/memory_pool.cpp memory/pointer_registry.cpp
   transfer/box.cpp transfer/copy.cpp transfer/crew.cpp transfer/endpoint.cpp transfer/fill.cpp

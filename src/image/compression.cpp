@@ -86,6 +86,28 @@ std::vector<std::byte> decompress(Codec codec, Bytes packed, std::uint64_t claim
   }
 }
 
+std::size_t packedSize(Codec codec, Bytes data, std::string_view what) {
+  if (codec == Codec::Zstd) {
+    const std::size_t size = ZSTD_findFrameCompressedSize(data.data(), data.size());
+    if (ZSTD_isError(size) != 0) refuseData(what, ZSTD_getErrorName(size));
+    return size;
+  }
+  z_stream stream{};
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<std::byte*>(data.data()));
+  stream.avail_in = static_cast<uInt>(std::min<std::size_t>(data.size(), UINT_MAX));
+  if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> owner(&stream, inflateEnd);
+  std::vector<Bytef> discarded(65536);
+  for (int result = Z_OK; result != Z_STREAM_END;) {
+    stream.next_out = discarded.data();
+    stream.avail_out = static_cast<uInt>(discarded.size());
+    result = inflate(&stream, Z_NO_FLUSH);
+    if (result != Z_OK && result != Z_STREAM_END) refuseData(what, zError(result));
+    kImageBytes.check(stream.total_out);
+  }
+  return stream.total_in;
+}
+
 std::vector<std::byte> compressZstd(Bytes content) {
   constexpr int kLevel = 9;  // higher levels take many times as long on large images, for a few percent
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);

@@ -81,6 +81,7 @@ struct Kernel {
   std::vector<Param> signature;      // what the caller passes, dropped arguments included
   std::vector<ParamSource> sources;  // one for each of `params`
   LaunchRequirements requirements;
+  bool isLocal = false;  // the image does not export its symbol
 };
 
 // A __device__ or __constant__ variable.

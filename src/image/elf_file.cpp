@@ -52,12 +52,18 @@ ElfFile::ElfFile(Bytes file) : file_(file), header_(readAt<Elf64_Ehdr>(file, 0, 
   if (header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_ident[EI_DATA] != ELFDATA2LSB) {
     refuse("this is a 32-bit or big-endian ELF file; build it for a 64-bit little-endian target");
   }
-  ByteReader segments(table<Elf64_Phdr>(file, header_.e_phoff, header_.e_phnum, header_.e_phentsize), kWhat);
+  ByteReader segments(use(table<Elf64_Phdr>(file, header_.e_phoff, header_.e_phnum, header_.e_phentsize)), kWhat);
   while (!segments.atEnd()) {
     const auto segment = segments.read<Elf64_Phdr>();
-    if (segment.p_filesz != 0) slice(file, segment.p_offset, segment.p_filesz, kWhat);
+    if (segment.p_filesz != 0) use(slice(file, segment.p_offset, segment.p_filesz, kWhat));
   }
   if (header_.e_shoff != 0) readSections();
+}
+
+Bytes ElfFile::use(Bytes part) {
+  if (!part.empty())
+    usedBytes_ = std::max(usedBytes_, static_cast<std::size_t>(part.data() - file_.data()) + part.size());
+  return part;
 }
 
 void ElfFile::readSections() {
@@ -66,12 +72,12 @@ void ElfFile::readSections() {
   const std::uint64_t count = header_.e_shnum != 0 ? header_.e_shnum : first.sh_size;
   const std::uint32_t namesIndex = header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first.sh_link;
 
-  ByteReader headers(table<Elf64_Shdr>(file_, header_.e_shoff, count, header_.e_shentsize), kWhat);
+  ByteReader headers(use(table<Elf64_Shdr>(file_, header_.e_shoff, count, header_.e_shentsize)), kWhat);
   sections_.resize(count);
   for (ElfSection& section : sections_) {
     section.header = headers.read<Elf64_Shdr>();
     if (takesNoRoom(header_, section.header) || section.header.sh_size == 0) continue;
-    section.data = slice(file_, section.header.sh_offset, section.header.sh_size, kWhat);
+    section.data = use(slice(file_, section.header.sh_offset, section.header.sh_size, kWhat));
   }
   if (namesIndex >= count) refuse(kWhat, " is damaged: it has no section ", namesIndex, " for its section names");
   StringTable names(sections_[namesIndex].data, file_.size());

@@ -36,7 +36,10 @@ class ElfFile {
  public:
   explicit ElfFile(Bytes file);
 
+  [[nodiscard]] Bytes bytes() const { return file_; }
   [[nodiscard]] std::size_t size() const { return file_.size(); }
+  // Up to the end of the last table, section or segment.
+  [[nodiscard]] std::size_t usedBytes() const { return usedBytes_; }
   [[nodiscard]] const Elf64_Ehdr& header() const { return header_; }
   [[nodiscard]] const std::vector<ElfSection>& sections() const { return sections_; }
   // The first of that name or type, or null.
@@ -48,10 +51,12 @@ class ElfFile {
 
  private:
   void readSections();
+  Bytes use(Bytes part);
 
   Bytes file_;
   Elf64_Ehdr header_{};
   std::vector<ElfSection> sections_;
+  std::size_t usedBytes_ = sizeof header_;
 };
 
 }  // namespace pka::image

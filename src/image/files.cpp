@@ -110,7 +110,23 @@ void replaceFile(const std::string& path, Bytes content) {
   }
 }
 
+std::optional<int> descriptorNamedBy(std::string_view path) {
+  if (path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    if (!path.starts_with(folder)) continue;
+    const std::uint64_t number = parseWholeNumber(path.substr(folder.size())).value_or(UINT64_MAX);
+    if (number <= INT32_MAX) return static_cast<int>(number);
+  }
+  return std::nullopt;
+}
+
 void writeFileAtomically(const std::string& path, Bytes content) {
+  // The shell may have opened a file to append to it, and replacing that would lose what it held.
+  if (const std::optional<int> descriptor = descriptorNamedBy(path)) {
+    if (!writeAll(*descriptor, content)) failOn("write", path);
+    return;
+  }
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return replaceFile(path, content);
   if (S_ISREG(status.st_mode)) {

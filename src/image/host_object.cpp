@@ -134,6 +134,10 @@ bool isVariable(const ElfFile& elf, const ElfSymbol& symbol) {
 
 }  // namespace
 
+bool isHostObject(const ElfFile& elf) {
+  return std::ranges::count(elf.symbols(SHT_SYMTAB), kVersionSymbol, &ElfSymbol::name) != 0;
+}
+
 bool isHostKernelRecord(std::string_view symbol) {
   return symbol.starts_with(kRecordPrefix) && symbol.ends_with(kRecordSuffix);
 }

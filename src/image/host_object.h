@@ -10,6 +10,8 @@
 
 namespace pka::image {
 
+class ElfFile;
+
 // The target of the objects that this process can run.
 #if defined(__x86_64__)
 inline constexpr std::string_view kHostArchitecture = "x86_64";
@@ -30,6 +32,8 @@ struct HostObject {
 HostObject readHostObject(Bytes file);
 Description describeHostObject(Bytes file);
 
+// Whether `pka build` made this library.
+bool isHostObject(const ElfFile& elf);
 bool isHostKernelRecord(std::string_view symbol);
 
 }  // namespace pka::image

@@ -20,7 +20,8 @@ struct Limit {
 inline constexpr Limit kImageBytes{std::uint64_t{4} << 30, "bytes in an unpacked image"};
 inline constexpr Limit kFileBytes{std::uint64_t{16} << 30, "bytes in a file"};
 inline constexpr Limit kSymbolBytes{4 << 20, "bytes in a symbol"};
-inline constexpr Limit kImages{1024, "images in a file"};
+inline constexpr Limit kImages{1024, "images of the same kernels"};
+inline constexpr Limit kFileImages{1 << 20, "images in a file"};
 inline constexpr Limit kSymbols{1 << 20, "kernels or variables in an image"};
 inline constexpr Limit kParams{1 << 15, "parameters in a kernel"};
 inline constexpr Limit kImageParams{1 << 22, "parameters in an image"};

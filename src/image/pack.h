@@ -13,7 +13,7 @@ namespace pka::image {
 // caller that knows more than the image says (exact kinds, parameter names) writes it there. The rest of a description
 // is read from the code again at load time.
 struct PackInput {
-  std::string origin;  // for messages only
+  std::string origin;  // the file that it comes from, within which `image.unit` counts
   Image image;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <optional>
+#include <unordered_set>
 
 #include "support/error.h"
 
@@ -120,8 +121,10 @@ std::optional<Fit> fitTarget(const Entry& entry, const DeviceTarget& device) {
 
 std::string listTargets(std::span<const Entry> entries) {
   std::vector<std::string> targets;
-  for (const Entry& entry : entries)
-    targets.push_back(concat(formatName(entry.format), " for ", abbreviate(entry.target, 64)));
+  std::unordered_set<std::string> seen;
+  for (const Entry& entry : entries) {
+    if (seen.insert(entry.title()).second) targets.push_back(entry.title());
+  }
   return targets.empty() ? "no image that this version of pka knows" : abbreviate(join(targets, ", "), 600);
 }
 
@@ -149,6 +152,13 @@ std::string listTargets(std::span<const Entry> entries) {
 }
 
 }  // namespace
+
+bool areForOneVendor(Format first, Format second) {
+  const auto portable = [](Format format) {
+    return format == Format::Cubin ? Format::Ptx : format == Format::Zebin ? Format::Spirv : format;
+  };
+  return portable(first) == portable(second);
+}
 
 std::vector<std::size_t> rankEntries(std::span<const Entry> entries, const DeviceTarget& device) {
   std::vector<std::tuple<Tier, std::int64_t, std::size_t>> fitting;

@@ -97,6 +97,15 @@ std::string_view elementsOf(std::string_view type) {
   return !type.empty() && type.back() >= '1' && type.back() <= '4' ? type.substr(0, type.size() - 1) : "";
 }
 
+// The last number in a vector's name.
+std::uint32_t lanesOf(std::string_view type) {
+  if (type.find("omplex") != std::string_view::npos) return 2;
+  if (!removeSuffix(type, "_16a")) removeSuffix(type, "_32a");
+  type = type.substr(0, type.find_last_of("0123456789") + 1);
+  const std::uint64_t lanes = parseWholeNumber(type.substr(type.find_last_not_of("0123456789") + 1)).value_or(1);
+  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(lanes, 1, UINT32_MAX));
+}
+
 void readValueType(SourceType& read, std::string_view type) {
   if (type.ends_with('*')) {
     read.element = PKA_ARG_POINTER;
@@ -105,6 +114,7 @@ void readValueType(SourceType& read, std::string_view type) {
     read.form = Form::Number;
   } else if (read.element = numberNamed(elementsOf(type)); read.element != 0) {
     read.form = Form::Vector;
+    read.lanes = lanesOf(type);
   } else if (!type.empty() && type != "void" && type.find_last_of(")]&") != type.size() - 1) {
     read.form = Form::Named;
   }

@@ -18,6 +18,7 @@ struct SourceType {
   bool isConst = false;
   Form form = Form::Unknown;
   std::uint32_t element = 0;  // PKA_ARG_*, of a number or a vector
+  std::uint32_t lanes = 1;    // of a vector
 };
 
 SourceType readSourceType(std::string_view spelling);

@@ -53,6 +53,19 @@ TEST_CASE("of a compressed fatbin's images, the native one comes before the port
             native ? text(PKA_DEVICE_ARCHITECTURE) : "sm_75");
 }
 
+TEST_CASE("a fatbin from nvcc -rdc runs as its PTX") {
+  checkFile("relocatable.fatbin", takes(PKA_FORMAT_PTX), "ptx", "sm_75");
+}
+
+TEST_CASE("SPIR-V that is newer than the driver says so") {
+  if (!takes(PKA_FORMAT_SPIRV)) return;
+  constexpr size_t kMinorVersionAt = 5;
+  std::string image = readFile(besideExecutable("kernels/saxpy.spv"));
+  image.at(kMinorVersionAt) = 99;
+  Module module;
+  CHECK_RESULT(loadText(module, image), PKA_ERROR_INVALID_IMAGE, "SPIR-V version 1.99");
+}
+
 TEST_CASE("the image taken from a bundle has a format that the device lists") {
   const std::map<std::string, uint32_t> bits{{"ptx", PKA_FORMAT_PTX},     {"cubin", PKA_FORMAT_CUBIN},
                                              {"hsaco", PKA_FORMAT_HSACO}, {"spirv", PKA_FORMAT_SPIRV},

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "image/byte_reader.h"
 #include "image/compression.h"
 #include "image/formats/bundle.h"
+#include "image/formats/contents.h"
 #include "image/formats/formats.h"
 #include "image/names.h"
 #include "image/pack.h"
@@ -53,6 +55,16 @@ void checkEntries(const std::vector<Entry>& entries) {
     }
   }
 }
+
+template <auto read>
+void parseContainer(Bytes input) {
+  Contents contents;
+  read(input, contents);
+  if (contents.entries.empty()) refuse("it holds no image");
+  checkEntries(contents.entries);
+}
+
+void parseHostBinary(Bytes input, Contents& contents) { readHostBinary(ElfFile(input), contents); }
 
 // Mends the size and the checksum, or next to no input would get past them.
 void parseBundle(Bytes input) {
@@ -117,8 +129,12 @@ constexpr auto kTargets = std::to_array<Target>({
     {"hsaco", ".hsaco", parseImage<Format::Hsaco>},
     {"zebin", ".zebin", parseImage<Format::Zebin>},
     {"host_object", "", parseImage<Format::Host>},
-    {"fatbin", ".fatbin", [](Bytes input) { checkEntries(openFatbin(input)); }},
-    {"offload_bundle", ".hipfb", [](Bytes input) { checkEntries(openOffloadBundle(input)); }},
+    {"fatbin", ".fatbin", parseContainer<readVendorContainers>},
+    {"offload_bundle", ".hipfb", parseContainer<readOffloadBundle>},
+    {"offload_binary", ".offload", parseContainer<readOffloadBinaries>},
+    {"host_binary", ".object", parseContainer<parseHostBinary>},
+    {"archive", ".archive", parseContainer<readArchive>},
+    {"embedded", ".object", parseContainer<findVendorContainers>},
     {"bundle", ".pka", parseBundle},
     {"kernel_table", "", parseKernelTable},
     {"properties", ".prop", parseProperties},

@@ -30,6 +30,19 @@ add_image(fallback.pka DEPENDS pka_test_tiny tiny.pka "${here}/broken.ptx"
 add_image(supplied.pka DEPENDS pka_test_basic basic.pka
   COMMAND ${tool} pack -o supplied.pka basic.pka --zero appendDigit=1)
 
+foreach(unit 1 2)
+  add_bundle(unit${unit} unit.cu ${not_spirv} spirv64 DEFINES UNIT=${unit})
+  # nvcc gives a static kernel the symbol that others give a plain one, and the stand-in drivers go by symbols.
+  add_bundle(plain_unit${unit} unit.cu host DEFINES UNIT=${unit} LINKAGE=)
+endforeach()
+add_bundle(host_unit2 unit.cu host DEFINES UNIT=2)
+add_image(units.pka DEPENDS pka_test_unit1 unit1.pka pka_test_unit2 unit2.pka
+  COMMAND ${tool} pack -o units.pka unit1.pka unit2.pka)
+add_image(unit_for_host.pka DEPENDS pka_test_unit1 unit1.pka pka_test_host_unit2 host_unit2.pka
+  COMMAND ${tool} pack -o unit_for_host.pka unit1.pka host_unit2.pka)
+add_image(unit_broken.pka DEPENDS pka_test_unit1 unit1.pka "${here}/broken.ptx"
+  COMMAND ${tool} pack -o unit_broken.pka unit1.pka "${here}/broken.ptx")
+
 add_bundle(dropped_first dropped.cu ${not_spirv})
 set(dropped dropped_first.pka --drop combine=1@dropped_first.pka)
 if(PKA_KERNEL_CLANG)
@@ -70,5 +83,14 @@ if(CUDAToolkit_NVCC_EXECUTABLE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.
   add_image(nvcc.cubin DEPENDS nvcc.ptx COMMAND ${nvcc} -arch=sm_90 -cubin nvcc.ptx -o nvcc.cubin)
   add_image(nvcc.fatbin DEPENDS nvcc.ptx
     COMMAND ${nvcc} -arch=compute_75 -code=compute_75,sm_80,sm_90 -Xfatbin -compress-all -fatbin nvcc.ptx -o nvcc.fatbin)
+  add_image(relocatable.fatbin DEPENDS basic.cu parameters.h
+    COMMAND ${nvcc} -arch=compute_75 -code=compute_75,sm_90 -rdc=true -fatbin "${here}/basic.cu" -o relocatable.fatbin)
+  foreach(unit 1 2)
+    add_image(unit${unit}.o DEPENDS unit.cu
+      COMMAND ${nvcc} -arch=compute_75 -code=compute_75,sm_90 -Xcompiler -fPIC -diag-suppress 177 -DUNIT=${unit}
+              -c "${here}/unit.cu" -o unit${unit}.o)
+  endforeach()
+  add_image(units.so DEPENDS unit1.o unit2.o COMMAND ${nvcc} -arch=sm_90 -shared unit1.o unit2.o -o units.so)
+  add_image(units.a DEPENDS unit1.o unit2.o COMMAND ${nvcc} -arch=sm_90 -lib unit1.o unit2.o -o units.a)
   add_image(grids.cubin DEPENDS grids.cu COMMAND ${nvcc} -arch=sm_90 -cubin "${here}/grids.cu" -o grids.cubin)
 endif()

@@ -71,6 +71,7 @@ TEST_CASE("an offload bundle is read plain, and in each compressed version") {
   }
   for (const std::string& file : files) {
     CHECK(entriesOf(file) == "hsaco:gfx1100 hsaco:gfx942");
+    CHECK(imagesIn(file + file).size() == 4);
     CHECK(imagesIn(file).at(1).description.kernels.size() == 3);
   }
   CHECK_REFUSED(patched(files[1], 4, '\4'), "version 4");

@@ -140,7 +140,7 @@ TEST_CASE("what is not a loadable image is called by its name") {
 TEST_CASE("no binary file loads once it is cut short") {
   for (const char* file :
        {"saxpy.spv", "sycl_saxpy_dead.spv", "shapes_sm90a.cubin", "shapes_v4.hsaco", "opencl.zebin", "saxpy_pvc.zebin",
-        "shapes_zstd.fatbin", "shapes.hipfb", "shapes_compressed.hipfb", "version1.pka"}) {
+        "shapes_zstd.fatbin", "shapes.hipfb", "shapes_compressed.hipfb", "shapes.object", "version1.pka"}) {
     const std::string whole = sample(file);
     // SPIR-V has no length, so each of its words is tried; but before its first entry point it is a sound library.
     const bool isSpirv = std::string_view(file).ends_with(".spv");

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <iostream>
 #include <memory>
+#include <optional>
+#include <unordered_map>
+#include <utility>
 
 #include "cli/command.h"
 #include "image/container.h"
@@ -30,6 +33,19 @@ std::string namedSignature(const std::string& name, const std::vector<image::Par
     parts.push_back(concat(image::typeName(param), param.name.empty() ? "" : " ", abbreviate(param.name, 40)));
   }
   return concat(name, '(', join(parts, ", "), ')');
+}
+
+// Empty unless the source's types say more than pka's own, as they do of a pointer, a bool or a struct.
+std::string sourceSignature(const std::vector<image::Param>& params) {
+  const auto saysMore = [](const image::Param& param) {
+    const bool isNumber = param.kind == image::ParamKind::Int || param.kind == image::ParamKind::Float;
+    return !param.type.empty() && (!isNumber || param.type == "bool");
+  };
+  if (std::ranges::none_of(params, saysMore)) return "";
+  std::vector<std::string> parts;
+  parts.reserve(params.size());
+  for (const image::Param& param : params) parts.push_back(param.type.empty() ? "?" : abbreviate(param.type, 80));
+  return concat('(', join(parts, ", "), ')');
 }
 
 std::vector<std::string> requirementsOf(const image::LaunchRequirements& needs) {
@@ -66,7 +82,9 @@ void printKernel(const Kernel& kernel, const std::string& name) {
   };
   printLine("  " + namedSignature(name, kernel.signature));
   if (kernel.symbol != name) printDetail("symbol", abbreviate(kernel.symbol));
-  if (kernel.sourceSymbol != kernel.symbol) printDetail("source symbol", abbreviate(kernel.sourceSymbol));
+  if (image::splitOffUnit(kernel.sourceSymbol).first != kernel.symbol)
+    printDetail("source symbol", abbreviate(kernel.sourceSymbol));
+  printDetail("types", sourceSignature(kernel.signature));
   std::vector<std::string> aliases;
   for (const std::string& alias : kernel.aliases) {
     if (alias != name) aliases.push_back(abbreviate(alias));
@@ -82,8 +100,7 @@ void printImage(const InspectedImage& inspected) {
   printLine(concat(image::formatName(description.format), description.version.empty() ? "" : " ", description.version,
                    " for ", description.target, ": ", count, count == 1 ? " kernel, " : " kernels, ", inspected.bytes,
                    " bytes"));
-  const image::KernelNames names(description.kernels);
-  for (std::size_t i = 0; i < count; ++i) printKernel(description.kernels[i], names.displayName(i));
+  for (std::size_t i = 0; i < count; ++i) printKernel(description.kernels[i], inspected.names[i]);
   for (const image::Variable& variable : description.variables) {
     printLine(concat("  variable ", abbreviate(image::demangle(variable.symbol).name), ": ", variable.size, " bytes"));
   }
@@ -92,23 +109,63 @@ void printImage(const InspectedImage& inspected) {
   }
 }
 
+void printInspection(const Inspection& inspection) {
+  const bool hasUnits = inspection.images.front().unit != inspection.images.back().unit;
+  std::optional<std::uint32_t> unit;
+  for (const InspectedImage& image : inspection.images) {
+    if (hasUnits && std::exchange(unit, image.unit) != image.unit) {
+      printLine(concat("== unit ", image.unit, image.member.empty() ? "" : ", from ", image.member, " =="));
+    }
+    printImage(image);
+  }
+  for (const std::string& part : inspection.skipped) printLine("skipped " + part);
+}
+
+// A module has one image of each unit, so a name must be unique among all the units' kernels.
+void addDisplayNames(std::vector<InspectedImage>& images) {
+  const bool hasUnits = images.front().unit != images.back().unit;
+  for (std::size_t first = 0; first < images.size(); first += hasUnits ? images.size() : 1) {
+    const std::span together = std::span(images).subspan(first, hasUnits ? images.size() : 1);
+    std::vector<Kernel> kernels;
+    std::unordered_map<std::string_view, std::size_t> indices;
+    for (const InspectedImage& image : together) {
+      for (const Kernel& kernel : image.description.kernels) {
+        if (!indices.emplace(kernel.sourceSymbol, kernels.size()).second) continue;
+        kernels.push_back({kernel.symbol, kernel.sourceSymbol, kernel.aliases});
+      }
+    }
+    const image::KernelNames names(kernels);
+    for (InspectedImage& image : together) {
+      for (const Kernel& kernel : image.description.kernels) {
+        image.names.push_back(names.displayName(indices[kernel.sourceSymbol]));
+      }
+    }
+  }
+}
+
+Inspection inspect(image::Bytes file) {
+  Inspection inspection;
+  std::vector<image::Image> images = image::unpackAll(
+      file, [&](const std::string& part) { inspection.skipped.push_back(part); },
+      [&](const image::Entry& entry, image::Image& image) {
+        inspection.images.push_back({{}, std::exchange(image.code, {}).size(), entry.unit, entry.member});
+      });
+  for (std::size_t i = 0; i < images.size(); ++i) inspection.images[i].description = std::move(images[i].description);
+  addDisplayNames(inspection.images);
+  return inspection;
+}
+
 struct Inspect {
   std::string path;
   bool json = false;
 
   [[nodiscard]] int run() const {
     const std::vector<std::byte> file = image::readImageFile(path);
-    std::vector<InspectedImage> images;
-    at(path, [&] {
-      for (const image::Entry& entry : image::openContainer(file)) {
-        image::Image unpacked = entry.unpack();
-        images.push_back({std::move(unpacked.description), unpacked.code.size()});
-      }
-    });
+    const Inspection inspection = at(path, [&] { return inspect(file); });
     if (json) {
-      std::cout << inspectionAsJson(images) << '\n';
+      std::cout << inspectionAsJson(inspection) << '\n';
     } else {
-      std::ranges::for_each(images, printImage);
+      printInspection(inspection);
     }
     return 0;
   }
@@ -118,7 +175,8 @@ const Registration kRegistration([]() -> Command {
   const auto state = std::make_shared<Inspect>();
   return {"inspect",
           "List a file's images, kernels and signatures, without running any of it",
-          {{"FILE", "an image or a bundle", &state->path, true}, {"--json", "print JSON", &state->json}},
+          {{"FILE", "an image, a bundle, or a library or program that holds some", &state->path, true},
+           {"--json", "print JSON", &state->json}},
           [state] { return state->run(); }};
 });
 

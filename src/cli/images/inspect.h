@@ -11,8 +11,16 @@ namespace pka::cli {
 struct InspectedImage {
   image::Description description;
   std::size_t bytes = 0;
+  std::uint32_t unit = 0;
+  std::string member;              // of an archive
+  std::vector<std::string> names;  // the kernels' display names
 };
 
-std::string inspectionAsJson(const std::vector<InspectedImage>& images);
+struct Inspection {
+  std::vector<InspectedImage> images;
+  std::vector<std::string> skipped;
+};
+
+std::string inspectionAsJson(const Inspection& inspection);
 
 }  // namespace pka::cli

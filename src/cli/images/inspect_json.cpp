@@ -3,7 +3,6 @@
 
 #include "cli/images/inspect.h"
 #include "image/demangle.h"
-#include "image/names.h"
 
 namespace pka::cli {
 namespace {
@@ -13,6 +12,7 @@ using Json = nlohmann::ordered_json;
 Json toJson(const image::Param& param) {
   Json json{{"size", param.size}, {"kind", image::kindName(param.kind)}};
   if (!param.name.empty()) json["name"] = param.name;
+  if (!param.type.empty()) json["type"] = param.type;
   return json;
 }
 
@@ -44,10 +44,9 @@ Json toJson(const image::Kernel& kernel, const std::string& name) {
 
 Json toJson(const InspectedImage& inspected) {
   const image::Description& description = inspected.description;
-  const image::KernelNames names(description.kernels);
   Json kernels = Json::array();
   for (const image::Kernel& kernel : description.kernels)
-    kernels.push_back(toJson(kernel, names.displayName(kernels.size())));
+    kernels.push_back(toJson(kernel, inspected.names[kernels.size()]));
   Json variables = Json::array();
   for (const image::Variable& variable : description.variables) {
     variables.push_back(
@@ -60,6 +59,8 @@ Json toJson(const InspectedImage& inspected) {
           {"target", description.target},
           {"version", description.version},
           {"bytes", inspected.bytes},
+          {"unit", inspected.unit},
+          {"member", inspected.member},
           {"kernels", std::move(kernels)},
           {"variables", std::move(variables)},
           {"spec_constants", std::move(constants)}};
@@ -67,9 +68,9 @@ Json toJson(const InspectedImage& inspected) {
 
 }  // namespace
 
-std::string inspectionAsJson(const std::vector<InspectedImage>& images) {
-  Json json{{"images", Json::array()}};
-  for (const InspectedImage& inspected : images) json["images"].push_back(toJson(inspected));
+std::string inspectionAsJson(const Inspection& inspection) {
+  Json json{{"images", Json::array()}, {"skipped", inspection.skipped}};
+  for (const InspectedImage& inspected : inspection.images) json["images"].push_back(toJson(inspected));
   return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 

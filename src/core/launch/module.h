@@ -1,7 +1,7 @@
-// The handles of a Program and of its kernels.
+// The handles of a loaded file and of its kernels.
 #pragma once
 
-#include "core/launch/program.h"
+#include "core/launch/catalog.h"
 
 namespace pka {
 
@@ -29,20 +29,20 @@ class Module final : public Object {
   static Handle loadFile(Device& device, const char* path, const pkaModuleOptions_t& options);
   static Handle loadData(Device& device, const void* data, std::size_t bytes, const pkaModuleOptions_t& options);
 
-  explicit Module(std::shared_ptr<Program> program);
+  explicit Module(std::unique_ptr<Catalog> catalog);
 
-  [[nodiscard]] Device& device() const override { return program_->device(); }
+  [[nodiscard]] Device& device() const override { return catalog_->device(); }
   [[nodiscard]] std::uint32_t kernelCount() const { return static_cast<std::uint32_t>(kernels_.size()); }
   [[nodiscard]] const char* string(std::uint32_t key) const;
 
   Handle kernel(std::size_t index);
-  Handle kernel(std::string_view name) { return kernel(program_->names().find(name)); }
+  Handle kernel(std::string_view name) { return kernel(catalog_->findKernel(name)); }
   Handle variable(std::string_view name);
 
  private:
   void onClose() noexcept override;
 
-  std::shared_ptr<Program> program_;
+  std::unique_ptr<Catalog> catalog_;
   std::string format_;
   std::mutex mutex_;  // never held while a driver is called, since Destroy takes it inside host functions
   std::vector<Handle> kernels_;

@@ -7,10 +7,17 @@
 #include "core/memory/memory_pool.h"
 #include "core/service.h"
 #include "core/transfer/copy.h"
+#include "image/demangle.h"
 #include "image/selection.h"
 
 namespace pka {
 namespace {
+
+bool anotherImageMayDo(pkaResult_t code) {
+  return code == PKA_ERROR_INVALID_IMAGE || code == PKA_ERROR_NO_IMAGE_FOR_DEVICE || code == PKA_ERROR_NOT_SUPPORTED;
+}
+
+}  // namespace
 
 void checkSpecConstants(const image::Description& description, std::span<const pkaSpecConstant_t> constants) {
   if (constants.empty()) return;
@@ -43,45 +50,42 @@ std::vector<std::size_t> rankFor(const Device& device, std::span<const image::En
   }
 }
 
-bool anotherImageMayDo(pkaResult_t code) {
-  return code == PKA_ERROR_INVALID_IMAGE || code == PKA_ERROR_NO_IMAGE_FOR_DEVICE || code == PKA_ERROR_NOT_SUPPORTED;
-}
-
-}  // namespace
-
-std::shared_ptr<Program> Program::load(Device& device, image::Bytes file, const pkaModuleOptions_t& options) {
-  if (options.specConstantCount != 0 && options.specConstants == nullptr) {
-    fail(PKA_ERROR_INVALID_VALUE, "specConstantCount is ", options.specConstantCount, ", but specConstants is null");
-  }
-  const std::vector<image::Entry> entries = image::openContainer(file);
+std::shared_ptr<Program> Program::load(Device& device, std::span<const image::Entry> entries,
+                                       const pkaModuleOptions_t& options, Constants constants) {
   device.native();
   const std::vector<std::size_t> ranked = rankFor(device, entries);
   pkaResult_t code = PKA_ERROR_NO_IMAGE_FOR_DEVICE;
   std::string refusals;
   for (const std::size_t index : ranked) {
     const image::Entry& entry = entries[index];
-    image::Image unpacked = entry.unpack();  // a damaged file is an error, whatever else it holds
-    const std::string title = concat(image::formatName(entry.format), " for ", abbreviate(entry.target));
+    bool isSound = false;  // a damaged file is an error, whatever else it holds
     try {
-      std::shared_ptr<Program> program(new Program(device, std::move(unpacked), options), reclaimer::Retire());
-      log(PKA_LOG_INFO, device.selector(), " loaded ", title);
+      image::Image unpacked = entry.unpack();
+      isSound = true;
+      std::shared_ptr<Program> program(new Program(device, std::move(unpacked), options, constants),
+                                       reclaimer::Retire());
+      log(PKA_LOG_INFO, device.selector(), " loaded ", entry.title());
       return program;
     } catch (const Error& error) {
-      if (ranked.size() == 1 || !anotherImageMayDo(error.code())) throw;
-      log(PKA_LOG_INFO, device.selector(), " refused ", title, ": ", error.what());
+      isSound |= dynamic_cast<const image::UnusableImage*>(&error) != nullptr;
+      if (!isSound || ranked.size() == 1 || !anotherImageMayDo(error.code())) throw;
+      log(PKA_LOG_INFO, device.selector(), " refused ", entry.title(), ": ", error.what());
       code = error.code();
-      refusals += concat("\n  ", title, ": ", error.what());
+      refusals += concat("\n  ", entry.title(), ": ", error.what());
     }
   }
   fail(code, "none of the ", ranked.size(), " images that suit ", device.selector(), " would load:", refusals);
 }
 
-Program::Program(Device& device, image::Image image, const pkaModuleOptions_t& options)
-    : device_(device),
-      description_(std::move(image.description)),
-      names_(description_.kernels),
-      kernels_(description_.kernels.size()) {
-  checkSpecConstants(description_, {options.specConstants, options.specConstantCount});
+Program::Program(Device& device, image::Image image, const pkaModuleOptions_t& options, Constants constants)
+    : device_(device), description_(std::move(image.description)), kernels_(description_.kernels.size()) {
+  std::vector<pkaSpecConstant_t> values(options.specConstants, options.specConstants + options.specConstantCount);
+  if (constants == Constants::ThoseItHas && isSpirv()) {
+    std::erase_if(values, [&](const pkaSpecConstant_t& value) {
+      return std::ranges::count(description_.specConstants, value.id, &image::SpecConstant::id) == 0;
+    });
+  }
+  checkSpecConstants(description_, values);
   const std::size_t bytes = image.code.size();
   if (description_.format == image::Format::Ptx) {
     image.code.reserve(bytes + 1);
@@ -93,8 +97,8 @@ Program::Program(Device& device, image::Image image, const pkaModuleOptions_t& o
                                image.code.data(),
                                bytes,
                                hasBuildOptions ? options.buildOptions : nullptr,
-                               options.specConstants,
-                               options.specConstantCount};
+                               values.data(),
+                               static_cast<std::uint32_t>(values.size())};
   device.check(device.api().moduleLoad(&native_, device.native(), &given));
 }
 
@@ -103,18 +107,34 @@ Program::~Program() {
   device_->api().moduleDestroy(native_);
 }
 
-const Kernel& Program::kernel(std::size_t index) {
+std::size_t Program::indexOfKernel(std::string_view symbol, std::size_t likely) const {
+  const std::vector<image::Kernel>& kernels = description_.kernels;
+  if (likely < kernels.size() && kernels[likely].sourceSymbol == symbol) return likely;
+  const auto found = std::ranges::find(kernels, symbol, &image::Kernel::sourceSymbol);
+  if (found == kernels.end()) failLacking("kernel", symbol);
+  return static_cast<std::size_t>(found - kernels.begin());
+}
+
+void Program::failLacking(std::string_view noun, std::string_view symbol) const {
+  fail(PKA_ERROR_NOT_FOUND, "the ", image::formatName(description_.format), " for ", abbreviate(description_.target),
+       ", which is the best image that ", device_->selector(), " accepts, lacks the ", noun, ' ', abbreviate(symbol));
+}
+
+const Kernel& Program::kernel(std::size_t index, std::string_view displayName) {
   const std::lock_guard lock(mutex_);
   if (!kernels_[index]) {
     device_->throwIfLost();
-    kernels_[index] =
-        std::make_unique<Kernel>(*device_, native_, description_.kernels[index], names_.displayName(index), isSpirv());
+    const image::Kernel& description = description_.kernels[index];
+    const std::string name(displayName.empty() ? description.symbol : displayName);
+    kernels_[index] = std::make_unique<Kernel>(*device_, native_, description, name, isSpirv());
   }
   return *kernels_[index];
 }
 
-std::span<std::byte> Program::variable(std::string_view name) {
-  const image::Variable& variable = description_.variables[image::findVariable(description_.variables, name)];
+std::span<std::byte> Program::variable(std::string_view symbol) {
+  const auto found = std::ranges::find(description_.variables, symbol, &image::Variable::symbol);
+  if (found == description_.variables.end()) failLacking("variable", symbol);
+  const image::Variable& variable = *found;
   device_->throwIfLost();
   void* pointer = nullptr;
   std::uint64_t bytes = variable.size;
@@ -124,7 +144,8 @@ std::span<std::byte> Program::variable(std::string_view name) {
     pointer = runLocator(variable.locator);
   } else {
     fail(PKA_ERROR_NOT_SUPPORTED, "the driver of ", device_->selector(), " cannot give the address of the variable ",
-         abbreviate(name), device_->has(PKA_FEATURE_HOST_ADDRESSES) ? "; build the image with pka build" : "");
+         abbreviate(image::demangle(symbol).name),
+         device_->has(PKA_FEATURE_HOST_ADDRESSES) ? "; build the image with pka build" : "");
   }
   return {static_cast<std::byte*>(pointer), bytes};
 }

@@ -5,33 +5,42 @@
 #include "core/launch/kernel.h"
 #include "core/reclaimer.h"
 #include "image/container.h"
-#include "image/names.h"
 
 namespace pka {
 
+// Indices of the entries that may run on the device, best first. Throws if there is none.
+std::vector<std::size_t> rankFor(const Device& device, std::span<const image::Entry> entries);
+// Throws unless the image has each of the constants, with that size.
+void checkSpecConstants(const image::Description& description, std::span<const pkaSpecConstant_t> constants);
+
 class Program final : public Resource {
  public:
-  // Takes the best of the file's images that the driver accepts.
-  static std::shared_ptr<Program> load(Device& device, image::Bytes file, const pkaModuleOptions_t& options);
+  // Which of the options' specialization constants the image gets. A file's other units may have the rest.
+  enum class Constants { All, ThoseItHas };
 
-  Program(Device& device, image::Image image, const pkaModuleOptions_t& options);
+  // Takes the best of one unit's images that the driver accepts.
+  static std::shared_ptr<Program> load(Device& device, std::span<const image::Entry> entries,
+                                       const pkaModuleOptions_t& options, Constants constants = Constants::All);
+
+  Program(Device& device, image::Image image, const pkaModuleOptions_t& options, Constants constants);
   ~Program() override;
 
   [[nodiscard]] Device& device() const override { return *device_; }
   [[nodiscard]] const image::Description& description() const { return description_; }
-  [[nodiscard]] const image::KernelNames& names() const { return names_; }
 
+  // By its sourceSymbol, and at once if it is at `likely`. Throws PKA_ERROR_NOT_FOUND.
+  [[nodiscard]] std::size_t indexOfKernel(std::string_view symbol, std::size_t likely = 0) const;
   // Made on first use, since a driver may compile or load each kernel only then.
-  const Kernel& kernel(std::size_t index);
-  std::span<std::byte> variable(std::string_view name);
+  const Kernel& kernel(std::size_t index, std::string_view displayName = {});
+  std::span<std::byte> variable(std::string_view symbol);
 
  private:
   [[nodiscard]] bool isSpirv() const { return description_.format == image::Format::Spirv; }
+  [[noreturn]] void failLacking(std::string_view noun, std::string_view symbol) const;
   void* runLocator(const std::string& symbol);
 
   Ref<Device> device_;
   image::Description description_;
-  image::KernelNames names_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Kernel>> kernels_;
   pkaPluginModule_t native_ = nullptr;

@@ -56,7 +56,7 @@ bool tryLaunch(Sink& sink, const Kernel& kernel, TransferJob job, const pkaPlugi
 
 struct TransferKernels::Loaded {
   std::shared_ptr<Program> program;
-  [[nodiscard]] std::size_t find(const char* name) const { return program->names().find(name); }
+  [[nodiscard]] std::size_t find(const char* name) const { return program->indexOfKernel(name); }
   std::array<std::size_t, 3> copyAligned{find("pka_copy_box_4"), find("pka_copy_box_8"), find("pka_copy_box_16")};
   std::size_t copyUnaligned = find("pka_copy_box_unaligned");
   std::size_t fill = find("pka_fill_box");
@@ -68,7 +68,7 @@ std::shared_ptr<const TransferKernels::Loaded> TransferKernels::load() {
   if (tried_) return loaded_;
   try {
     const auto file = image::readFile(ownPluginFolder() + "/transfer.pka");
-    loaded_ = std::make_shared<const Loaded>(Loaded{Program::load(device_, file, {})});
+    loaded_ = std::make_shared<const Loaded>(Loaded{Program::load(device_, image::openContainer(file), {})});
     tried_ = true;
   } catch (const Error& error) {
     if (error.code() == PKA_ERROR_DRIVER || error.code() == PKA_ERROR_DEVICE_LOST) throw;

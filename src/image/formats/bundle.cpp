@@ -2,6 +2,7 @@
 #include "image/formats/bundle.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "image/compression.h"
 #include "image/formats/formats.h"
@@ -53,7 +54,7 @@ void writeBlob(MessageWriter& index, std::vector<std::byte>& data, Bytes content
 }
 
 // Nothing for an image that only a later version of pka can use.
-std::optional<Entry> readEntry(MessageReader& index, Bytes data, std::uint64_t& usedBytes) {
+std::optional<Entry> readEntry(MessageReader& index, Bytes data, std::uint64_t& usedBytes, const SkipReport& skipped) {
   constexpr std::size_t kLongestTarget = 256;
   Entry entry;
   std::string_view name;
@@ -65,13 +66,18 @@ std::optional<Entry> readEntry(MessageReader& index, Bytes data, std::uint64_t& 
     if (key == "target") entry.target = index.text().substr(0, kLongestTarget);
     if (key == "version") entry.version = index.text().substr(0, kLongestTarget);
     if (key == "needs") needs = index.number();
+    if (key == "unit") entry.unit = static_cast<std::uint32_t>(std::min(index.number(), kFileImages.most));
     if (key == "code") code = readBlob(index, data);
     if (key == "kernels") kernels = readBlob(index, data);
   });
   usedBytes += code.packed.size() + kernels.packed.size();
   if (usedBytes > data.size()) refuse(kWhat, " is damaged: its images overlap");
   const auto* const format = std::ranges::find(kFormats, name, formatName);
-  if (format == kFormats.end() || needs > kVersion) return std::nullopt;
+  if (format == kFormats.end() || needs > kVersion) {
+    if (skipped)
+      skipped(concat("the ", abbreviate(name), " for ", entry.target, ", which needs a later version of pka"));
+    return std::nullopt;
+  }
   entry.format = *format;
   entry.unpack = [format, code, kernels] {
     Image image = makeImage(*format, code.unpack());
@@ -85,7 +91,7 @@ std::optional<Entry> readEntry(MessageReader& index, Bytes data, std::uint64_t& 
 
 bool isBundle(Bytes file) { return asText(file).starts_with(std::string_view(kMagic.data(), kMagic.size())); }
 
-std::vector<Entry> openBundle(Bytes file) {
+std::vector<Entry> openBundle(Bytes file, const SkipReport& skipped) {
   const auto header = readAt<Header>(file, 0, kWhat);
   if (header.version != kVersion) {
     refuse(kWhat, " is damaged or too new: its format is version ", header.version, ", and this pka reads version ",
@@ -100,27 +106,35 @@ std::vector<Entry> openBundle(Bytes file) {
   MessageReader index(content.take(header.indexBytes), "the bundle's index");
 
   std::vector<Entry> entries;
-  std::uint64_t listed = 0;
+  std::uint64_t unreadable = 0;
   std::uint64_t usedBytes = 0;
+  std::unordered_map<std::uint32_t, std::uint64_t> imagesInUnit;
   index.map([&](std::string_view key) {
-    if (key != "images") return;
+    if (key != "images" && key != "images_in_units") return;
     index.array([&] {
-      kImages.check(++listed);
-      if (std::optional<Entry> entry = readEntry(index, content.rest(), usedBytes))
-        entries.push_back(std::move(*entry));
+      std::optional<Entry> entry = readEntry(index, content.rest(), usedBytes, skipped);
+      kImages.check(entry ? ++imagesInUnit[entry->unit] : ++unreadable);
+      if (entry) entries.push_back(std::move(*entry));
+      kFileImages.check(entries.size());
     });
   });
   if (entries.empty()) refuse(kWhat, " holds no image that this version of pka can read");
+  const Bytes rest = file.subspan(header.fileBytes);
+  if (skipped && !trimmedText(rest).empty()) skipped(concat(rest.size(), " bytes after the end of the bundle"));
+  std::ranges::stable_sort(entries, {}, &Entry::unit);
   return entries;
 }
 
 std::vector<std::byte> writeBundle(std::span<const Image> images) {
   MessageWriter index;
   std::vector<std::byte> data;
-  index.map(1).text("images").array(images.size());
+  // A reader that knows no units must not see their images, which it would take for builds of the same kernels.
+  const bool hasUnits = std::ranges::any_of(images, [](const Image& image) { return image.unit != 0; });
+  index.map(1).text(hasUnits ? "images_in_units" : "images").array(images.size());
   for (const Image& image : images) {
     const Description& description = image.description;
-    index.map(5).text("format").text(formatName(description.format));
+    index.map(hasUnits ? 6 : 5).text("format").text(formatName(description.format));
+    if (hasUnits) index.text("unit").number(image.unit);
     index.text("target").text(description.target).text("version").text(description.version);
     writeBlob(index.text("code"), data, image.code);
     writeBlob(index.text("kernels"), data, writeKernelTable(description.kernels).bytes());

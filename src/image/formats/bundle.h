@@ -7,7 +7,7 @@
 namespace pka::image {
 
 bool isBundle(Bytes file);
-std::vector<Entry> openBundle(Bytes file);
+std::vector<Entry> openBundle(Bytes file, const SkipReport& skipped = {});
 std::vector<std::byte> writeBundle(std::span<const Image> images);
 
 // An image's kernel table holds what its code does not say: names, the caller's signature and the argument map.

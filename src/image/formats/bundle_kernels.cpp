@@ -150,6 +150,7 @@ void applyKernelTable(std::vector<Kernel>& kernels, Bytes table) {
     const auto found = pending.extract(record.symbol);
     if (!found) refuse("the bundle is damaged: it lists ", abbreviate(record.symbol), ", which its code does not have");
     record.params = std::move(found.mapped()->params);
+    record.isLocal = found.mapped()->isLocal;
     if (!mapFitsCode(record)) {
       refuse("the bundle is damaged: its argument map for ", formatSignature(record.symbol, record.signature),
              " does not fit its code, which takes ", formatSignature("", record.params));

@@ -77,7 +77,7 @@ void readAttributes(Kernel& kernel, Bytes section) {
 
 Description describeCubin(const ElfFile& file) {
   if (file.header().e_type == ET_REL) {
-    refuse("this is an unlinked CUDA object, as nvcc -dc makes; link it with nvcc -dlink -cubin");
+    throw UnusableImage("this is an unlinked CUDA object, as nvcc -dc makes; link it with nvcc -dlink -cubin");
   }
   const std::vector<ElfSymbol> symbols = file.symbols(SHT_SYMTAB);
   if (symbols.empty()) refuse("the cubin is truncated or damaged: it has no symbol table");
@@ -99,6 +99,7 @@ Description describeCubin(const ElfFile& file) {
     }
     if (symbol.type() != STT_FUNC || (symbol.entry.st_other & kEntryPointFlag) == 0) continue;
     Kernel& kernel = description.kernels.emplace_back(Kernel{.symbol = std::string(symbol.name)});
+    kernel.isLocal = ELF64_ST_BIND(symbol.entry.st_info) == STB_LOCAL;
     const auto information = sections.find(concat(".nv.info.", symbol.name));
     if (information == sections.end())
       refuse("the cubin is damaged: it has no information on ", abbreviate(symbol.name));

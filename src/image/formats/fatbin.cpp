@@ -1,11 +1,13 @@
 // Reads NVIDIA's container of cubins and PTX. The layout is the one that the fatbinary tool writes.
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <unordered_map>
 #include <utility>
 
 #include "image/byte_reader.h"
 #include "image/compression.h"
+#include "image/formats/contents.h"
 #include "image/formats/formats.h"
 #include "image/limits.h"
 
@@ -13,7 +15,6 @@ namespace pka::image {
 namespace {
 
 constexpr std::string_view kWhat = "the fatbin";
-constexpr std::string_view kMagic = "\x50\xed\x55\xba";
 
 struct FileHeader {
   std::uint32_t magic;
@@ -23,7 +24,7 @@ struct FileHeader {
 };
 
 struct MemberHeader {
-  enum Kind : std::uint16_t { kPtx = 1, kCubin = 2 };
+  enum Kind : std::uint16_t { kPtx = 1, kCubin = 2, kNvvmIr = 8 };
   enum Flag : std::uint64_t { kLz4 = 0x2000, kZstd = 0x8000, kSpecific = 0x100000, kFamily = 0x200000 };
 
   std::uint16_t kind;
@@ -54,6 +55,10 @@ struct Member {
   [[nodiscard]] std::string target() const {
     const char* const family = header.has(MemberHeader::kFamily) ? "f" : "";
     return concat("sm_", header.architecture, header.has(MemberHeader::kSpecific) ? "a" : family);
+  }
+
+  [[nodiscard]] std::string version() const {
+    return format() == Format::Ptx ? concat(header.major, '.', header.minor) : "";
   }
 
   [[nodiscard]] Image unpack() const {
@@ -94,41 +99,50 @@ class KindsFromPtx {
   std::unordered_map<std::string, std::vector<Param>> params_;
 };
 
-std::vector<Member> readMembers(Bytes file) {
-  const auto fileHeader = readAt<FileHeader>(file, 0, kWhat);
-  std::vector<Member> members;
-  for (ByteReader body(slice(file, fileHeader.headerBytes, fileHeader.bodyBytes, kWhat), kWhat); !body.atEnd();) {
-    const auto header = body.read<MemberHeader>();
-    if (header.headerBytes < sizeof header) refuse(kWhat, " is damaged: an image's header is too short");
-    body.take(header.headerBytes - sizeof header);
-    const Bytes payload = body.take(header.paddedBytes);
-    if (header.kind == MemberHeader::kPtx || header.kind == MemberHeader::kCubin) members.push_back({header, payload});
-    kImages.check(members.size());
+std::vector<Entry> entriesOf(const std::vector<Member>& members) {
+  const auto ptx = std::ranges::find(members, Format::Ptx, &Member::format);
+  const auto kinds = ptx != members.end() ? std::make_shared<KindsFromPtx>(*ptx) : nullptr;
+  std::vector<Entry> entries;
+  for (const Member& member : members) {
+    const auto read = [member] { return member.unpack(); };
+    Entry& entry = entries.emplace_back(Entry{member.format(), member.target(), member.version(), read, read});
+    if (member.format() == Format::Ptx || !kinds) continue;
+    entry.unpack = [member, kinds] {
+      Image image = member.unpack();
+      kinds->addTo(image.description);
+      return image;
+    };
   }
-  if (members.empty()) refuse(kWhat, " holds no cubin and no PTX; if it is for link-time optimisation, link it first");
-  return members;
+  return entries;
 }
 
 }  // namespace
 
-bool isFatbin(Bytes file) { return asText(file).starts_with(kMagic); }
-
-std::vector<Entry> openFatbin(Bytes file) {
-  const std::vector<Member> members = readMembers(file);
-  const auto ptx = std::ranges::find(members, Format::Ptx, &Member::format);
-  const auto kinds = ptx != members.end() ? std::make_shared<KindsFromPtx>(*ptx) : nullptr;
-  std::vector<Entry> entries;
-  entries.reserve(members.size());
-  for (const Member& member : members) {
-    const bool isText = member.format() == Format::Ptx;
-    const std::string version = isText ? concat(member.header.major, '.', member.header.minor) : "";
-    entries.push_back({member.format(), member.target(), version, [member, isText, kinds] {
-                         Image image = member.unpack();
-                         if (!isText && kinds) kinds->addTo(image.description);
-                         return image;
-                       }});
+std::size_t readFatbin(Bytes data, Contents& contents) {
+  const auto fileHeader = readAt<FileHeader>(data, 0, kWhat);
+  if (fileHeader.headerBytes < sizeof fileHeader) refuse(kWhat, " is damaged: its header is too short");
+  ByteReader body(slice(data, fileHeader.headerBytes, fileHeader.bodyBytes, kWhat), kWhat);
+  // A second image for one target is no other build of the same kernels, but another unit's.
+  std::vector<std::vector<Member>> units;
+  std::map<std::string, std::size_t> imagesOfTarget;
+  for (std::size_t count = 1; !body.atEnd(); ++count) {
+    kImages.check(count);
+    const auto header = body.read<MemberHeader>();
+    if (header.headerBytes < sizeof header) refuse(kWhat, " is damaged: an image's header is too short");
+    body.take(header.headerBytes - sizeof header);
+    const Member member{header, body.take(header.paddedBytes)};
+    if (header.kind == MemberHeader::kPtx || header.kind == MemberHeader::kCubin) {
+      const std::size_t unit = imagesOfTarget[concat(member.target(), ' ', member.version())]++;
+      (unit < units.size() ? units[unit] : units.emplace_back()).push_back(member);
+    } else {
+      contents.skip(
+          "a fatbin's image for ", member.target(), ", which is ",
+          header.kind == MemberHeader::kNvvmIr ? concat(kLtoIr) : concat("of the unknown kind ", header.kind));
+    }
   }
-  return entries;
+  if (fileHeader.bodyBytes == 0) contents.skip("an empty fatbin");
+  for (const std::vector<Member>& unit : units) contents.addUnit(entriesOf(unit));
+  return fileHeader.headerBytes + fileHeader.bodyBytes;
 }
 
 }  // namespace pka::image

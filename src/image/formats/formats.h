@@ -1,4 +1,4 @@
-// The readers of each format, for the rest of this folder. All throw PKA_ERROR_INVALID_IMAGE.
+// The readers of each format of image, for the rest of this folder. All throw PKA_ERROR_INVALID_IMAGE.
 #pragma once
 
 #include <optional>
@@ -9,13 +9,15 @@
 
 namespace pka::image {
 
-// == Bare images ==
-
 // Nothing for a container, or for a file that is no image.
 std::optional<Format> detectFormat(Bytes file);
 // Checks and describes code of a known format, and mends what a driver would trip over, such as a byte-order mark.
 Image makeImage(Format format, std::vector<std::byte> code);
-// Throws, with a message that says what the file is instead of an image.
+Entry openBareImage(Format format, Bytes file);
+inline constexpr std::string_view kLtoIr =
+    "LTO IR, the NVVM IR for link-time optimisation; link it first, with nvcc -dlink -cubin or nvJitLink";
+// What a file is that is no image, and what to do about it: "a gzip file; decompress it".
+std::string describeForeignFile(Bytes file);
 [[noreturn]] void refuseForeignFile(Bytes file);
 
 // These fill each kernel's symbol, params and requirements; makeImage adds the rest.
@@ -37,13 +39,5 @@ bool isCompilersOwn(std::string_view variable);
 std::string gfxTargetIn(std::string_view id);
 // At most UINT32_MAX.
 std::uint32_t threadsIn(const std::array<std::uint32_t, 3>& block);
-
-// == Containers ==
-
-Entry openBareImage(Format format, Bytes file);
-bool isFatbin(Bytes file);
-bool isOffloadBundle(Bytes file);
-std::vector<Entry> openFatbin(Bytes file);
-std::vector<Entry> openOffloadBundle(Bytes file);
 
 }  // namespace pka::image

@@ -100,11 +100,11 @@ std::string gfxTargetIn(std::string_view id) {
 Description describeHsaco(const ElfFile& file) {
   const Elf64_Ehdr& header = file.header();
   const unsigned version = header.e_ident[EI_ABIVERSION] + 2U;
-  if (header.e_type != ET_DYN) refuse("this is an unlinked AMD GPU object; link it with 'ld.lld -shared'");
+  if (header.e_type != ET_DYN) throw UnusableImage("this is an unlinked AMD GPU object; link it with 'ld.lld -shared'");
   if (header.e_ident[EI_OSABI] != kHsaAbi)
-    refuse("this AMD GPU code is for a graphics driver; build it for amdgcn-amd-amdhsa");
+    throw UnusableImage("this AMD GPU code is for a graphics driver; build it for amdgcn-amd-amdhsa");
   if (version == 2)
-    refuse(
+    throw UnusableImage(
         "this is an AMD code object of version 2, which has no readable metadata; build it with "
         "-mcode-object-version=5");
 

@@ -1,8 +1,9 @@
-// Reads clang's offload bundles, which hipcc --genco writes. They are unpacked here because old ROCm cannot.
+// Reads clang's offload bundles, which hipcc writes. They are unpacked here because old ROCm cannot.
 #include <memory>
 
 #include "image/byte_reader.h"
 #include "image/compression.h"
+#include "image/formats/contents.h"
 #include "image/formats/formats.h"
 #include "image/limits.h"
 
@@ -10,73 +11,112 @@ namespace pka::image {
 namespace {
 
 constexpr std::string_view kWhat = "the offload bundle";
-constexpr std::string_view kPlainMagic = "__CLANG_OFFLOAD_BUNDLE__";
-constexpr std::string_view kCompressedMagic = "CCOB";
 
-std::vector<std::byte> expand(Bytes file) {
-  ByteReader header(file, kWhat);
-  header.take(kCompressedMagic.size());
+struct Compressed {
+  Codec codec;
+  Bytes packed;
+  std::uint64_t unpackedBytes;
+  std::size_t totalBytes;  // with its header
+
+  [[nodiscard]] std::vector<std::byte> expand() const { return decompress(codec, packed, unpackedBytes, kWhat); }
+};
+
+Compressed readCompressedHeader(Bytes data) {
+  ByteReader header(data, kWhat);
+  header.take(kCompressedBundleMagic.size());
   const auto version = header.read<std::uint16_t>();
   const auto method = header.read<std::uint16_t>();
   if (version < 1 || version > 3) refuse(kWhat, " is compressed in version ", version, ", and pka reads 1 to 3");
   if (method > 1) refuse(kWhat, " is compressed by method ", method, ", and pka reads zlib and zstd");
+  const Codec codec = method == 0 ? Codec::Zlib : Codec::Zstd;
   const auto readSize = [&]() -> std::uint64_t {
     return version == 3 ? header.read<std::uint64_t>() : header.read<std::uint32_t>();
   };
-  const std::uint64_t totalBytes = version == 1 ? file.size() : readSize();
+  std::uint64_t totalBytes = version == 1 ? 0 : readSize();
   const std::uint64_t unpackedBytes = readSize();
   header.take(sizeof(std::uint64_t));  // a hash, which clang itself does not check
-  ByteReader body(slice(file, 0, totalBytes, kWhat), kWhat);
-  body.take(file.size() - header.rest().size());
-  return decompress(method == 0 ? Codec::Zlib : Codec::Zstd, body.rest(), unpackedBytes, kWhat);
+  const std::size_t headerBytes = data.size() - header.rest().size();
+  if (version == 1) totalBytes = headerBytes + packedSize(codec, header.rest(), kWhat);
+  ByteReader body(slice(data, 0, totalBytes, kWhat), kWhat);
+  body.take(headerBytes);
+  return {codec, body.rest(), unpackedBytes, totalBytes};
 }
 
-// Nothing for the host's entry, for bitcode, and for the flavour of SPIR-V that only ROCm's own compiler takes.
-std::optional<Entry> openMember(std::string_view id, Bytes code) {
-  if (id.starts_with("host-") || id.find("amdgcnspirv") != std::string_view::npos) return std::nullopt;
-  const std::optional<Format> format = detectFormat(code);
-  if (!format) return std::nullopt;
-  const std::string target = gfxTargetIn(id);
-  if (format != Format::Hsaco || target.empty()) return openBareImage(*format, code);
-  return Entry{Format::Hsaco, target, "", [code] { return makeImage(Format::Hsaco, {code.begin(), code.end()}); }};
-}
-
-std::vector<Entry> openPlain(Bytes file) {
-  ByteReader table(file, kWhat);
-  if (asText(table.take(kPlainMagic.size())) != kPlainMagic) refuse(kWhat, " holds something else when decompressed");
+// Calls `visit(id, code)` for each part, and returns the bundle's size.
+template <typename Visit>
+std::size_t forEachPart(Bytes data, const Visit& visit) {
+  ByteReader table(data, kWhat);
+  if (asText(table.take(kOffloadBundleMagic.size())) != kOffloadBundleMagic) {
+    refuse(kWhat, " holds something else when decompressed");
+  }
   const auto count = table.read<std::uint64_t>();
   kImages.check(count);
-  std::vector<Entry> entries;
-  std::vector<std::string> ids;
   std::uint64_t totalBytes = 0;
+  std::size_t end = 0;
   for (std::uint64_t i = 0; i < count; ++i) {
     const auto offset = table.read<std::uint64_t>();
-    const Bytes code = slice(file, offset, table.read<std::uint64_t>(), kWhat);
+    const Bytes code = slice(data, offset, table.read<std::uint64_t>(), kWhat);
     const std::string_view id = asText(table.take(table.read<std::uint64_t>()));
+    end = std::max(end, offset + code.size());
     totalBytes += code.size();
-    if (totalBytes > file.size()) refuse(kWhat, " is damaged: its images overlap");
-    if (std::optional<Entry> entry = openMember(id, code)) entries.push_back(std::move(*entry));
-    ids.push_back(abbreviate(id));
+    if (totalBytes > end) refuse(kWhat, " is damaged: its images overlap");
+    visit(id, code);
   }
-  if (entries.empty()) {
-    refuse(kWhat, " holds no linked code for a GPU, only [", abbreviate(join(ids, ", "), 400),
-           "]; build it with --offload-arch=gfx..., and without -fgpu-rdc");
+  return std::max(end, data.size() - table.rest().size());
+}
+
+// A library's bundles may expand to many times its size, so only the one that was used last stays expanded.
+Bytes expandOnce(const Compressed& bundle, Contents::Expanded& latest) {
+  if (latest.from != bundle.packed.data()) {
+    latest = {};
+    latest = {bundle.packed.data(), bundle.expand()};
   }
-  return entries;
+  return latest.bytes;
 }
 
 }  // namespace
 
-bool isOffloadBundle(Bytes file) {
-  return asText(file).starts_with(kPlainMagic) || asText(file).starts_with(kCompressedMagic);
+std::optional<Entry> openBundledPart(std::string_view id, Bytes code, Contents& contents) {
+  const std::string target = gfxTargetIn(id);
+  if (id.starts_with("host-") && code.size() <= 1) return std::nullopt;  // only a placeholder
+  if (id.starts_with("host-")) {
+    contents.skip("the host's part of an offload bundle");
+  } else if (id.find("amdgcnspirv") != std::string_view::npos) {
+    contents.skip(abbreviate(id), ", a flavour of SPIR-V that only ROCm compiles; build it with --offload-arch=gfx...");
+  } else if (asText(code).starts_with("BC\xc0\xde")) {
+    contents.skip(abbreviate(id), ", which is LLVM bitcode; link it, or build it without -fgpu-rdc");
+  } else if (!target.empty() && detectFormat(code) == Format::Hsaco) {
+    return Entry{Format::Hsaco, target, "", [code] { return makeImage(Format::Hsaco, {code.begin(), code.end()}); }};
+  } else {
+    return openPart(id, code, contents);
+  }
+  return std::nullopt;
 }
 
-std::vector<Entry> openOffloadBundle(Bytes file) {
-  if (asText(file).starts_with(kPlainMagic)) return openPlain(file);
-  const auto expanded = std::make_shared<const std::vector<std::byte>>(expand(file));
-  std::vector<Entry> entries = openPlain(*expanded);
-  for (Entry& entry : entries) entry.unpack = [expanded, unpack = std::move(entry.unpack)] { return unpack(); };
-  return entries;
+std::size_t readOffloadBundle(Bytes data, Contents& contents) {
+  std::vector<Entry> unit;
+  std::size_t bytes = 0;
+  if (asText(data).starts_with(kOffloadBundleMagic)) {
+    bytes = forEachPart(data, [&](std::string_view id, Bytes code) {
+      if (std::optional<Entry> entry = openBundledPart(id, code, contents)) unit.push_back(std::move(*entry));
+    });
+  } else {
+    const Compressed bundle = readCompressedHeader(data);
+    const Bytes plain = expandOnce(bundle, *contents.expanded);
+    forEachPart(plain, [&](std::string_view id, Bytes code) {
+      std::optional<Entry> entry = openBundledPart(id, code, contents);
+      if (!entry) return;
+      entry->unpack = [bundle, latest = contents.expanded, format = entry->format,
+                       offset = static_cast<std::size_t>(code.data() - plain.data()), size = code.size()] {
+        const Bytes again = expandOnce(bundle, *latest).subspan(offset, size);
+        return makeImage(format, {again.begin(), again.end()});
+      };
+      unit.push_back(std::move(*entry));
+    });
+    bytes = bundle.totalBytes;
+  }
+  contents.addUnit(std::move(unit));
+  return bytes;
 }
 
 }  // namespace pka::image

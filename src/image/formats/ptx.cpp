@@ -60,20 +60,20 @@ class PtxReader {
 
   Description read() && {
     readHeader();
-    bool external = false;
+    std::string_view previous;
     while (!lexer_.peek().empty()) {
       const std::string_view token = lexer_.take();
       if (token == ".entry")
-        readKernel();
+        readKernel(previous != ".visible" && previous != ".weak");
       else if (token == ".func")
         skipFunction();
       else if (token == ".global" || token == ".const")
-        readVariables(external);
+        readVariables(previous == ".extern");
       else if (token == "{")
         skipPast("{", "}");
       else if (token == ".address_size" && lexer_.takeNumber() != 64)
         refuse("this is 32-bit PTX; compile it for nvptx64, or with -m64");
-      external = token == ".extern";
+      previous = token;
     }
     return std::move(description_);
   }
@@ -169,8 +169,8 @@ class PtxReader {
     return shape;
   }
 
-  void readKernel() {
-    Kernel kernel{.symbol = std::string(takeName())};
+  void readKernel(bool isLocal) {
+    Kernel kernel{.symbol = std::string(takeName()), .isLocal = isLocal};
     if (lexer_.accept("(") && !lexer_.accept(")")) {
       do {
         kernel.params.push_back(readParam());

@@ -10,7 +10,9 @@
 #include "image/formats/bundle.h"
 #include "image/limits.h"
 #include "image/packing/argument_map.h"
+#include "image/packing/assign_units.h"
 #include "image/packing/rename.h"
+#include "image/selection.h"
 #include "image/spellings.h"
 
 namespace pka::image {
@@ -96,20 +98,30 @@ std::vector<Group> groupKernels(std::vector<PackInput>& inputs) {
   return groups;
 }
 
+// Whether one device could load both, though they are different kernels.
+bool areRivals(const Member& first, const Member& second) {
+  const Image& one = first.input->image;
+  const Image& other = second.input->image;
+  return first.input == second.input ||
+         (one.unit != other.unit && first.kernel->sourceSymbol != second.kernel->sourceSymbol &&
+          areForOneVendor(one.description.format, other.description.format));
+}
+
 // Every name of any member then finds the kernel on every device.
 void mergeNames(const Group& group) {
   Kernel merged{.sourceSymbol = group.front().kernel->sourceSymbol};
   for (const Member& member : group) {
     for (const std::string& alias : member.kernel->aliases) addAlias(merged, alias);
   }
-  for (std::size_t i = 1; i < group.size(); ++i) {
-    if (group[i].input == group[i - 1].input) {
+  for (const Member& member : group) {
+    if (member.kernel->sourceSymbol == merged.sourceSymbol) continue;
+    for (const Member& other : group) {
+      if (&other == &member || !areRivals(other, member)) continue;
       fail(PKA_ERROR_INVALID_VALUE, "one name cannot stand for two kernels: '",
-           abbreviate(join(merged.aliases, "', '")), "' would mean both ",
-           abbreviate(group[i - 1].kernel->sourceSymbol), " and ", abbreviate(group[i].kernel->sourceSymbol), " in ",
-           labelOf(*group[i].input));
+           abbreviate(join(merged.aliases, "', '")), "' would mean both ", abbreviate(other.kernel->sourceSymbol),
+           " and ", abbreviate(member.kernel->sourceSymbol), " in ", labelOf(*member.input));
     }
-    if (group[i].kernel->sourceSymbol != merged.sourceSymbol) addAlias(merged, group[i].kernel->sourceSymbol);
+    addAlias(merged, member.kernel->sourceSymbol);
   }
   for (const Member& member : group) {
     member.kernel->sourceSymbol = merged.sourceSymbol;
@@ -168,16 +180,34 @@ void mergeSignatures(const Group& group) {
   }
 }
 
+// An image lacks a kernel that its unit has, unless another unit brings that kernel to the same target.
 void reportMissingKernels(const std::vector<PackInput>& inputs, const std::vector<Group>& groups,
                           const std::function<void(const std::string&)>& warn) {
-  for (const PackInput& input : inputs) {
-    const std::size_t missing = groups.size() - input.image.description.kernels.size();
-    if (missing == 0) continue;
-    const auto lacked = std::ranges::find_if(
-        groups, [&](const Group& group) { return std::ranges::find(group, &input, &Member::input) == group.end(); });
-    warn(concat(labelOf(input), " lacks ", missing, " of the ", groups.size(), " kernels, such as ",
-                shownName(*lacked->front().kernel), "; a device loads one image only"));
+  constexpr std::size_t kMostWarnings = 8;
+  std::unordered_map<std::uint32_t, std::vector<const Group*>> groupsOfUnit;
+  for (const Group& group : groups) {
+    for (const Member& member : group) {
+      std::vector<const Group*>& known = groupsOfUnit[member.input->image.unit];
+      if (known.empty() || known.back() != &group) known.push_back(&group);
+    }
   }
+  std::size_t lacking = 0;
+  for (const PackInput& input : inputs) {
+    const std::vector<const Group*>& wanted = groupsOfUnit[input.image.unit];
+    if (wanted.size() == input.image.description.kernels.size()) continue;
+    const auto supplies = [&](const Member& member) {
+      const Image& other = member.input->image;
+      return member.input == &input ||
+             (other.unit != input.image.unit && other.description.format == input.image.description.format &&
+              other.description.target == input.image.description.target);
+    };
+    const auto isLacked = [&](const Group* group) { return std::ranges::none_of(*group, supplies); };
+    const auto lacked = std::ranges::find_if(wanted, isLacked);
+    if (lacked == wanted.end() || ++lacking > kMostWarnings) continue;
+    warn(concat(labelOf(input), " lacks ", std::ranges::count_if(wanted, isLacked), " of the ", wanted.size(),
+                " kernels, such as ", shownName(*(*lacked)->front().kernel), "; a device loads one image only"));
+  }
+  if (lacking > kMostWarnings) warn(concat(lacking - kMostWarnings, " more images lack some kernels"));
 }
 
 }  // namespace
@@ -205,8 +235,8 @@ Kernel* matchKernel(std::vector<Kernel>& kernels, const KernelNames& names, cons
 std::vector<std::byte> packBundle(std::vector<PackInput> inputs, const std::vector<NameRule>& names,
                                   const std::function<void(const std::string&)>& warn) {
   if (inputs.empty()) fail(PKA_ERROR_INVALID_VALUE, "a bundle needs at least one image");
-  kImages.check(inputs.size());
   applyRules(inputs, names);
+  assignUnits(inputs);
   const std::vector<Group> groups = groupKernels(inputs);
   for (const Group& group : groups) {
     mergeNames(group);
