@@ -1,6 +1,6 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(pka_cli files.cpp main.cpp)
+add_executable(pka_cli files.cpp main.cpp outputs.cpp)
 add_executable(pka::cli ALIAS pka_cli)
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(pka_cli PROPERTIES OUTPUT_NAME pka EXPORT_NAME cli INSTALL_RPATH "$ORIGIN/${bin_to_lib}")

@@ -1,4 +1,4 @@
-// The files that a command line names.
+// Reads the files that a command line names.
 #pragma once
 
 #include <string>
@@ -8,16 +8,11 @@
 
 namespace pka::cli {
 
-// Every image of a file, unpacked. An error names the file.
+// Tells stderr of each part of the file that is skipped.
+image::SkipReport warnOfSkipped(const std::string& path);
+// Every image of a file, described but without its code. An error names the file.
 std::vector<image::Image> readImages(const std::string& path);
 // For a file that may hold anything, and so has no reader that would notice a git-lfs pointer in its place.
 std::vector<std::byte> readData(const std::string& path);
-
-// Whether writing to `output` would replace `other`, under any spelling. Neither needs to exist yet.
-bool wouldReplace(const std::string& output, const std::string& other);
-// Throws UsageError if it would.
-void protectInput(const std::string& output, const std::string& input);
-// Finds a mistyped path before the work is done, and before another output has been replaced.
-void checkOutputPath(const std::string& output);
 
 }  // namespace pka::cli

@@ -25,7 +25,7 @@ endif()
 pka_add_test_on_devices(cli.version1 DEVICES ${devices}
   COMMAND ${python} "${here}/test_version1.py" ENVIRONMENT ${variables})
 
-set(topics inspect pack)
+set(topics inspect libraries outputs pack)
 # A sanitizer cannot start under a cap on memory.
 if(NOT PKA_SANITIZE)
   list(APPEND topics inspect_limits)

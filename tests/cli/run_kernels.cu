@@ -1,9 +1,29 @@
 // Kernels for the tests of pka run.
+#include <cuda_fp16.h>
+
+struct __nv_bfloat16 {
+  unsigned short bits;
+};
+
 extern "C" {
 
 __global__ void saxpy(int n, float a, const float* x, float* y) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) y[i] = a * x[i] + y[i];
+}
+
+// These have no bounds test, and the first knows of one block only.
+__global__ void scale(float* x, float factor) { x[threadIdx.x] *= factor; }
+__global__ void number(int* out, int* threads) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  atomicAdd(threads, 1);
+}
+__global__ void spread(float4* x) { x[blockIdx.x * blockDim.x + threadIdx.x].w = 1; }
+
+__global__ void storeNarrow(float* out, __half narrow, __nv_bfloat16 brain, bool flag) {
+  out[0] = __half2float(narrow);
+  out[1] = __int_as_float(brain.bits << 16);
+  out[2] = flag ? 1 : 0;
 }
 
 __global__ void storeShape(unsigned* out) {

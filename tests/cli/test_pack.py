@@ -65,7 +65,7 @@ class Files(PackTest):
         self.fails("out.pka': File too large", "pack", "-o", "out.pka", *SYCL, preexec_fn=fill_the_disk)
         self.assertEqual(old.read_text(), "old")
         self.assertEqual(os.listdir(self.folder), ["out.pka"])
-        self.fails("No such file", "pack", "-o", "missing/out.pka", *SYCL)
+        self.fails("folder does not exist", "pack", "-o", "missing/out.pka", *SYCL)
 
     def test_a_link_or_a_pipe_is_written_through(self):
         self.packed(*SYCL)
@@ -162,6 +162,10 @@ class Triton(PackTest):
         text = json.dumps(TRITON_METADATA, indent=2, ensure_ascii=False)
         for variant in ("\ufeff" + text, "\n" + text.replace("\n", "\r\n"), text + "\0", text + " // café"):
             self.assertEqual(self.packed(image, self.write("métadonnées.txt", variant)), expected)
+
+    def test_a_large_json_takes_linear_time(self):
+        extras = {f"key{i}": {} for i in range(300_000)} | {"list": [{}] * 300_000}
+        self.assertEqual(self.packed(*self.files(**extras))[0]["block"], [256, 1, 1])
 
     def test_the_wrong_json_is_refused(self):
         self.refused("blocks of 128 threads, but the image before it requires 256x1x1", *self.files(num_warps=4))

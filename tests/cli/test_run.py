@@ -62,15 +62,73 @@ class Launches(RunTest):
             self.launch("storeShape", "out:u32:6:shape.npy", *options.split())
             self.assertEqual(self.load("shape.npy").tolist(), shape)
 
+    def test_by_default_each_element_gets_one_thread(self):
+        for count in (4, 300):
+            self.write("v.npy", npy(self.x[:count]))
+            self.launch("scale", "inout:v.npy:w.npy", "10")
+            np.testing.assert_array_equal(self.load("w.npy"), 10 * self.x[:count], strict=True)
+        for count in (1, 5000, 8209):
+            self.launch("number", f"out:i32:{count}:o.npy", "out:i32:1:threads.npy")
+            self.assertEqual((self.load("o.npy").tolist(), self.load("threads.npy")[0]), (list(range(count)), count))
+        self.launch("spread", "out:f32:50000x4:o.npy")
+        np.testing.assert_array_equal(self.load("o.npy"), np.tile(np.float32([0, 0, 0, 1]), (50000, 1)))
+
+    def test_spare_threads_do_no_harm_and_an_overrun_saves_nothing(self):
+        for options in ("-b 64", "-n 5"):
+            self.launch("number", "out:i32:5:o.npy", "zeros:i32:1", *options.split())
+            self.assertEqual(self.load("o.npy").tolist(), list(range(5)))
+        self.refused("wrote past the end", "number", "out:i32:5:p.npy", "zeros:i32:1", "-g", "1", "-b", "64", status=1)
+        self.refused("wrote past the end", "number", "zeros:i32:5", "out:i32:100000:p.npy", status=1)
+        self.assertFalse((self.folder / "p.npy").exists())
+
+    def test_plain_numbers_become_halves_and_bools(self):
+        self.launch("storeNarrow", "out:f32:3:o.npy", "1.5", "-3", "true")
+        self.assertEqual(self.load("o.npy").tolist(), [1.5, -3, 1])
+        self.refused("'2' is not a bool", "storeNarrow", "out:f32:3:o.npy", "1", "1", "2")
+
+    def test_an_array_of_another_type_passes_only_as_bytes(self):
+        self.write("wide.npy", npy(self.x.view(np.float64)))
+        for word in ("wide.npy", "zeros:f64:1000", "zeros:i32:1000"):
+            self.refused("put bytes: before it", "saxpy", "1000", "1", word, "out:f32:1000:y.npy", status=1)
+        self.write("pairs.npy", npy(self.x.view(np.complex64).astype(">c8")))
+        for word in ("bytes:wide.npy", "bytes:in:wide.npy", "pairs.npy"):
+            self.launch("saxpy", "1000", "1", word, "out:f32:1000:y.npy")
+            np.testing.assert_array_equal(self.load("y.npy"), self.x)
+
 
 class Files(RunTest):
-    def test_every_version_and_order_keeps_its_layout(self):
-        y = np.asfortranarray(self.x.reshape(20, 50))
-        for version in [(1, 0), (2, 0), (3, 0)]:
-            self.write("y: ü.dat", npy(y, version))
-            self.launch("saxpy", "1000", "1", "in:y: ü.dat", "inout:y: ü.dat:sum.npy")
-            np.testing.assert_array_equal(self.load("sum.npy"), 2 * y, strict=True)
-            self.assertEqual((self.folder / "y: ü.dat").read_bytes(), npy(y, version))
+    def test_the_kernel_sees_c_order_and_native_bytes_however_a_file_stores_them(self):
+        values = self.x.reshape(10, 1, 4, 25)
+        for version, kind, order in [((1, 0), "<f4", "F"), ((2, 0), ">f4", "C"), ((3, 0), ">f4", "F")]:
+            stored = values.astype(kind, order=order)
+            self.write("y: ü.dat", npy(stored, version))
+            self.launch("saxpy", "1000", "1", "in:y: ü.dat", "out:f32:1000:flat.npy")
+            np.testing.assert_array_equal(self.load("flat.npy"), self.x)
+            self.launch("saxpy", "1000", "2", "x.npy", "inout:y: ü.dat:sum.npy")
+            np.testing.assert_array_equal(self.load("sum.npy"), (3 * values).astype(kind), strict=True)
+            self.assertEqual(np.isfortran(self.load("sum.npy")), order == "F")
+            self.assertEqual((self.folder / "y: ü.dat").read_bytes(), npy(stored, version))
+
+    def test_bytes_keeps_the_order_of_the_file(self):
+        self.write("m.npy", npy(self.x.reshape(20, 50).T))
+        self.launch("saxpy", "1000", "1", "bytes:m.npy", "out:f32:1000:flat.npy")
+        np.testing.assert_array_equal(self.load("flat.npy"), self.x)
+
+    def test_text_is_neither_read_as_numbers_nor_overwritten(self):
+        text = "1.0,2.0,3.0,4.0\n"
+        for name, content in {
+            "x.csv": text.encode(),
+            "x.bin": text.encode("utf-8-sig"),
+            "x.dat": f"température\r\n{text}".encode("latin-1"),
+            "x": text.encode("utf-16"),
+        }.items():
+            path = self.write(name, content)
+            self.refused("is text", "scale", f"inout:{name}", "10", "-n", "4", status=1)
+            self.refused(name, "scale", f"out:f32:4:{name}", "10")
+            self.assertEqual(path.read_bytes(), content)
+        self.refused("end its name in .npy or .bin", "scale", "out:f32:4:new.csv", "10")
+        self.launch("scale", "bytes:inout:x.csv:copy.bin", "1", "-n", "4")
+        self.assertEqual((self.folder / "copy.bin").read_text(), text)
 
     def test_a_file_that_is_written_back_keeps_its_format(self):
         self.write("y.dat", npy(self.x))
@@ -111,7 +169,7 @@ class Files(RunTest):
         for words, content in {
             "needs 4000 bytes of data, and it has 3999": whole[:-1],
             "ends inside its header": whole[:40],
-            "big-endian": npy(self.x.astype(">f4")),
+            "no kernel takes its type": npy(self.x.astype(np.longdouble)),
             "is not a number": npy(np.array(["text"])),
             "holds records": npy(np.zeros(2, "i4,f4")),
             "overflows": whole.replace(b"(1000,), }" + b" " * 17, b"(9223372036854775807, 4), }"),
@@ -163,6 +221,9 @@ class Words(RunTest):
         self.refused("but the kernel takes f32", "saxpy", "1", "f64:1", "x.npy", "inout:x.npy", status=1)
         self.refused("saxpy", "saxpi", status=1)
         self.refused("and the host has", "storeShape", "out:u32:1000000x1000000000:o.npy", status=1)
+
+    def test_a_number_of_structs_is_never_guessed(self):
+        self.refused("the kernel takes structs", "storeBits16", "out:u8:8:bits.npy", "bytes:0102")
 
     def test_a_number_is_never_guessed(self):
         self.write("k.ptx", PTX_HEADER + ".visible .entry k(.param .b32 value) {ret;}")

@@ -13,6 +13,7 @@
 #include "cli/build/interruption.h"
 #include "cli/build/job.h"
 #include "cli/files.h"
+#include "cli/outputs.h"
 #include "image/byte_reader.h"
 #include "image/demangle.h"
 #include "image/formats/formats.h"
@@ -80,14 +81,46 @@ void checkSource(const std::string& path) {
   }
 }
 
+std::string escapeForMake(std::string_view path) {
+  std::string escaped;
+  for (const char c : path) {
+    if (c == ' ' || c == '#') escaped += '\\';
+    if (c == '$') escaped += '$';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string unescapeFromMake(std::string_view word) {
+  std::string path;
+  for (std::size_t i = 0; i < word.size(); ++i) {
+    const std::string_view pair = word.substr(i, 2);
+    path += word[pair == "\\ " || pair == "\\#" || pair == "$$" ? ++i : i];
+  }
+  return path;
+}
+
+// One rule and no recipe, which a makefile would have. Its target is a bundle, unless the file's name says enough.
+bool isDependencyFile(const OldFile& old, const std::string& output) {
+  std::string_view text = old.start;
+  const std::string_view target = text.substr(0, text.find(": "));
+  while (image::takeLine(text).ends_with('\\')) {
+  }
+  return old.extension == ".d" || (trim(text).empty() && (target.ends_with(".pka") || target == escapeForMake(output)));
+}
+
 void checkFiles(const Options& options) {
   for (const std::string& source : options.sources.files) {
     checkSource(source);
     protectInput(options.output, source);
     protectInput(options.dependencyFile, source);
   }
-  checkOutputPath(options.output);
   if (wouldReplace(options.output, options.dependencyFile)) throw UsageError("--depfile and -o name the same file");
+  checkBundleOutput(options.output);
+  if (!options.dependencyFile.empty()) {
+    checkOutput(options.dependencyFile, "a make rule from pka build",
+                [&](const OldFile& old) { return isDependencyFile(old, options.output); });
+  }
   const auto isEmpty = [](const std::string& value) { return value.empty(); };
   if (std::ranges::any_of(options.sources.defines + options.sources.includeFolders, isEmpty)) {
     throw UsageError("-D and -I need a value that is not empty");
@@ -156,16 +189,6 @@ void unifySymbols(std::vector<image::PackInput>& images) {
   }
 }
 
-std::string escapeForMake(std::string_view path) {
-  std::string escaped;
-  for (const char c : path) {
-    if (c == ' ' || c == '#') escaped += '\\';
-    if (c == '$') escaped += '$';
-    escaped += c;
-  }
-  return escaped;
-}
-
 int run(const Options& options) {
   Arguments targets = splitTargets(options.targets);
   checkFiles(options);
@@ -192,6 +215,10 @@ int run(const Options& options) {
     throw std::runtime_error(
         "the sources define no kernel; a template needs an instantiation, such as `template __global__ void "
         "scale<float>(float*);`");
+  }
+  for (const std::string& file : results.filesRead) {
+    protectInput(options.output, unescapeFromMake(file));
+    protectInput(options.dependencyFile, unescapeFromMake(file));
   }
   unifySymbols(results.images);
   const std::vector<std::byte> bundle = image::packBundle(std::move(results.images));

@@ -3,9 +3,15 @@
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <filesystem>
 #include <stdexcept>
+#include <utility>
 
+#include "cli/command.h"
+#include "cli/devices/data_formats.h"
+#include "cli/devices/scalars.h"
 #include "cli/files.h"
+#include "cli/outputs.h"
 #include "support/text.h"
 
 namespace pka::cli {
@@ -60,11 +66,63 @@ std::uint64_t elementBytes(const std::string& type) {
   if (size == 0 || std::string_view("biufcV").find(type[1]) == std::string_view::npos) {
     throw std::runtime_error(concat("its type, ", abbreviate(type), ", is not a number"));
   }
-  if (type[0] == '>' && size > 1) {
-    throw std::runtime_error(concat("it is big-endian; convert it with array.astype('<", type.substr(1), "')"));
-  }
   return size;
 }
+
+// A complex number is two numbers.
+std::uint64_t numberBytes(const std::string& type) { return elementBytes(type) / (type[1] == 'c' ? 2 : 1); }
+
+std::uint32_t elementTypeOf(const std::string& type) {
+  if (type[1] == 'V') return 0;  // plain bytes, as which bfloat16 is saved
+  const std::uint64_t size = numberBytes(type);
+  const ScalarType* known = findNumpyType(concat(size == 1 ? '|' : '<', type[1] == 'c' ? 'f' : type[1], size));
+  if (known == nullptr) {
+    throw std::runtime_error(concat("no kernel takes its type, ", type, "; convert it with array.astype()"));
+  }
+  return known->argType;
+}
+
+// Its own inverse.
+void swapBytesIfBigEndian(HostArray& array) {
+  if (array.numpyType[0] != '>' || array.numpyType[1] == 'V') return;
+  const auto size = static_cast<std::ptrdiff_t>(numberBytes(array.numpyType));
+  for (auto number = array.data.begin(); number != array.data.end(); number += size)
+    std::reverse(number, number + size);
+}
+
+// `extents` are those of `data`, with the one whose index changes fastest first. In the result the last one's does.
+std::vector<std::byte> transposed(const std::vector<std::byte>& data, std::vector<std::uint64_t> extents,
+                                  std::uint64_t size) {
+  std::erase(extents, 1);
+  if (extents.size() < 2 || data.empty()) return data;
+  std::vector<std::uint64_t> strides(extents.size(), size);
+  for (std::size_t axis = 1; axis < extents.size(); ++axis) strides[axis] = strides[axis - 1] * extents[axis - 1];
+  std::vector<std::byte> result(data.size());
+  std::vector<std::uint64_t> index(extents.size());
+  for (std::uint64_t to = 0, from = 0; to < result.size(); to += size) {
+    std::memcpy(&result[to], &data[from], size);
+    for (std::size_t axis = extents.size(); axis-- > 0;) {
+      from += strides[axis];
+      if (++index[axis] < extents[axis]) break;
+      from -= strides[axis] * std::exchange(index[axis], 0);
+    }
+  }
+  return result;
+}
+
+void convertForKernel(HostArray& array) {
+  array.elementType = elementTypeOf(array.numpyType);
+  swapBytesIfBigEndian(array);
+  if (array.isFortranOrder) array.data = transposed(array.data, array.shape, elementBytes(array.numpyType));
+}
+
+void convertForFile(HostArray& array) {
+  swapBytesIfBigEndian(array);
+  if (!array.isFortranOrder) return;
+  array.data = transposed(array.data, {array.shape.rbegin(), array.shape.rend()}, elementBytes(array.numpyType));
+}
+
+std::string extensionOf(const std::string& path) { return std::filesystem::path(path).extension(); }
 
 // Moves the file's header out of `array.data`, into the other fields.
 void takeHeader(HostArray& array, std::string_view file) {
@@ -110,26 +168,44 @@ std::uint64_t totalOf(const std::vector<std::uint64_t>& shape, std::uint64_t eac
   return each;
 }
 
-HostArray readArray(const std::string& path) {
+HostArray readArray(const std::string& path, bool asStored) {
   HostArray array{.data = readData(path)};
   const std::string_view file(reinterpret_cast<const char*>(array.data.data()), array.data.size());
   if (!file.starts_with(kMagic)) {
     if (path.ends_with(".npy")) throw std::runtime_error(path + " is not a NumPy file: it lacks the magic number");
-    if (path.ends_with(".npz")) throw std::runtime_error(path + " is an archive of arrays; unzip it, and name one");
+    if (const std::string_view format = formatOfData(extensionOf(path), file); !format.empty() && !asStored) {
+      throw std::runtime_error(concat(path, " is ", format,
+                                      ", not raw numbers; save its values with numpy.save(), or put bytes: before this "
+                                      "argument if its very bytes are meant"));
+    }
     array.shape = {file.size()};
     array.isRaw = true;
     return array;
   }
   try {
     takeHeader(array, file);
+    if (!asStored) convertForKernel(array);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(concat("cannot use ", path, ": ", error.what()));
   }
   return array;
 }
 
-void writeArray(const std::string& path, const HostArray& array, bool asNumpy) {
+void checkArrayOutput(const std::string& path, bool asNumpy, bool anyName) {
+  if (const std::string_view format = formatOfData(extensionOf(path), ""); !format.empty() && !anyName) {
+    throw UsageError(concat("a file named '", abbreviate(path, 400), "' should be ", format,
+                            ", but pka writes raw bytes; end its name in .npy or .bin"));
+  }
+  checkOutput(path, asNumpy ? "a NumPy file" : "a file of raw numbers", [&](const OldFile& old) {
+    if (asNumpy) return old.extension == ".npy" || old.start.starts_with(kMagic);
+    const std::string_view format = formatOfData(old.extension, old.start);
+    return format.empty() || (anyName && format == formatOfData(old.extension, ""));
+  });
+}
+
+void writeArray(const std::string& path, HostArray array, bool asNumpy) {
   if (!asNumpy) return image::writeFileAtomically(path, array.data);
+  if (!array.isAsStored) convertForFile(array);
   const std::string header = makeHeader(array);
   std::vector<std::byte> file(header.size() + array.data.size());
   std::memcpy(file.data(), header.data(), header.size());

@@ -1,12 +1,16 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <iomanip>
 #include <iostream>
+#include <map>
 
 #include "cli/command.h"
-#include "cli/devices/machine.h"
-#include "cli/devices/run_arguments.h"
+#include "cli/devices/guarded_array.h"
+#include "cli/devices/run_shape.h"
 #include "cli/devices/scalars.h"
-#include "cli/files.h"
+#include "cli/outputs.h"
+#include "image/files.h"
 #include "support/text.h"
 
 namespace pka::cli {
@@ -17,36 +21,23 @@ struct Settings {
   std::string kernel;
   std::vector<std::string> words;
   std::string selector;
-  std::string grid;
-  std::string block;
-  std::string items;
-  std::string sharedBytes = "0";
+  ShapeOptions shape;
   std::string repeat = "0";
 };
 
-std::uint64_t countOption(const char* option, const std::string& text, std::uint64_t most) {
-  return at(option, [&] { return parseCount(text, most); });
-}
-
-Dim3 shapeOption(const char* option, const std::string& text) {
-  return at(option, [&] {
-    std::vector<std::uint64_t> sizes = parseExtents(text);
-    if (sizes.size() > 3 || std::ranges::min(sizes) == 0 || std::ranges::max(sizes) > UINT32_MAX) {
-      throw UsageError(concat("expected one to three sizes from 1 to ", UINT32_MAX, ", as in 16x16"));
-    }
-    sizes.resize(3, 1);
-    return Dim3(sizes[0], sizes[1], sizes[2]);
-  });
-}
-
 std::string toText(Dim3 size) { return concat(size.x, 'x', size.y, 'x', size.z); }
 
-void checkOutput(const std::string& path, const std::vector<RunArgument>& earlier, const std::string& imageFile) {
-  checkOutputPath(path);
+void checkOutputOf(const RunArgument& argument, const std::vector<RunArgument>& earlier, const std::string& imageFile) {
+  const std::string& path = argument.outputPath;
   protectInput(path, imageFile);
-  for (const RunArgument& argument : earlier) {
-    if (wouldReplace(path, argument.outputPath)) throw UsageError("an earlier argument is written to the same file");
+  for (const RunArgument& other : earlier) {
+    if (wouldReplace(path, other.outputPath)) throw UsageError("an earlier argument is written to the same file");
   }
+  if (!argument.isInPlace) checkArrayOutput(path, argument.outputIsNumpy, argument.array->isAsStored);
+}
+
+std::string placeOf(std::size_t argument, const Settings& settings, const Kernel& kernel) {
+  return concat("argument ", argument, " of ", kernel.signature(), ", '", abbreviate(settings.words[argument]), '\'');
 }
 
 std::vector<RunArgument> parseArguments(const Settings& settings, const Kernel& kernel) {
@@ -58,38 +49,22 @@ std::vector<RunArgument> parseArguments(const Settings& settings, const Kernel& 
   }
   std::vector<RunArgument> arguments;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string place = concat("argument ", i, " of ", kernel.signature(), ", '", abbreviate(words[i]), '\'');
+    const std::string place = placeOf(i, settings, kernel);
     RunArgument argument = at(place, [&] { return parseRunArgument(words[i], params[i]); });
-    if (!argument.outputPath.empty()) at(place, [&] { checkOutput(argument.outputPath, arguments, settings.file); });
+    if (!argument.outputPath.empty()) at(place, [&] { checkOutputOf(argument, arguments, settings.file); });
     arguments.push_back(std::move(argument));
   }
   return arguments;
 }
 
-std::uint64_t elementsOfFirstOutput(const std::vector<RunArgument>& arguments) {
-  const auto output = std::ranges::find_if(arguments, [](const RunArgument& one) { return !one.outputPath.empty(); });
-  if (output == arguments.end() || output->array->isRaw) {
-    throw UsageError("give --items or --grid: there is no typed output to take the number of threads from");
+// The library's advice is for programs.
+Launch prepare(const Kernel& kernel, const LaunchConfig& config, const std::vector<pkaArg_t>& values) {
+  try {
+    return {kernel, config, ArgSpan(values)};
+  } catch (const Exception& error) {
+    if (std::string_view(error.what()).find(" holds ") == std::string_view::npos) throw;
+    throw std::runtime_error(concat(error.what(), "\nTo pass an array's bytes as they are, put bytes: before it."));
   }
-  return totalOf(output->array->shape);
-}
-
-LaunchConfig chooseShape(const Settings& settings, const Kernel& kernel, const std::vector<RunArgument>& arguments) {
-  const auto sharedBytes = static_cast<std::uint32_t>(countOption("--shared", settings.sharedBytes, UINT32_MAX));
-  if (!settings.grid.empty()) {
-    if (!settings.items.empty()) throw UsageError("give --items or --grid, not both");
-    if (settings.block.empty() && kernel.attribute(PKA_KERNEL_REQUIRED_BLOCK_X) == 0) {
-      throw UsageError("--grid needs --block, since the kernel does not fix its own");
-    }
-    const Dim3 block = settings.block.empty() ? kernel.suggestLaunch(1).block : shapeOption("--block", settings.block);
-    return {shapeOption("--grid", settings.grid), block, sharedBytes};
-  }
-  const std::uint64_t items =
-      settings.items.empty() ? elementsOfFirstOutput(arguments) : countOption("--items", settings.items, INT64_MAX);
-  if (settings.block.empty()) return kernel.suggestLaunch(items, sharedBytes);
-  const Dim3 block = shapeOption("--block", settings.block);
-  if (block.y != 1 || block.z != 1) throw UsageError("a --block of several dimensions needs --grid");
-  return {(items + block.x - 1) / block.x, block, sharedBytes};
 }
 
 double millisecondsOf(const Launch& launch, const Queue& queue) {
@@ -101,60 +76,72 @@ double millisecondsOf(const Launch& launch, const Queue& queue) {
 }
 
 int run(const Settings& settings) {
-  const std::uint64_t repeats = countOption("--repeat", settings.repeat, 100'000'000);
+  const std::uint64_t repeats = at("--repeat", [&] { return parseCount(settings.repeat, 100'000'000); });
   const Device device = Device::select(settings.selector);
   const Kernel kernel = Module(device, settings.file)[settings.kernel];
   std::vector<RunArgument> arguments = parseArguments(settings, kernel);
-  const LaunchConfig shape = chooseShape(settings, kernel, arguments);
+  const RunShape shape = chooseShape(settings.shape, kernel, arguments);
+  const std::uint64_t threads = settings.shape.items.empty() ? shape.items + shape.spareThreads : 0;
 
   const Queue queue(device);
-  std::vector<Buffer> buffers(arguments.size());
+  std::map<std::size_t, GuardedArray> arrays;
   std::vector<pkaArg_t> values(arguments.size());
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const RunArgument& argument = arguments[i];
     if (argument.array) {
-      buffers[i] = queue.upload(argument.array->data);
-      values[i] = makeArg(buffers[i]);
+      const GuardedArray& array =
+          arrays.try_emplace(i, queue, argument.array->data, threads * argument.itemBytes).first->second;
+      values[i] = pkaArgOf(pkaArgBuffer(array.buffer().handle()), argument.array->elementType);
     } else {
       const std::vector<std::byte>& bytes = argument.structBytes;
       values[i] = bytes.empty() ? argument.value : pkaArgBytes(bytes.data(), bytes.size());
     }
   }
 
-  const Launch launch(kernel, shape, ArgSpan(values));
+  const Launch launch = prepare(kernel, shape.config, values);
   const double first = millisecondsOf(launch, queue);
-  std::cout << kernel.name() << " on " << title(device) << ", grid " << toText(shape.grid) << ", block "
-            << toText(shape.block) << ": " << std::fixed << std::setprecision(4) << first << " ms\n";
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].outputPath.empty()) continue;
-    queue.read(arguments[i].array->data, buffers[i]);
-    writeArray(arguments[i].outputPath, *arguments[i].array, arguments[i].outputIsNumpy);
-    std::cout << "wrote " << arguments[i].outputPath << '\n';
+  for (const auto& entry : arrays) {
+    at(concat("nothing was saved, since ", placeOf(entry.first, settings, kernel), " is too small for this launch"),
+       [&] { entry.second.checkMargins(queue, shape.spareThreads * arguments[entry.first].itemBytes); });
+  }
+  const auto goesToStdout = [](const RunArgument& one) {
+    return image::descriptorNamedBy(one.outputPath) == STDOUT_FILENO;
+  };
+  std::ostream& report = std::ranges::any_of(arguments, goesToStdout) ? std::cerr : std::cout;
+  report << kernel.name() << " on " << title(device) << ", grid " << toText(shape.config.grid) << ", block "
+         << toText(shape.config.block) << ": " << std::fixed << std::setprecision(4) << first << " ms\n";
+  for (const auto& [i, array] : arrays) {
+    RunArgument& argument = arguments[i];
+    if (argument.outputPath.empty()) continue;
+    queue.read(argument.array->data, array.buffer());
+    writeArray(argument.outputPath, std::move(*argument.array), argument.outputIsNumpy);
+    report << "wrote " << argument.outputPath << '\n';
   }
 
   if (repeats == 0) return 0;
   std::vector<double> times(repeats);
   for (double& time : times) time = millisecondsOf(launch, queue);
   std::ranges::sort(times);
-  std::cout << repeats << " more launches: median " << times[times.size() / 2] << " ms, fastest " << times.front()
-            << " ms, slowest " << times.back() << " ms\n";
+  report << repeats << " more launches: median " << times[times.size() / 2] << " ms, fastest " << times.front()
+         << " ms, slowest " << times.back() << " ms\n";
   return 0;
 }
 
 const Registration kRegistration([]() -> Command {
   const auto state = std::make_shared<Settings>();
-  return {"run",
-          "Launch one kernel, write its outputs and print its time",
-          {{"FILE", "a bundle or a vendor's image", &state->file, true},
-           {"KERNEL", "the kernel's name", &state->kernel, true},
-           {"ARGUMENT", concat("one for each parameter: ", kRunArgumentSyntax), &state->words},
-           {"-d,--device", "a selector (default: PKA_DEVICE, or else the best device)", &state->selector},
-           {"-n,--items", "the number of threads (default: the elements of the first output)", &state->items},
-           {"-g,--grid", "blocks, as in 64 or 8x8, in place of --items", &state->grid},
-           {"-b,--block", "threads in a block, as in 256 or 16x16 (default: a good size)", &state->block},
-           {"--shared", "bytes of dynamic shared memory", &state->sharedBytes},
-           {"--repeat", "time this many more launches, after the outputs are written", &state->repeat}},
-          [state] { return run(*state); }};
+  return {
+      "run",
+      "Launch one kernel, write its outputs and print its time",
+      {{"FILE", "a bundle or a vendor's image", &state->file, true},
+       {"KERNEL", "the kernel's name", &state->kernel, true},
+       {"ARGUMENT", concat("one for each parameter: ", kRunArgumentSyntax), &state->words},
+       {"-d,--device", "a selector (default: PKA_DEVICE, or else the best device)", &state->selector},
+       {"-n,--items", "the number of threads (default: one for each element of the first output)", &state->shape.items},
+       {"-g,--grid", "blocks, as in 64 or 8x8, in place of --items", &state->shape.grid},
+       {"-b,--block", "threads in a block, as in 256 or 16x16 (default: a good size)", &state->shape.block},
+       {"--shared", "bytes of dynamic shared memory", &state->shape.sharedBytes},
+       {"--repeat", "time this many more launches, after the outputs are written", &state->repeat}},
+      [state] { return run(*state); }};
 });
 
 }  // namespace

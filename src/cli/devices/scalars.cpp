@@ -11,10 +11,11 @@ namespace pka::cli {
 namespace {
 
 constexpr ScalarType kTypes[] = {
-    {"i8", PKA_ARG_I8, 1, "|i1"},   {"u8", PKA_ARG_U8, 1, "|u1"},   {"i16", PKA_ARG_I16, 2, "<i2"},
-    {"u16", PKA_ARG_U16, 2, "<u2"}, {"i32", PKA_ARG_I32, 4, "<i4"}, {"u32", PKA_ARG_U32, 4, "<u4"},
-    {"i64", PKA_ARG_I64, 8, "<i8"}, {"u64", PKA_ARG_U64, 8, "<u8"}, {"f16", PKA_ARG_F16, 2, "<f2"},
-    {"bf16", PKA_ARG_BF16, 2, ""},  {"f32", PKA_ARG_F32, 4, "<f4"}, {"f64", PKA_ARG_F64, 8, "<f8"},
+    {"i8", PKA_ARG_I8, 1, "|i1"},     {"u8", PKA_ARG_U8, 1, "|u1"},   {"i16", PKA_ARG_I16, 2, "<i2"},
+    {"u16", PKA_ARG_U16, 2, "<u2"},   {"i32", PKA_ARG_I32, 4, "<i4"}, {"u32", PKA_ARG_U32, 4, "<u4"},
+    {"i64", PKA_ARG_I64, 8, "<i8"},   {"u64", PKA_ARG_U64, 8, "<u8"}, {"f16", PKA_ARG_F16, 2, "<f2"},
+    {"bf16", PKA_ARG_BF16, 2, ""},    {"f32", PKA_ARG_F32, 4, "<f4"}, {"f64", PKA_ARG_F64, 8, "<f8"},
+    {"bool", PKA_ARG_BOOL, 1, "|b1"},
 };
 
 [[noreturn]] void refuseRange(std::string_view text, std::string_view type) {
@@ -65,15 +66,29 @@ std::uint16_t parseNarrowFloat(std::string_view text, std::string_view type, int
   return sign | bits;
 }
 
-}  // namespace
+bool parseBool(std::string_view text) {
+  if (text != "0" && text != "1" && text != "false" && text != "true") {
+    throw UsageError(concat('\'', abbreviate(text), "' is not a bool: write true, false, 1 or 0"));
+  }
+  return text == "1" || text == "true";
+}
 
-const ScalarType* findScalarType(std::string_view name) {
-  const ScalarType* found = std::ranges::find(kTypes, name, &ScalarType::name);
+template <typename Key>
+const ScalarType* findBy(Key ScalarType::* field, Key key) {
+  const ScalarType* found = std::ranges::find(kTypes, key, field);
   return found != std::end(kTypes) ? found : nullptr;
 }
 
+}  // namespace
+
+const ScalarType* findScalarType(std::string_view name) { return findBy(&ScalarType::name, name); }
+const ScalarType* findScalarType(std::uint32_t argType) { return findBy(&ScalarType::argType, argType); }
+const ScalarType* findNumpyType(std::string_view numpy) { return findBy(&ScalarType::numpy, numpy); }
+
 pkaArg_t parseScalar(const ScalarType& type, std::string_view text) {
   switch (type.argType) {
+    case PKA_ARG_BOOL:
+      return pkaArgBool(parseBool(text) ? 1 : 0);
     case PKA_ARG_F16:
       return pkaArgF16(parseNarrowFloat(text, type.name, 10));
     case PKA_ARG_BF16:

@@ -16,8 +16,11 @@ struct ScalarType {
   std::string_view numpy;  // "<f4"; empty if NumPy has no such type
 };
 
-// Null if there is no type of that name.
+// These give null if there is no such type.
 const ScalarType* findScalarType(std::string_view name);
+// By its PKA_ARG_* number, or by NumPy's name for it, such as "<f4".
+const ScalarType* findScalarType(std::uint32_t argType);
+const ScalarType* findNumpyType(std::string_view numpy);
 
 // All of these throw UsageError for text that is not such a number, or does not fit.
 pkaArg_t parseScalar(const ScalarType& type, std::string_view text);

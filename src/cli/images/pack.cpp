@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/files.h"
 #include "cli/images/triton.h"
+#include "cli/outputs.h"
 #include "image/formats/bundle.h"
 #include "image/packing/argument_map.h"
 #include "support/text.h"
@@ -77,7 +78,8 @@ std::vector<PackInput> readInputs(const std::vector<std::string>& paths) {
     at(path, [&] {
       if (!isProperties && !isJsonObject(file)) {
         latest = inputs.size();
-        for (image::Image& unpacked : image::unpackAll(file)) inputs.push_back({path, std::move(unpacked)});
+        for (image::Image& unpacked : image::unpackAll(file, warnOfSkipped(path)))
+          inputs.push_back({path, std::move(unpacked)});
         return;
       }
       if (inputs.empty()) throw UsageError("it describes an image, and must come right after it");
@@ -106,6 +108,7 @@ struct Pack {
       // A bundle may be packed again in place. Any other input would be lost.
       if (wouldReplace(output, path) && !image::isBundle(image::readImageFile(path))) protectInput(output, path);
     }
+    checkBundleOutput(output);
     std::vector<PackInput> inputs = readInputs(paths);
     for (const std::string& text : zeros) {
       const MapRule rule = parseMapRule("--zero", text);

@@ -5,6 +5,9 @@
 
 #include "cli/command.h"
 #include "cli/files.h"
+#include "cli/outputs.h"
+#include "image/byte_reader.h"
+#include "image/formats/formats.h"
 #include "support/error.h"
 
 namespace pka::cli {
@@ -26,14 +29,23 @@ struct Unpack {
   std::string folder = ".";
 
   [[nodiscard]] int run() const {
-    const std::vector<image::Image> images = readImages(path);
+    const std::vector<std::byte> file = image::readImageFile(path);
+    const std::vector<image::Image> images = at(path, [&] { return image::unpackAll(file, warnOfSkipped(path)); });
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error) fail(PKA_ERROR_INVALID_VALUE, "cannot make the folder '", folder, "': ", error.message());
+    std::vector<std::string> outputs;
+    for (const image::Image& image : images) {
+      outputs.push_back(std::filesystem::path(folder) / fileNameFor(outputs.size(), image.description));
+      if (std::filesystem::is_symlink(outputs.back(), error)) continue;  // the link is replaced, not its target
+      protectInput(outputs.back(), path);
+      checkOutput(outputs.back(), "an image of that format", [&](const OldFile& old) {
+        return image::detectFormat(image::asBytes(old.start)) == image.description.format;
+      });
+    }
     for (std::size_t i = 0; i < images.size(); ++i) {
-      const std::string written = std::filesystem::path(folder) / fileNameFor(i, images[i].description);
-      image::replaceFile(written, images[i].code);
-      std::cout << written << '\n';
+      image::replaceFile(outputs[i], images[i].code);
+      std::cout << outputs[i] << '\n';
     }
     return 0;
   }
@@ -42,7 +54,7 @@ struct Unpack {
 const Registration kRegistration([]() -> Command {
   const auto state = std::make_shared<Unpack>();
   return {"unpack",
-          "Write each image of a bundle, fatbin or offload bundle to a file of its own",
+          "Write each image of a bundle, a fatbin or a library to a file of its own",
           {{"FILE", "the file to unpack", &state->path, true},
            {"-o,--output", "the folder to write into, made if missing (default: the current one)", &state->folder}},
           [state] { return state->run(); }};

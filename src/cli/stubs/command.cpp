@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "cli/files.h"
+#include "cli/outputs.h"
 #include "cli/stubs/stubs.h"
 #include "support/text.h"
 
@@ -55,6 +56,8 @@ int run(Arguments& arguments) {
     requireIdentifier("--module", options.unit, kMaxIdentifier);
   }
   protectInput(arguments.output, arguments.file);
+  const auto holdsStubs = [](const OldFile& old) { return old.start.find("`pka stubs`") < old.start.find('\n'); };
+  if (!arguments.output.empty()) checkOutput(arguments.output, "a file of stubs", holdsStubs);
 
   const std::vector<Stub> stubs = plan(readImages(arguments.file), options);
   const std::string text = arguments.language == "c" ? writeC(stubs, options.unit) : writeFortran(stubs, options.unit);

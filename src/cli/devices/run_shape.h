@@ -1,0 +1,25 @@
+// The grid and the block of `pka run`.
+#pragma once
+
+#include "cli/devices/machine.h"
+#include "cli/devices/run_arguments.h"
+
+namespace pka::cli {
+
+// As the command line has them. The first three may be empty.
+struct ShapeOptions {
+  std::string grid;
+  std::string block;
+  std::string items;
+  std::string sharedBytes = "0";
+};
+
+struct RunShape {
+  LaunchConfig config;
+  std::uint64_t items = 0;         // 0 for a grid that the user chose
+  std::uint64_t spareThreads = 0;  // beyond `items`, to fill the last block
+};
+
+RunShape chooseShape(const ShapeOptions& options, const Kernel& kernel, const std::vector<RunArgument>& arguments);
+
+}  // namespace pka::cli
