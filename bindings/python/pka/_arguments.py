@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import array
 import contextlib
 import ctypes
+import math
 from typing import Any
 
 import numpy as np
 
 from . import _core
+from ._dtypes import is_native
 from ._element_types import UNTYPED, element_type_of
 from ._enums import ArgType
-from ._errors import OutOfRangeError
+from ._errors import InvalidValueError, OutOfRangeError
 
 _ELEMENT_SHIFT = 8  # as in pkaArgOf
+_BFLOAT16_INFINITIES = 0x7F80, 0xFF80
 
 
 class Pointer(_core.Argument):
@@ -34,7 +38,10 @@ class BFloat16(_core.Argument):
     """A number, rounded to bfloat16."""
 
     def __init__(self, value: float) -> None:
-        super().__init__(ArgType.BF16, 2, _core.to_bfloat16(float(value)))
+        bits = _core.to_bfloat16(float(value))
+        if bits in _BFLOAT16_INFINITIES and not math.isinf(value):
+            raise OutOfRangeError(f"{value!r} does not fit bfloat16, whose largest number is about 3.39e38")
+        super().__init__(ArgType.BF16, 2, bits)
 
 
 class Untyped(_core.UntypedBase):
@@ -62,13 +69,26 @@ def typed_pointer(address: int, element_type: int) -> _core.Argument:
     return _core.Argument(ArgType.POINTER | element_type << _ELEMENT_SHIFT, 8, address)
 
 
+def with_numpy_view(value: Any) -> Any:
+    """Turns an array of ctypes or of the module `array`, even inside pka.Untyped, into a NumPy view of it."""
+    inner = value.value if isinstance(value, Untyped) else value
+    if not isinstance(inner, ctypes.Array | array.array):
+        return value
+    try:
+        view = np.asarray(memoryview(inner))
+    except (ValueError, NotImplementedError):  # NumPy has no dtype for a pointer
+        return value
+    return view if inner is value else Untyped(view)
+
+
 def normalize(value: Any, size: int) -> Any:
     """A rarer kind of scalar, for a parameter of `size` bytes, as one that the extension converts.
 
     Anything else comes back as it is.
     """
     if isinstance(value, Untyped):
-        data = _bytes_of(normalize(value.value, size), size)
+        is_struct = isinstance(value.value, ctypes.Structure | ctypes.Union)
+        data = bytes(value.value) if is_struct else _bytes_of(normalize(value.value, size), size)
         return value if data is None else data
     if isinstance(value, np.generic):
         return _normalize_numpy(value)
@@ -78,10 +98,12 @@ def normalize(value: Any, size: int) -> Any:
         return _normalize_numpy(_narrowed(value, np.complex64 if size == 8 else np.complex128))
     if isinstance(value, ctypes.c_void_p):
         return Pointer(value.value or 0)
-    if isinstance(value, ctypes._SimpleCData):
+    if isinstance(value, ctypes.c_char):
+        return np.int8(int.from_bytes(value.value, "little", signed=True))
+    if isinstance(value, ctypes._SimpleCData) and isinstance(value.value, int | float):
         return np.asarray(value)[()]
     if isinstance(value, ctypes.Structure | ctypes.Union):
-        return Struct(bytes(value), _members_of(value))
+        return _from_ctypes_struct(value)
     return value
 
 
@@ -91,7 +113,7 @@ def _normalize_numpy(value: np.generic) -> Any:
         return BFloat16(value.item())
     if dtype.hasobject or not isinstance(value, np.void | np.complexfloating):
         return value
-    if not dtype.isnative:
+    if not is_native(dtype):
         value = np.array([value]).astype(dtype.newbyteorder("="))[0]
     is_opaque = isinstance(value, np.void) and not dtype.names
     return value.tobytes() if is_opaque else Struct(value.tobytes(), element_type_of(dtype))
@@ -107,11 +129,20 @@ def _narrowed(number: complex, scalar: type[np.generic]) -> np.generic:
     return narrow
 
 
-def _members_of(value: ctypes.Structure | ctypes.Union) -> int:
+def _from_ctypes_struct(value: ctypes.Structure | ctypes.Union) -> Any:
+    dtype = _dtype_of_struct(value)
+    if dtype is not None and not is_native(dtype):
+        return _normalize_numpy(np.frombuffer(value, dtype)[0])
+    if dtype is None and isinstance(value, ctypes.BigEndianStructure):
+        raise InvalidValueError(f"pka cannot convert the byte order of {type(value).__name__}; use ctypes.Structure")
+    return Struct(bytes(value), UNTYPED if dtype is None else element_type_of(dtype))
+
+
+def _dtype_of_struct(value: ctypes.Structure | ctypes.Union) -> np.dtype[Any] | None:
     if isinstance(value, ctypes.Structure):
         with contextlib.suppress(TypeError, ValueError, NotImplementedError):  # NumPy has no bit fields or pointers
-            return element_type_of(np.dtype(type(value)))
-    return UNTYPED
+            return np.dtype(type(value))
+    return None
 
 
 def _bytes_of(value: Any, size: int) -> bytes | None:

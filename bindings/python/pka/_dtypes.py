@@ -44,28 +44,30 @@ def from_dlpack_type(code: int, bits: int, lanes: int) -> np.dtype[Any]:
     return np.dtype(f"V{bits * lanes // 8}")
 
 
+def is_native(dtype: np.dtype[Any]) -> bool:
+    """Whether every number has this machine's byte order. `dtype.isnative` overlooks a field that is an array."""
+    dtype = dtype.base
+    return all(is_native(dtype[name]) for name in dtype.names) if dtype.names else dtype.isnative
+
+
 def element_type(dtype: DTypeLike) -> np.dtype[Any]:
     result = np.dtype(dtype)
     if result.hasobject or result.itemsize == 0 or result.subdtype:
         raise InvalidValueError(f"a device cannot hold elements of dtype {result}")
-    if not result.isnative:
+    if not is_native(result):
         raise InvalidValueError(f"dtype {result} has the wrong byte order; convert it with astype")
     return result
 
 
 def element_bytes(value: Any, dtype: np.dtype[Any]) -> bytes:
     """One element that holds `value`. NumPy alone would wrap it around, cut it short or make it infinite."""
-    if isinstance(value, np.ndarray | np.generic) and value.ndim == 0 and value.dtype.kind in "iuf":
-        value = value.item()
     start = f"the buffer holds {dtype}, and cannot be filled with {reprlib.repr(value)}"
-    if dtype.kind in "biufc" and (value is None or isinstance(value, str)):
-        raise TypeError(start)
-    if dtype.kind in "iu" and isinstance(value, int | float):
-        if isinstance(value, float) and not value.is_integer():
-            raise InvalidValueError(f"{start}, which is no whole number")
-        limits = np.iinfo(dtype)
-        if not limits.min <= value <= limits.max:
-            raise OutOfRangeError(f"{start}: the range is {limits.min} to {limits.max}")
+    if dtype.kind in "biufc":
+        value = _number_for(dtype, value, start)
+    elif dtype.names and isinstance(value, tuple):
+        for name, member in zip(dtype.names, value, strict=False):
+            if dtype[name].kind in "biufc":
+                _number_for(dtype[name], member, start)
     try:
         with np.errstate(over="raise"):
             element = np.array(value, dtype)
@@ -74,6 +76,32 @@ def element_bytes(value: Any, dtype: np.dtype[Any]) -> bytes:
     if element.size != 1:
         raise InvalidValueError(f"{start}; give one element, or a pattern as bytes")
     return element.tobytes()
+
+
+def _number_for(dtype: np.dtype[Any], value: Any, start: str) -> Any:
+    """The one number in `value`, if `dtype` keeps its fraction and its imaginary part. `start` begins an error."""
+    numbers = np.asarray(value, object)
+    if numbers.size != 1:
+        raise InvalidValueError(f"{start}; give one element, or a pattern as bytes")
+    number = numbers.item()
+    if number is None or isinstance(number, str):
+        raise TypeError(start)
+    if dtype.kind != "c" and isinstance(number, complex | np.complexfloating):
+        if number.imag:
+            raise InvalidValueError(f"{start}, which has an imaginary part")
+        number = number.real
+    if dtype.kind not in "iu":
+        return number
+    try:
+        whole = int(number)
+    except (OverflowError, ValueError):  # infinity or NaN
+        whole = None
+    if whole is None or whole != number:
+        raise InvalidValueError(f"{start}, which is no whole number")
+    limits = np.iinfo(dtype)
+    if not limits.min <= whole <= limits.max:
+        raise OutOfRangeError(f"{start}: the range is {limits.min} to {limits.max}")
+    return whole
 
 
 def to_shape(shape: Shape) -> tuple[int, ...]:

@@ -94,16 +94,38 @@ def _raise_first(logs: Iterable[CallLog]) -> None:
             raise exceptions.pop()  # from a list, so that its traceback does not refer back to it
 
 
-@atexit.register
-def _finish() -> None:
-    """Runs what is pending, since no thread can take the GIL once the interpreter is shutting down."""
-    try:
-        interrupted = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt) and not hasattr(sys, "ps1")
-        if not interrupted:
+class _Exit:
+    """Runs the pending host functions at exit, since no thread can take the GIL once the interpreter shuts down.
+
+    An exit handler that was registered before pka's runs after it, and may submit more. Python releases the handlers
+    when all of them have run, so the last step is in __del__.
+    """
+
+    _has_begun = _may_wait = False
+
+    def begin(self) -> None:
+        self._has_begun = True
+        ended_by_ctrl_c = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt) and not hasattr(sys, "ps1")
+        if not ended_by_ctrl_c:
             _core.wait_for_host_functions()
-    finally:
-        _core.end_callbacks()
-        for log in list(_failed):
-            for exception in list(log.exceptions):
-                print("pka: a host function raised an exception, and no wait followed:", file=sys.stderr)
-                sys.excepthook(type(exception), exception, exception.__traceback__)
+            self._may_wait = True
+
+    def __del__(self) -> None:
+        if not self._has_begun:  # multiprocessing has dropped the handlers in a new child
+            return
+        try:
+            if self._may_wait:
+                _core.wait_for_host_functions()
+        finally:
+            _core.end_callbacks()
+            _print_unraised_exceptions()
+
+
+def _print_unraised_exceptions() -> None:
+    for log in list(_failed):
+        for exception in list(log.exceptions):
+            print("pka: a host function raised an exception, and no wait followed:", file=sys.stderr)
+            sys.excepthook(type(exception), exception, exception.__traceback__)
+
+
+atexit.register(_Exit().begin)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypedDict
 
 from . import _captures, _core
-from ._arguments import Untyped, normalize
+from ._arguments import Untyped, normalize, with_numpy_view
 from ._array_launch import ArrayLaunch, guards_for, refuse_arrays, resolve_untyped
 from ._buffer import Buffer
 from ._device import DLPACK_CPU, Device, device_of
@@ -123,13 +123,14 @@ class Kernel(_core.KernelBase):
             queue._graph._kernels.append(self)
 
     def _normalize(self, index: int, value: Any) -> Any:
+        value = with_numpy_view(value)
         if isinstance(value, Untyped):
             value = resolve_untyped(value, index, self._parameters)
         return normalize(value, self._parameters.size(index))
 
     def _lasting_argument(self, index: int, value: Any) -> Any:
         """A value for a launch that runs later."""
-        refuse_arrays({index: value}, self._parameters)
+        refuse_arrays({index: with_numpy_view(value)}, self._parameters)
         return self._normalize(index, value)
 
     def _refusal(self, index: int, value: Any) -> Error:

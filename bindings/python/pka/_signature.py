@@ -5,6 +5,8 @@ from __future__ import annotations
 import reprlib
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ._arguments import Untyped
 from ._enums import ArgType, ParamFlag, ParamKind
 from ._errors import ArgumentMismatchError, Error, InvalidValueError, OutOfRangeError
@@ -164,7 +166,10 @@ def _refusal(argument: str, signature: str, param: Param | None, rule: Rule, val
     shown = f"the {kind.__name__} {reprlib.repr(value)}" if is_number else f"a {kind.__name__}"
     start = f"{argument} is {shown}"
     word = _WORD_OF.get(rule.type)
+    is_numpy_integer = isinstance(value, np.generic) and value.dtype.kind in "iu"
 
+    if is_numpy_integer and word and word[0] in "iu" and value.itemsize == rule.size:
+        return OutOfRangeError(f"{argument} is the {kind.__name__} {value}, which does not fit {word}: {signature}")
     if is_number and rule.size and word and word != "ptr":
         if kind is not float or "f" in word:
             return OutOfRangeError(f"{start}, which does not fit {word}: {signature}")
@@ -174,7 +179,10 @@ def _refusal(argument: str, signature: str, param: Param | None, rule: Rule, val
             f"{start}, but the stated signature has {word}; pass pka.Untyped(x) if you mean these bytes: {signature}"
         )
     if not is_number or param is None:
-        kinds = "numbers, NumPy scalars, buffers, arrays, None, structs, bytes, pka.Pointer, pka.Local and pka.Untyped"
+        kinds = (
+            "an int, a float, a NumPy or ctypes number, a buffer, an array, None, a struct, bytes, pka.Pointer, "
+            "pka.Local or pka.Untyped"
+        )
         return ArgumentMismatchError(f"{start}, but a kernel takes only {kinds}: {signature}")
     if param.kind == ParamKind.POINTER:
         way_out = "pass a buffer, an array, None or pka.Pointer(address)"

@@ -90,6 +90,12 @@ bool fromInteger(PyObject* value, const Rule& rule, pkaArg_t& argument) {
   return valueBits == 64 || (argument.value >> valueBits) == 0;
 }
 
+// Whether the parameter would see another number, as `unsigned` does for numpy.int32(-1).
+bool changesSign(const pkaArg_t& scalar, const Rule& rule) noexcept {
+  return scalar.type != rule.type && rule.knowsSign && isInteger(scalar.type) && isInteger(rule.type) &&
+         scalar.size == rule.size && (scalar.value >> (8 * scalar.size - 1)) != 0;
+}
+
 bool fromTyped(nb::handle value, const Rule& rule, pkaArg_t& argument) {
   if (const auto* buffer = as<BufferBase>(value)) {
     argument = pkaArgOf(pkaArgBuffer(reinterpret_cast<pkaBuffer_t>(buffer->handle)), buffer->elementType);
@@ -102,7 +108,7 @@ bool fromTyped(nb::handle value, const Rule& rule, pkaArg_t& argument) {
     argument = pkaArgMake(scalar.argumentType, view.len, 0);
     memcpy(&argument.value, view.buf, std::min<size_t>(view.len, sizeof argument.value));
     PyBuffer_Release(&view);
-    return true;
+    return !changesSign(argument, rule);
   }
   if (value.is_none()) {
     argument = pkaArgPointer(nullptr);

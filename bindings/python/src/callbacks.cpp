@@ -12,14 +12,16 @@
 namespace pka::python {
 namespace {
 
+// How often each host function has yet to run to its end.
+using RunCounts = std::unordered_map<PyObject*, size_t>;
+
 // Whether other threads may still enter the interpreter. Its mutex is never held while waiting for the GIL.
 struct Gate {
   std::mutex mutex;
-  std::condition_variable idle;
+  std::condition_variable runEnded;
   bool open = true;
-  // How often each host function has yet to run. Each run holds a reference.
-  std::unordered_map<PyObject*, size_t> expected;
-  int running = 0;
+  RunCounts expected;  // each of these runs holds a reference to its function
+  RunCounts awaited;   // those of them that the exit is waiting for
   bool collectionScheduled = false;
   std::vector<PyObject*> released;
 };
@@ -38,11 +40,10 @@ int collectReleased(void*) {
   return 0;
 }
 
-// With the gate's mutex. False for a run of a graph that was submitted through the C API, which nothing announced.
-bool takeExpectedRun(PyObject* function) {
-  const auto found = gate->expected.find(function);
-  if (found == gate->expected.end()) return false;
-  if (--found->second == 0) gate->expected.erase(found);
+bool removeRun(RunCounts& counts, PyObject* function) {
+  const auto found = counts.find(function);
+  if (found == counts.end()) return false;
+  if (--found->second == 0) counts.erase(found);
   return true;
 }
 
@@ -51,18 +52,22 @@ void expectRun(nb::handle function) {
   ++gate->expected[function.inc_ref().ptr()];
 }
 
-bool cancelRun(nb::handle function) {
+// For a run that has ended or will not take place. False if nothing announced it, as when a graph was submitted
+// through the C API.
+bool forgetRun(nb::handle function) {
   const std::lock_guard lock(gate->mutex);
-  return takeExpectedRun(function.ptr());
+  if (removeRun(gate->awaited, function.ptr())) gate->runEnded.notify_all();
+  return removeRun(gate->expected, function.ptr());
+}
+
+bool isGateOpen() {
+  const std::lock_guard lock(gate->mutex);
+  return gate->open;
 }
 
 void runHostFunction(void* userData, pkaResult_t status) noexcept {
   auto* function = static_cast<PyObject*>(userData);
-  std::unique_lock lock(gate->mutex);
-  if (!gate->open) return;
-  const bool holdsReference = takeExpectedRun(function);
-  ++gate->running;
-  lock.unlock();
+  if (!isGateOpen()) return;
   try {
     const PyGILState_STATE state = PyGILState_Ensure();
     if (PyObject* result = PyObject_CallFunction(function, "i", status)) {
@@ -70,14 +75,11 @@ void runHostFunction(void* userData, pkaResult_t status) noexcept {
     } else {
       PyErr_WriteUnraisable(function);
     }
-    if (holdsReference) Py_DECREF(function);
+    if (forgetRun(function)) Py_DECREF(function);
     PyGILState_Release(state);
   } catch (...) {
     parkThread();
   }
-  lock.lock();
-  --gate->running;
-  gate->idle.notify_all();
 }
 
 // A captured function runs once for each submit, and its graph keeps it alive until then.
@@ -86,7 +88,7 @@ void launchHostFunction(nb::handle function, const QueueBase& queue) {
   const bool captured = queue.capturing;
   if (!captured) expectRun(function);
   const pkaResult_t result = withoutGil([&] { return pkaLaunchHostFunction(runHostFunction, function.ptr(), handle); });
-  if (result != PKA_SUCCESS && !captured && cancelRun(function)) function.dec_ref();
+  if (result != PKA_SUCCESS && !captured && forgetRun(function)) function.dec_ref();
   check(result);
 }
 
@@ -98,7 +100,7 @@ void submitGraph(const Object& graph, const QueueBase& queue, const nb::tuple& f
       withoutGil([&] { return pkaGraphSubmit(reinterpret_cast<pkaGraph_t>(graph.handle), handle); });
   if (result != PKA_SUCCESS) {
     // A part of the graph may still run, so the references stay.
-    for (const nb::handle function : functions) cancelRun(function);
+    for (const nb::handle function : functions) forgetRun(function);
   }
   check(result);
 }
@@ -133,12 +135,16 @@ uintptr_t retainMemory(const BufferBase& buffer) {
   return reinterpret_cast<uintptr_t>(retainer);
 }
 
+// Only for those submitted so far, since a daemon thread may go on submitting for ever.
 void waitForHostFunctions() {
+  {
+    const std::lock_guard lock(gate->mutex);
+    gate->awaited = gate->expected;
+  }
   const auto finishSoon = [] {
     const nb::gil_scoped_release released;
     std::unique_lock lock(gate->mutex);
-    return gate->idle.wait_for(lock, std::chrono::milliseconds(20),
-                               [] { return gate->expected.empty() && gate->running == 0; });
+    return gate->runEnded.wait_for(lock, std::chrono::milliseconds(20), [] { return gate->awaited.empty(); });
   };
   while (!finishSoon()) {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
@@ -148,11 +154,6 @@ void waitForHostFunctions() {
 void closeGate() {
   const std::lock_guard lock(gate->mutex);
   gate->open = false;
-}
-
-bool isGateOpen() {
-  const std::lock_guard lock(gate->mutex);
-  return gate->open;
 }
 
 int raisePending(void* exception) {

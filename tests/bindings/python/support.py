@@ -23,8 +23,8 @@ def load(name):
     return pka.Module(pka.Device(), KERNELS / name)
 
 
-def run_script(source):
-    prologue = "import os, threading, time, pka\ndevice = pka.Device()\n"
+def run_script(source, before_import=""):
+    prologue = f"{before_import}\nimport os, threading, time, pka\ndevice = pka.Device()\n"
     command = [sys.executable, "-c", prologue + textwrap.dedent(source)]
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
 

@@ -1,5 +1,8 @@
 """Buffers, copies and fills."""
 
+import decimal
+import fractions
+import re
 import weakref
 
 import numpy as np
@@ -41,6 +44,13 @@ class Buffers(support.TestCase):
             (np.uint32, np.int8(-1), pka.OutOfRangeError),
             (np.int64, 1e30, pka.OutOfRangeError),
             (np.int32, np.array(1.5), pka.InvalidValueError),
+            (np.int32, decimal.Decimal("1.5"), pka.InvalidValueError),
+            (np.int32, fractions.Fraction(3, 2), pka.InvalidValueError),
+            (np.int32, np.longdouble(1.5), pka.InvalidValueError),
+            (np.int32, [1.5], pka.InvalidValueError),
+            (np.uint8, np.array([300]), pka.OutOfRangeError),
+            (np.float32, np.complex64(1 + 1j), pka.InvalidValueError),
+            ("i2,f4", (1.5, 2), pka.InvalidValueError),
             (np.int32, np.nan, pka.InvalidValueError),
             (np.float16, 1e5, pka.OutOfRangeError),
             (np.float64, 10**400, pka.OutOfRangeError),
@@ -49,7 +59,8 @@ class Buffers(support.TestCase):
             (np.float32, [1, 2], pka.InvalidValueError),
         ]:
             with self.subTest(dtype=dtype, value=value):
-                self.assertRaisesRegex(error, np.dtype(dtype).name, pka.Buffer(self.device, 2, dtype).fill, value)
+                buffer = pka.Buffer(self.device, 2, dtype)
+                self.assertRaisesRegex(error, re.escape(f"holds {buffer.dtype}"), buffer.fill, value)
 
     def test_a_fill_takes_all_that_its_elements_can_hold(self):
         for dtype, value in [("u8", 2**64 - 1), ("i1", -128.0), ("f2", -np.inf), ("?", True), ("i2,f4", (1, 2.5))]:

@@ -93,3 +93,33 @@ class Exceptions(support.TestCase):
         """)
         self.assertRegex(done.stderr, r"(?s)^pka: a host function.*Traceback.*<lambda>.*ZeroDivisionError")
         self.assertEqual((done.stderr.count("Traceback"), done.stderr.count("seen")), (1, 0))
+
+
+class Exit(support.TestCase):
+    def test_it_does_not_wait_for_what_a_daemon_thread_submits_later(self):
+        done = support.run_script("""
+            queue, begun, ran = pka.Queue(device), threading.Event(), threading.Semaphore(3)
+            def step():
+                ran.release()
+                time.sleep(0.01)
+            def keep_three_pending():
+                while ran.acquire():
+                    queue.call(step)
+                    begun.set()
+            threading.Thread(target=keep_three_pending, daemon=True).start()
+            begun.wait()
+            queue.call(print, "ran")
+        """)
+        self.assertEqual((done.returncode, done.stdout), (0, "ran\n"))
+
+    def test_an_exit_handler_that_runs_after_pka_s_can_still_submit(self):
+        done = support.run_script(
+            """
+            queue = pka.Queue(device)
+            def handler():
+                queue.call(time.sleep, 0.05)
+                queue.call(print, "ran")
+            """,
+            before_import="import atexit; atexit.register(lambda: handler())",
+        )
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "ran\n", ""))

@@ -1,5 +1,6 @@
 """What Python tells a launch about its arguments' types."""
 
+import array
 import ctypes
 import struct
 
@@ -73,10 +74,20 @@ class Elements(TypesCase):
                 self.assert_mismatch(twice, 1, 1, np.zeros(4, dtype))
         floats = np.ones(4, np.float32)
         nested = np.dtype([("pair", PAIR), ("rest", "f4", 2)])
-        for array in floats, floats.view("c8"), floats.view(nested), floats.view("V4"), pka.Untyped(floats.view("f8")):
-            twice(1, 1, array)
+        for view in floats, floats.view("c8"), floats.view(nested), floats.view("V4"), pka.Untyped(floats.view("f8")):
+            twice(1, 1, view)
         self.assert_holds(floats, [32, 1, 1, 1])
         self.assertEqual(self.stored("sumLanes", floats), 35)
+
+    def test_arrays_of_ctypes_and_of_the_standard_library(self):
+        twice = self.typed["twice"]
+        for floats in (ctypes.c_float * 2)(1, 1), array.array("f", [1, 1]):
+            twice(1, 1, floats)
+            twice(1, 1, pka.Untyped(floats))
+            self.assertEqual(list(floats), [4, 1])
+            self.assertEqual(self.stored("storeSecond", pka.Untyped(floats)), 1)
+            self.assertRaisesRegex(pka.InvalidValueError, "takes buffers", twice.prepare, 1, 1, floats)
+        self.assert_mismatch(twice, 1, 1, (ctypes.c_double * 1)())
 
     def test_a_buffer_with_no_dtype_is_plain_bytes(self):
         one = struct.pack("f", 1)
@@ -120,6 +131,27 @@ class Scalars(TypesCase):
 
     def test_a_record_of_the_other_byte_order_is_converted(self):
         self.assertEqual(self.stored("storeSecond", np.array((2, 3), PAIR.newbyteorder())[()]), 3)
+        lanes = np.array(([2, 3],), [("lanes", ">f4", 2)])
+        self.assertEqual(self.stored("storeSecond", lanes[()]), 3)
+        self.assertRaisesRegex(ValueError, "byte order", self.typed["twice"], 1, 1, lanes)
+
+    def test_a_big_endian_structure_is_converted_or_refused(self):
+        class Swapped(ctypes.BigEndianStructure):
+            _fields_ = Pair._fields_
+
+        class Bits(ctypes.BigEndianStructure):
+            _fields_ = (("x", ctypes.c_int64, 3),)
+
+        self.assertEqual(self.stored("storeSecond", Swapped(2, 3)), 3)
+        self.assertRaisesRegex(ValueError, "byte order of Bits", self.stored, "storeSecond", Bits())
+
+    def test_characters_and_strings_of_ctypes(self):
+        self.assertEqual(self.stored("storeFlag", pka.Untyped(ctypes.c_char(b"\1"))), 1)
+        self.assertRaisesRegex(TypeError, "argument 1 is a c_char_p", self.stored, "sumLanes", ctypes.c_char_p(b"a"))
+
+    def test_a_bfloat16_does_not_overflow(self):
+        self.assertRaises(pka.OutOfRangeError, pka.BFloat16, -1e39)
+        self.assertEqual(self.stored("storeShort", pka.Untyped(pka.BFloat16(np.inf))), 0x7F80)
 
     def test_a_struct_takes_nothing_else(self):
         for value in np.ones(1, PAIR), self.upload([0, 0]), None, np.float64(1), 1.0, 1, IntegerPair(0, 1):
@@ -150,6 +182,11 @@ class Scalars(TypesCase):
         self.assertEqual([self.stored("storeShort", value) for value in (-32768, 32767)], [-32768, 32767])
         self.assertRaisesRegex(pka.OutOfRangeError, "32768.*i16", self.stored, "storeShort", 32768)
         self.assertRaisesRegex(pka.OutOfRangeError, "-1.*u32", self.basic["appendDigit"], 1, 1, self.upload([0]), -1)
+
+    def test_a_typed_integer_of_the_other_sign_must_keep_its_value(self):
+        self.assertEqual([self.stored("storeShort", value) for value in (np.uint16(32767), np.int16(-1))], [32767, -1])
+        for value in np.uint16(32768), ctypes.c_uint16(32768):
+            self.assertRaisesRegex(pka.OutOfRangeError, "uint16 32768.*i16", self.stored, "storeShort", value)
 
     def test_untyped(self):
         bits = struct.unpack("q", struct.pack("2f", 0, 1))[0]
