@@ -110,7 +110,8 @@ void Device::raise(pkaResult_t result) {
 }
 
 void Device::markLost(const std::string& cause) {
-  const std::string suspects = timelines::kernelsInFlight(*this);
+  // The host's plugin names the kernel that failed. A GPU's driver does not know which it was.
+  const std::string suspects = backend_.name() == "host" ? "" : timelines::kernelsInFlight(*this);
   const std::lock_guard lock(mutex_);
   if (lost()) return;
   lossMessage_ = concat(selector_, " is lost: ", cause, ". ", suspects,

@@ -6,6 +6,7 @@
 #include "core/discovery.h"
 #include "core/log.h"
 #include "core/process.h"
+#include "core/rank.h"
 #include "support/environment.h"
 
 namespace pka {
@@ -64,7 +65,7 @@ Term parseTerm(std::string_view text, const std::string& context) {
   if (colon == std::string_view::npos) return term;
   const std::string_view suffix = text.substr(colon + 1);
   term.wraps = suffix == "local_rank";
-  term.index = term.wraps ? process::localRank().value_or(0) : parseWholeNumber(suffix);
+  term.index = term.wraps ? localRank().value_or(0) : parseWholeNumber(suffix);
   if (!term.index) {
     fail(PKA_ERROR_INVALID_VALUE, context, " has \"", abbreviate(suffix),
          "\" after a colon, where a device number or local_rank belongs");

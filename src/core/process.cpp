@@ -3,11 +3,9 @@
 #include <pthread.h>
 
 #include <cstdlib>
-#include <span>
 
 #include "core/reclaimer.h"
 #include "core/trace.h"
-#include "support/environment.h"
 #include "support/error.h"
 
 namespace pka::process {
@@ -29,13 +27,6 @@ void onExit() {
   if (isForked || isExiting.exchange(true)) return;
   reclaimer::stop();
   trace::finish();
-}
-
-std::optional<std::uint32_t> firstRank(std::span<const environment::Variable> variables) {
-  for (const environment::Variable& variable : variables) {
-    if (const auto rank = variable.number()) return static_cast<std::uint32_t>(*rank);
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -73,8 +64,5 @@ HostFunctionScope::~HostFunctionScope() {
   --restrictions;
   --hostFunctionDepth;
 }
-
-std::optional<std::uint32_t> localRank() { return firstRank(environment::kLocalRanks); }
-std::optional<std::uint32_t> worldRank() { return firstRank(environment::kWorldRanks); }
 
 }  // namespace pka::process

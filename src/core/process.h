@@ -3,7 +3,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <optional>
 
 namespace pka {
 
@@ -40,10 +39,6 @@ class HostFunctionScope {
   HostFunctionScope& operator=(const HostFunctionScope&) = delete;
   ~HostFunctionScope();
 };
-
-// What the MPI launcher or Slurm says of this process, before MPI_Init.
-std::optional<std::uint32_t> localRank();
-std::optional<std::uint32_t> worldRank();
 
 }  // namespace process
 }  // namespace pka

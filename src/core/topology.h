@@ -2,10 +2,11 @@
 #pragma once
 
 #include <pka/plugin.h>
-#include <sched.h>
 
 #include <string>
 #include <vector>
+
+#include "support/cpus.h"
 
 namespace pka::topology {
 
@@ -19,6 +20,6 @@ const Locality& localityOf(const pkaPluginDeviceInfo_t& device);
 
 // Splits the cores near the device that this process may use into at most `most` disjoint sets. If fewer than two are
 // near, it splits all that the process may use.
-std::vector<cpu_set_t> shareCoresNear(const pkaPluginDeviceInfo_t& device, unsigned most);
+std::vector<Cpus> shareCoresNear(const pkaPluginDeviceInfo_t& device, unsigned most);
 
 }  // namespace pka::topology

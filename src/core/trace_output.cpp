@@ -10,7 +10,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "core/process.h"
+#include "core/rank.h"
 #include "support/error.h"
 
 namespace pka::trace {
@@ -35,7 +35,7 @@ std::string expandPath(std::string_view pattern) {
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     const std::string_view code = pattern.substr(i, 2);
     if (code == "%r" || code == "%p" || code == "%%") {
-      path += code == "%r"   ? std::to_string(process::worldRank().value_or(0))
+      path += code == "%r"   ? std::to_string(worldRank().value_or(0))
               : code == "%p" ? std::to_string(getpid())
                              : "%";
       ++i;
@@ -52,7 +52,7 @@ class ChromeTrace final : public Output {
   explicit ChromeTrace(std::string path)
       : path_(std::move(path)), file_(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
     if (file_ < 0) fail(PKA_ERROR_INVALID_VALUE, "PKA_TRACE: cannot create ", path_, ": ", std::strerror(errno));
-    const auto rank = process::worldRank();
+    const auto rank = worldRank();
     buffer_ = concat("{\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":", pid_,
                      R"(,"args":{"name":"pka)", rank ? concat(" rank ", *rank) : "", "\"}}");
   }
@@ -131,7 +131,7 @@ class Summary final : public Output {
   void finish(std::uint64_t missed) override {
     std::vector<std::pair<Key, Row>> rows(rows_.begin(), rows_.end());
     std::ranges::sort(rows, std::greater(), [](const auto& row) { return row.second.microseconds; });
-    const auto rank = process::worldRank();
+    const auto rank = worldRank();
     std::string table = concat("pka summary", rank ? concat(" of rank ", *rank) : "", "\n",
                                "    total ms      calls      mean us       max us       GB/s  kind    name\n");
     for (auto& [key, row] : rows) {

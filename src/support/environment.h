@@ -43,13 +43,27 @@ inline constexpr Variable kCacheLimit{"PKA_CACHE_LIMIT",
 
 inline constexpr std::array kAll{kDevice, kPluginPath, kLog, kLaunchBlocking, kTrace, kCacheLimit};
 
-// Set by launchers. Slurm's come last, because mpirun inside a Slurm job inherits its daemon's.
-inline constexpr std::array kLocalRanks{Variable{"OMPI_COMM_WORLD_LOCAL_RANK", "Open MPI"},
-                                        Variable{"MPI_LOCALRANKID", "MPICH and Intel MPI"},
+// Set by launchers. A process inherits the variables of every launcher around it, so in both lists those that are
+// started by others come first: torchrun runs under any of them, mpirun inside a Flux or Slurm job, and Flux in Slurm.
+inline constexpr std::array kLocalRanks{Variable{"LOCAL_RANK", "torchrun"},
+                                        Variable{"OMPI_COMM_WORLD_LOCAL_RANK", "Open MPI"},
+                                        Variable{"MPI_LOCALRANKID", "Hydra, of MPICH and Intel MPI"},
                                         Variable{"MV2_COMM_WORLD_LOCAL_RANK", "MVAPICH"},
-                                        Variable{"PALS_LOCAL_RANKID", "PALS"}, Variable{"SLURM_LOCALID", "Slurm"}};
-inline constexpr std::array kWorldRanks{Variable{"OMPI_COMM_WORLD_RANK", "Open MPI"},
-                                        Variable{"PMI_RANK", "MPICH and Intel MPI"}, Variable{"PALS_RANKID", "PALS"},
+                                        Variable{"FLUX_TASK_LOCAL_ID", "Flux"},
+                                        Variable{"JSM_NAMESPACE_LOCAL_RANK", "jsrun"},
+                                        Variable{"PALS_LOCAL_RANKID", "PALS"},
+                                        Variable{"PMI_LOCAL_RANK", "Cray's PMI"},
+                                        Variable{"SLURM_LOCALID", "Slurm"}};
+inline constexpr std::array kWorldRanks{Variable{"RANK", "torchrun"},
+                                        Variable{"OMPI_COMM_WORLD_RANK", "Open MPI"},
+                                        Variable{"MV2_COMM_WORLD_RANK", "MVAPICH"},
+                                        Variable{"PMI_RANK", "Hydra, of MPICH and Intel MPI"},
+                                        Variable{"PMI_ID", "Hydra in port mode"},
+                                        Variable{"FLUX_TASK_RANK", "Flux"},
+                                        Variable{"JSM_NAMESPACE_RANK", "jsrun"},
+                                        Variable{"PALS_RANKID", "PALS"},
+                                        Variable{"PMIX_RANK", "PMIx"},
+                                        Variable{"ALPS_APP_PE", "ALPS"},
                                         Variable{"SLURM_PROCID", "Slurm"}};
 
 }  // namespace pka::environment

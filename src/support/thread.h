@@ -5,7 +5,6 @@
 
 #include <csignal>
 #include <functional>
-#include <system_error>
 #include <thread>
 
 #include "support/error.h"
@@ -30,17 +29,8 @@ class SignalsBlocked {
   sigset_t previous_{};
 };
 
-// Starts a named thread that takes none of the application's signals. Throws PKA_ERROR_OUT_OF_MEMORY.
-inline std::thread startThread(const char* name, std::function<void()> body) {
-  const SignalsBlocked blocked;
-  try {
-    return std::thread([name, run = std::move(body)] {
-      pthread_setname_np(pthread_self(), name);
-      run();
-    });
-  } catch (const std::system_error& error) {
-    fail(PKA_ERROR_OUT_OF_MEMORY, "cannot start the thread ", name, ": ", error.what());
-  }
-}
+// Starts a named thread that takes none of the application's signals. Whatever its creator has set for itself, it runs
+// anywhere in processCpus() and with the default floating-point modes. Throws PKA_ERROR_OUT_OF_MEMORY.
+std::thread startThread(const char* name, std::function<void()> body);
 
 }  // namespace pka

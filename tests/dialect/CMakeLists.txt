@@ -14,9 +14,10 @@ add_dependencies(pka_dialect_tests pka_dialect_kernels pka_plugins)
 pka_add_test_on_devices(dialect DEVICES host COMMAND pka_dialect_tests LABELS sanitize)
 pka_add_test_on_devices(dialect DEVICES pocl cuda COMMAND pka_dialect_tests)
 
-pka_add_test_program(pka_host_engine_tests test_host_engine.cpp)
+pka_add_test_program(pka_host_engine_tests test_host_engine.cpp test_host_cgroups.cpp)
 target_link_libraries(pka_host_engine_tests PRIVATE pka_host_engine pka_test_files)
 add_dependencies(pka_host_engine_tests pka_dialect_host_only)
+add_dependencies(pka_scenarios pka_dialect_host_only)
 add_test(NAME dialect.host_engine COMMAND pka_host_engine_tests)
 set_tests_properties(dialect.host_engine PROPERTIES LABELS sanitize TIMEOUT 300)
 

@@ -1,13 +1,16 @@
 // The host's engine on its own, where a fault can be survived.
 #include <doctest/doctest.h>
+#include <sys/resource.h>
 
 #include <cstring>
+#include <list>
 #include <thread>
 
 #include "image/byte_reader.h"
 #include "image/container.h"
 #include "image/elf_file.h"
 #include "plugins/host/engine.h"
+#include "plugins/host/library.h"
 
 #include "support/files.h"
 
@@ -51,15 +54,37 @@ std::vector<std::byte> damaged(std::string_view symbolName, std::size_t offset, 
   return copy;
 }
 
+// Runs a test twice: with the system's loader, and with so many modules loaded that the plugin's own takes over.
+class BothLoaders {
+ public:
+  BothLoaders() {
+    REQUIRE_EQ(getrlimit(RLIMIT_NOFILE, &original_), 0);
+    SUBCASE("the system's loader") {}
+    SUBCASE("the private loader") {
+#ifdef __x86_64__
+      const rlimit few{40, original_.rlim_max};
+      REQUIRE_EQ(setrlimit(RLIMIT_NOFILE, &few), 0);
+      for (int i = 0; i < 50; ++i) crowd_.emplace_back(hostObject());
+      REQUIRE_EQ(host::systemLibraryCount(), 20);
+#endif
+    }
+  }
+  ~BothLoaders() { setrlimit(RLIMIT_NOFILE, &original_); }
+
+ private:
+  rlimit original_{};
+  std::list<host::Module> crowd_;
+};
+
 }  // namespace
 
-TEST_CASE("the largest block passes a barrier") {
+TEST_CASE_FIXTURE(BothLoaders, "the largest block passes a barrier") {
   std::vector<int> out(host::kMaxThreadsPerBlock);
   run(host::Module(hostObject()), "stepped", 1, host::kMaxThreadsPerBlock, out.data(), 7);
   for (int thread = 0; thread < 1024; ++thread) REQUIRE_EQ(out[thread], 7 * thread + 1);
 }
 
-TEST_CASE("the active lanes are those in the same branch, and all of them after it") {
+TEST_CASE_FIXTURE(BothLoaders, "the active lanes are those in the same branch, and all of them after it") {
   std::vector<unsigned> out(64);
   run(host::Module(hostObject()), "activeLanes", 1, 20, out.data());
   CHECK_EQ(out[3], 0x49249);
@@ -67,7 +92,7 @@ TEST_CASE("the active lanes are those in the same branch, and all of them after 
   CHECK_EQ(out[32 + 4], 0xfffff);
 }
 
-TEST_CASE("a trap, a failed assertion and a deadlock are reported, and harm no later launch") {
+TEST_CASE_FIXTURE(BothLoaders, "a trap, a failed assertion and a deadlock are reported, and harm no later launch") {
   const host::Module module(hostObject());
   const auto fault = [&](int kind) {
     return errorOf(PKA_ERROR_DEVICE_LOST, [&] { run(module, "faulty", 9, 64, kind); });
@@ -80,7 +105,7 @@ TEST_CASE("a trap, a failed assertion and a deadlock are reported, and harm no l
   }
 }
 
-TEST_CASE("each module has variables of its own, also in the place of an unloaded one") {
+TEST_CASE_FIXTURE(BothLoaders, "each module has variables of its own, also in the place of an unloaded one") {
   const host::Module kept(hostObject());
   for (int round = 0; round < 3; ++round) {
     const host::Module module(hostObject());
@@ -91,13 +116,20 @@ TEST_CASE("each module has variables of its own, also in the place of an unloade
   CHECK_EQ(kept.findKernel("absent"), nullptr);
 }
 
-TEST_CASE("two grids run at once") {
+TEST_CASE_FIXTURE(BothLoaders, "two grids run at once") {
   const host::Module module(hostObject());
   int arrivals = 0;
   std::thread other([&] { run(module, "meet", 64, 1, &arrivals); });
   run(module, "meet", 64, 1, &arrivals);
   other.join();
   CHECK_EQ(arrivals, 2);
+}
+
+TEST_CASE("a fault names its kernel as users know it") {
+  const host::Module module(hostObject());
+  const std::string message =
+      errorOf(PKA_ERROR_DEVICE_LOST, [&] { run(module, "_ZN6checks5belowILi4EEEvi", 1, 1, 4); });
+  CHECK_MESSAGE(message.substr(0, message.find(": thread")).ends_with("below<4>"), message);
 }
 
 TEST_CASE("the reader refuses what is not a sound host object") {

@@ -1,7 +1,8 @@
 #include "core/transfer/crew.h"
 
-#include <unistd.h>
+#include <sched.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/log.h"
@@ -14,15 +15,6 @@ namespace {
 
 // Transfers come in bursts, and waking a thread from sleep takes half as long as copying a mebibyte.
 constexpr std::chrono::microseconds kLinger{250};
-
-// An MPI rank that is bound to one core should not even pay for loading the topology.
-bool boundToOneCpu() {
-  cpu_set_t own;
-  cpu_set_t main;
-  if (sched_getaffinity(0, sizeof own, &own) != 0 || sched_getaffinity(getpid(), sizeof main, &main) != 0) return false;
-  CPU_OR(&own, &own, &main);
-  return CPU_COUNT(&own) == 1;
-}
 
 }  // namespace
 
@@ -37,8 +29,11 @@ Crew::~Crew() {
 }
 
 bool Crew::hasHelpers() {
-  if (!std::exchange(started_, true) && !boundToOneCpu()) {
-    attempt("starting the staging threads", [&] { first_ = startThread("pka-stage", [this] { recruit(); }); });
+  if (!std::exchange(started_, true)) {
+    attempt("starting the staging threads", [&] {
+      // An MPI rank that is bound to one core should not even pay for loading the topology.
+      if (usableCpuCount() > 1) first_ = startThread("pka-stage", [this] { recruit(); });
+    });
   }
   return first_.joinable();
 }
@@ -64,9 +59,9 @@ void Crew::run(unsigned members, const std::function<void(unsigned)>& work) {
 
 // On the first thread, so that the caller's transfer goes on while hwloc looks around.
 void Crew::recruit() {
-  std::vector<cpu_set_t> shares;
+  std::vector<Cpus> shares;
   attempt("placing the staging threads", [&] {
-    shares = topology::shareCoresNear(device_, kMaxMembers);
+    shares = topology::shareCoresNear(device_, std::min(kMaxMembers, usableCpuCount()));
     others_.reserve(shares.size());
     for (unsigned member = 2; member < shares.size(); ++member) {
       others_.push_back(startThread("pka-stage", [this, member, cpus = shares[member]] { serve(member, cpus); }));
@@ -76,8 +71,8 @@ void Crew::recruit() {
 }
 
 // Each member has cores of its own. Left to choose, the scheduler of a virtual machine wakes them all on one.
-void Crew::serve(unsigned member, const cpu_set_t& cpus) {
-  sched_setaffinity(0, sizeof cpus, &cpus);
+void Crew::serve(unsigned member, const Cpus& cpus) {
+  bindThisThread(cpus);
   std::unique_lock lock(mutex_);
   for (std::uint64_t served = 0;;) {
     called_[member].wait(lock,

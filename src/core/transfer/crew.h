@@ -3,7 +3,6 @@
 #pragma once
 
 #include <pka/plugin.h>
-#include <sched.h>
 
 #include <array>
 #include <atomic>
@@ -12,6 +11,8 @@
 #include <mutex>
 #include <thread>
 #include <vector>
+
+#include "support/cpus.h"
 
 namespace pka {
 
@@ -33,7 +34,7 @@ class Crew {
 
  private:
   void recruit();
-  void serve(unsigned member, const cpu_set_t& cpus);
+  void serve(unsigned member, const Cpus& cpus);
 
   const pkaPluginDeviceInfo_t& device_;
   std::thread first_;

@@ -7,9 +7,11 @@ if(NOT PKA_BOOST_INCLUDE_DIR OR NOT PKA_BOOST_CONTEXT)
   return()
 endif()
 
-add_library(pka_host_engine STATIC block_state.cpp fiber_stacks.cpp grid.cpp machine.cpp module.cpp pool.cpp)
+add_library(pka_host_engine STATIC
+  block_state.cpp fiber_stacks.cpp grid.cpp machine.cpp memory.cpp module.cpp pool.cpp
+  private_library.cpp system_library.cpp)
 target_link_libraries(pka_host_engine PUBLIC pka_image Threads::Threads
-                                      PRIVATE "${PKA_BOOST_CONTEXT}" PkgConfig::hwloc ${CMAKE_DL_LIBS})
+                                      PRIVATE "${PKA_BOOST_CONTEXT}" pka_hardware ${CMAKE_DL_LIBS})
 target_include_directories(pka_host_engine SYSTEM PRIVATE "${PKA_BOOST_INCLUDE_DIR}")
 # The pool's queue has a mutex, and ThreadSanitizer does not understand Asio's additional fences.
 set_source_files_properties(pool.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plugins/host/fiber_stacks.h"
 #include "plugins/host/pool.h"
 #include "support/host_box.h"
 
@@ -35,6 +36,7 @@ void transferInParallel(const Transfer& whole, void (*transfer)(const Transfer&)
 }  // namespace
 
 void Batch::add(const pkaPluginLaunch_t& launch) {
+  reserveStacks(launch.block[0] * launch.block[1] * launch.block[2]);
   const auto* kernel = reinterpret_cast<const Kernel*>(launch.kernel);
   const std::vector<image::Param>& params = kernel->description->params;
   const std::size_t start = arguments_.size();

@@ -33,7 +33,7 @@ using Command = std::variant<RunKernel, pkaPluginCopy_t, pkaPluginFill_t, Record
 class Batch {
  public:
   void add(Command command) { commands_.push_back(std::move(command)); }
-  // Copies the arguments.
+  // Copies the arguments. Throws PKA_ERROR_OUT_OF_MEMORY now, where running the launch later would lack memory.
   void add(const pkaPluginLaunch_t& launch);
   void clear() noexcept;
 

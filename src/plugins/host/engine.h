@@ -16,6 +16,10 @@ inline constexpr std::uint32_t kWarpSize = 32;
 struct Kernel {
   const image::Kernel* description = nullptr;
   dialect::HostEntry entry = nullptr;
+  const image::Description* module = nullptr;
+
+  // For messages. It takes a pass over all of the module's kernels.
+  [[nodiscard]] std::string displayName() const;
 };
 
 // A loaded host object, with variables of its own. Safe to share between threads.
@@ -46,7 +50,8 @@ struct Launch {
 };
 
 // Runs the grid on this thread and on the shared pool, and returns when it is done. Any number of threads may call it
-// at once. A kernel that traps or deadlocks throws PKA_ERROR_DEVICE_LOST.
+// at once. A kernel that traps or deadlocks throws PKA_ERROR_DEVICE_LOST. PKA_ERROR_OUT_OF_MEMORY comes only before
+// anything has run.
 void runGrid(const Launch& launch);
 
 }  // namespace pka::host

@@ -1,33 +1,54 @@
-// Stacks for the threads of a block, mapped on first need and then reused.
+// Stacks for the threads of a block. A set of them is lent to a system thread while it runs blocks that need fibers,
+// so their number follows the cores and not the queues.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <memory>
 
 #include "plugins/host/engine.h"
 
 namespace pka::host {
 
-// For one system thread.
 class FiberStacks {
  public:
-  FiberStacks() = default;
+  // Only address space at first. Throws PKA_ERROR_OUT_OF_MEMORY.
+  explicit FiberStacks(std::uint32_t count);
   FiberStacks(const FiberStacks&) = delete;
   FiberStacks& operator=(const FiberStacks&) = delete;
   ~FiberStacks();
 
-  // The top of a stack of dialect::kHostStackBytes, or null if there is no memory.
+  [[nodiscard]] std::uint32_t count() const { return count_; }
+  // The top of a stack of dialect::kHostStackBytes. At most `count` may be out at a time.
   std::byte* take() noexcept;
   void giveBack(std::byte* top) noexcept { free_[freeCount_++] = top; }
   // Also those of threads that will never finish.
   void giveAllBack() noexcept;
 
  private:
-  std::array<std::byte*, kMaxThreadsPerBlock> mappings_{};
+  [[nodiscard]] std::byte* topOf(std::uint32_t index) const;
+
+  const std::uint32_t count_;
+  std::byte* mapping_;
   std::array<std::byte*, kMaxThreadsPerBlock> free_{};
-  std::size_t mappingCount_ = 0;
-  std::size_t freeCount_ = 0;
+  std::uint32_t everTaken_ = 0;
+  std::uint32_t freeCount_ = 0;
   int guards_ = 0;
 };
+
+// Makes sure that from now on there is always a set for blocks of this size, so that a launch that has been accepted
+// cannot fail half-way. Throws PKA_ERROR_OUT_OF_MEMORY.
+void reserveStacks(std::uint32_t threadsPerBlock);
+
+struct ReturnStacks {
+  void operator()(FiberStacks* stacks) const noexcept;
+};
+using BorrowedStacks = std::unique_ptr<FiberStacks, ReturnStacks>;
+
+// Call reserveStacks first. If there is no room for one more set, this waits for another thread to return its own.
+BorrowedStacks borrowStacks(std::uint32_t threadsPerBlock) noexcept;
+
+// Unmaps the idle sets, except the reserved one.
+void releaseSpareStacks() noexcept;
 
 }  // namespace pka::host

@@ -1,5 +1,6 @@
 // A block starts as a plain loop over its threads. Only when one of them has to wait do the others get fibers.
 #include <boost/context/detail/fcontext.hpp>
+#include <csetjmp>
 #include <cstdio>
 #include <utility>
 
@@ -31,6 +32,14 @@ class BlockRunner {
     const auto [x, y, z] = launch.block;
     block_ = {{&kServices, launch.params, {gridX, gridY, gridZ}, {x, y, z}, {}, {}, {x, y, z}}, this};
     threadCount_ = x * y * z;
+    // A fault comes back by a jump. An exception could not pass the frames of a privately loaded kernel.
+    if (setjmp(afterFault_) != 0) throwFault();
+    runBlocks(firstBlock, endBlock);
+    stacks_.reset();
+  }
+
+ private:
+  [[gnu::noinline]] void runBlocks(std::uint64_t firstBlock, std::uint64_t endBlock) {
     std::uint32_t* index = block_.blockIdx;
     split(firstBlock, block_.gridDim, index);
     for (std::uint64_t block = firstBlock; block < endBlock; ++block) {
@@ -41,7 +50,6 @@ class BlockRunner {
     }
   }
 
- private:
   template <typename Linear>
   static void split(Linear linear, const std::uint32_t* extent, std::uint32_t* index) {
     index[0] = linear < extent[0] ? linear : linear % extent[0];
@@ -89,7 +97,7 @@ class BlockRunner {
 
   static constexpr dialect::HostServices kServices{barrier, exchange, converge, trap};
 
-  // Returns the thread to go on with: the loop's, since only its stack can throw.
+  // Returns the thread to go on with: the loop's, since only its stack leads back to `run`.
   std::uint32_t recordFault(std::uint32_t thread, const char* reason) {
     faultThread_ = thread;
     std::snprintf(faultReason_.data(), faultReason_.size(), "%s", reason);
@@ -99,9 +107,10 @@ class BlockRunner {
   [[noreturn]] void throwFault() {
     std::array<std::uint32_t, 3> thread{};
     split(std::exchange(faultThread_, BlockState::kNobody), block_.blockDim, thread.data());
-    stacks_.giveAllBack();
-    fail(PKA_ERROR_DEVICE_LOST, abbreviate(kernel_->description->symbol), ": thread (", join(thread, ", "),
-         ") of block (", join(block_.blockIdx, ", "), ") ", faultReason_.data());
+    if (stacks_) stacks_->giveAllBack();
+    stacks_.reset();
+    fail(PKA_ERROR_DEVICE_LOST, kernel_->displayName(), ": thread (", join(thread, ", "), ") of block (",
+         join(block_.blockIdx, ", "), ") ", faultReason_.data());
   }
 
   // Threads that have a stack come first, so that a warp can finish and pass its stacks on.
@@ -118,8 +127,8 @@ class BlockRunner {
 
   std::uint32_t startFiber() {
     const std::uint32_t thread = unstarted_++;
-    tops_[thread] = stacks_.take();
-    if (tops_[thread] == nullptr) return recordFault(thread, "could not start: there is no memory for its stack");
+    if (!stacks_) stacks_ = borrowStacks(threadCount_);
+    tops_[thread] = stacks_->take();
     contexts_[thread] = boost::context::detail::make_fcontext(tops_[thread], dialect::kHostStackBytes, runFiber);
     return thread;
   }
@@ -130,7 +139,7 @@ class BlockRunner {
       const transfer_t from = boost::context::detail::jump_fcontext(contexts_[next], this);
       contexts_[suspending_] = from.fctx;
     }
-    if (faultThread_ != BlockState::kNobody) throwFault();
+    if (faultThread_ != BlockState::kNobody) std::longjmp(afterFault_, 1);
   }
 
   void yield(std::uint32_t thread) { switchTo(chooseNext(thread), thread); }
@@ -147,7 +156,7 @@ class BlockRunner {
     self.state_.exit(thread);
     // Chosen first, or a new fiber could get the stack that this one is still on.
     const std::uint32_t next = self.chooseNext(thread);
-    self.stacks_.giveBack(self.tops_[thread]);
+    self.stacks_->giveBack(self.tops_[thread]);
     self.switchTo(next, thread);
   }
 
@@ -165,7 +174,8 @@ class BlockRunner {
   std::uint32_t faultThread_ = BlockState::kNobody;
   std::array<char, 512> faultReason_{};
   BlockState state_{};
-  FiberStacks stacks_;
+  std::jmp_buf afterFault_{};
+  BorrowedStacks stacks_;
   std::array<fcontext_t, kMaxThreadsPerBlock> contexts_{};
   std::array<std::byte*, kMaxThreadsPerBlock> tops_{};
 };
@@ -175,6 +185,7 @@ thread_local BlockRunner runner;
 }  // namespace
 
 void runGrid(const Launch& launch) {
+  reserveStacks(launch.block[0] * launch.block[1] * launch.block[2]);
   parallelFor(std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2],
               [&launch](std::uint64_t begin, std::uint64_t end) { runner.run(launch, begin, end); });
 }

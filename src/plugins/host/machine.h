@@ -1,26 +1,23 @@
-// The processors and memory that this process may use, as hwloc sees them.
+// The processors and memory that this process may use.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
-#include <thread>
+
+#include "support/cgroup.h"
 
 namespace pka::host {
 
 struct Machine {
   std::string model = "CPU";
   std::string vendor;
-  std::uint32_t cores = 1;  // hardware threads in the process's CPU set
-  std::uint64_t memoryBytes = 0;
+  std::uint32_t cores = 1;  // how many threads can be kept busy
+  std::uint64_t installedBytes = 0;
   std::uint64_t cacheBytes = 0;
+  ControlGroups groups;
 };
 
 // Read on first use.
 const Machine& machine();
-
-// Starts a thread that runs anywhere in the process's CPU set and with the default floating-point modes, whatever its
-// creator has set for itself.
-std::thread startKernelThread(const char* name, std::function<void()> body);
 
 }  // namespace pka::host

@@ -1,84 +1,31 @@
-#include <dlfcn.h>
-#include <link.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <sys/resource.h>
 
-#include <cstring>
 #include <unordered_map>
 
+#include "image/elf_file.h"
+#include "image/names.h"
 #include "plugins/host/engine.h"
+#include "plugins/host/library.h"
 #include "support/error.h"
 
 namespace pka::host {
 namespace {
 
-[[noreturn]] void failSystemCall(std::string_view action) {
-  fail(errno == ENOMEM || errno == EMFILE ? PKA_ERROR_OUT_OF_MEMORY : PKA_ERROR_DRIVER, "cannot ", action,
-       " the in-memory file of a host object: ", std::strerror(errno));
+constexpr std::size_t kFewLibraries = 64;
+
+// Debuggers and profilers see only what the system's loader loads, but it grows slow with many libraries. So it gets
+// the first few, and those that were built for debugging, as long as half of the file descriptors remain.
+bool suitsSystemLoader(image::Bytes object) {
+  rlimit descriptors{};
+  getrlimit(RLIMIT_NOFILE, &descriptors);
+  if (systemLibraryCount() >= descriptors.rlim_cur / 2) return false;
+  return systemLibraryCount() < kFewLibraries || image::ElfFile(object).section(".debug_info") != nullptr;
 }
 
-// A file in memory, with a path that a debugger in another process can open too.
-class MemoryFile {
- public:
-  MemoryFile() : descriptor_(memfd_create("pka-kernels", MFD_CLOEXEC)) {
-    if (descriptor_ < 0) failSystemCall("create");
-  }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-
-  void append(image::Bytes bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
-      if (written < 0 && errno != EINTR) failSystemCall("write");
-      if (written > 0) bytes = bytes.subspan(written);
-    }
-  }
-
-  [[nodiscard]] std::string path() const {
-    // In a container, getpid need not be the number that /proc uses.
-    std::array<char, 32> process{};
-    if (readlink("/proc/self", process.data(), process.size() - 1) < 0) failSystemCall("find in /proc");
-    return concat("/proc/", process.data(), "/fd/", descriptor_);
-  }
-
-  void keepOpenForEver() { descriptor_ = -1; }
-
- private:
-  int descriptor_;
-};
-
-class Library {
- public:
-  explicit Library(image::Bytes object) : path_(file_.path()) {
-    file_.append(object);
-    handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (handle_ == nullptr) fail(PKA_ERROR_INVALID_IMAGE, "the host object does not load: ", dlerror());
-  }
-  Library(const Library&) = delete;
-  Library& operator=(const Library&) = delete;
-  ~Library() {
-    dlclose(handle_);
-    // The loader knows libraries by their paths, so one that stays loaded must keep its descriptor from being reused.
-    if (void* resident = dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD)) {
-      dlclose(resident);
-      file_.keepOpenForEver();
-    }
-  }
-
-  [[nodiscard]] std::byte* at(std::uint64_t offset) const {
-    link_map* map = nullptr;
-    dlinfo(handle_, RTLD_DI_LINKMAP, &map);
-    return reinterpret_cast<std::byte*>(map->l_addr + offset);
-  }
-
- private:
-  MemoryFile file_;
-  std::string path_;
-  void* handle_ = nullptr;
-};
+std::unique_ptr<Library> loadLibrary(image::Bytes object) {
+  std::unique_ptr<Library> library = suitsSystemLoader(object) ? nullptr : loadPrivately(object);
+  return library ? std::move(library) : loadWithSystemLoader(object);
+}
 
 image::HostObject readForThisMachine(image::Bytes bytes) {
   image::HostObject object = image::readHostObject(bytes);
@@ -91,24 +38,29 @@ image::HostObject readForThisMachine(image::Bytes bytes) {
 
 }  // namespace
 
+std::string Kernel::displayName() const {
+  return image::KernelNames(module->kernels).displayName(description - module->kernels.data());
+}
+
 struct Module::Loaded {
-  explicit Loaded(image::Bytes bytes) : object(readForThisMachine(bytes)), library(bytes) {}
+  explicit Loaded(image::Bytes bytes) : object(readForThisMachine(bytes)), library(loadLibrary(bytes)) {}
 
   image::HostObject object;
-  Library library;
+  std::unique_ptr<Library> library;
   std::unordered_map<std::string_view, Kernel> kernels;
   std::unordered_map<std::string_view, std::span<std::byte>> variables;
 };
 
 Module::Module(image::Bytes object) : loaded_(std::make_unique<Loaded>(object)) {
   const auto& [description, kernelRecords, variableAddresses] = loaded_->object;
+  std::byte* base = loaded_->library->base();
   for (std::size_t i = 0; i < description.kernels.size(); ++i) {
-    const auto* record = reinterpret_cast<const dialect::HostKernel*>(loaded_->library.at(kernelRecords[i]));
-    loaded_->kernels[description.kernels[i].symbol] = {&description.kernels[i], record->entry};
+    const auto* record = reinterpret_cast<const dialect::HostKernel*>(base + kernelRecords[i]);
+    loaded_->kernels[description.kernels[i].symbol] = {&description.kernels[i], record->entry, &description};
   }
   for (std::size_t i = 0; i < description.variables.size(); ++i) {
     const image::Variable& variable = description.variables[i];
-    loaded_->variables[variable.symbol] = {loaded_->library.at(variableAddresses[i]), variable.size};
+    loaded_->variables[variable.symbol] = {base + variableAddresses[i], variable.size};
   }
 }
 

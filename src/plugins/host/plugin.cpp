@@ -2,7 +2,9 @@
 #include <pka/plugin.h>
 
 #include "plugins/common/boundary.h"
+#include "plugins/host/fiber_stacks.h"
 #include "plugins/host/machine.h"
+#include "plugins/host/memory.h"
 #include "plugins/host/queue.h"
 
 namespace pka::host {
@@ -18,6 +20,12 @@ Queue& from(pkaPluginQueue_t queue) { return *reinterpret_cast<Queue*>(queue); }
 EventHandle& from(pkaPluginEvent_t event) { return *reinterpret_cast<EventHandle*>(event); }
 Module& from(pkaPluginModule_t module) { return *reinterpret_cast<Module*>(module); }
 
+// Never destroyed, since buffers may be freed while the process exits.
+Memory& memory() {
+  static auto* const instance = new Memory(machine().installedBytes, machine().groups);
+  return *instance;
+}
+
 template <typename Handle>
 void destroy(Handle handle) {
   delete &from(handle);
@@ -30,7 +38,7 @@ void enqueue(pkaPluginQueue_t queue, Work&& work) {
 }
 
 void initialize(std::uint32_t* deviceCount) {
-  machine();
+  memory();
   *deviceCount = 1;
 }
 
@@ -42,7 +50,8 @@ void deviceGetInfo(pkaPluginDeviceInfo_t* info, std::uint32_t) {
   info->imageAdvice = "`pka build` makes an image for the host from the kernels' source";
   info->features = PKA_FEATURE_PINNED_MEMORY | PKA_FEATURE_MANAGED_MEMORY | PKA_FEATURE_HOST_REGISTER |
                    PKA_FEATURE_HOST_ADDRESSES | PKA_FEATURE_BOX_COPY | PKA_FEATURE_BOX_FILL | PKA_FEATURE_VARIABLES;
-  info->memoryBytes = info->maxBufferBytes = machine().memoryBytes;
+  if (memory().isLimited()) info->features |= PKA_FEATURE_FREE_MEMORY;
+  info->memoryBytes = info->maxBufferBytes = memory().totalBytes();
   info->cacheBytes = machine().cacheBytes;
   info->formats = PKA_FORMAT_HOST;
   info->fillPatternSizes = 1 + 2 + 4 + 8 + 16;
@@ -60,6 +69,8 @@ void deviceOpen(pkaPluginDevice_t* device, std::uint32_t, void* nativeContext) {
   if (nativeContext != nullptr) fail(PKA_ERROR_NOT_SUPPORTED, "the host backend has no native context to import");
   *device = reinterpret_cast<pkaPluginDevice_t>(new Device);
 }
+
+void deviceGetFreeMemory(std::uint64_t* bytes, pkaPluginDevice_t) { *bytes = memory().freeBytes(); }
 
 void queueCreate(pkaPluginQueue_t* queue, pkaPluginDevice_t device, std::int32_t) {
   *queue = reinterpret_cast<pkaPluginQueue_t>(new Queue(from(device)));
@@ -108,10 +119,11 @@ void eventGetElapsedTime(double* milliseconds, pkaPluginEvent_t start, pkaPlugin
 }
 
 void memoryAllocate(void** pointer, pkaPluginDevice_t device, std::uint32_t, std::uint64_t bytes) {
-  *pointer = from(device).allocate(bytes);
+  from(device).throwIfLost();
+  *pointer = memory().allocate(bytes);
 }
 
-void memoryFree(pkaPluginDevice_t device, std::uint32_t, void* pointer) { from(device).free(pointer); }
+void memoryFree(pkaPluginDevice_t, std::uint32_t, void* pointer) { memory().free(pointer); }
 
 void hostRegister(void** devicePointer, pkaPluginDevice_t, void* hostMemory, std::uint64_t) {
   *devicePointer = hostMemory;
@@ -161,6 +173,7 @@ constinit pkaPluginApi_t table{
     .deviceGetInfo = guarded<deviceGetInfo>,
     .deviceOpen = guarded<deviceOpen>,
     .deviceClose = destroy,
+    .deviceGetFreeMemory = guarded<deviceGetFreeMemory>,
     .queueCreate = guarded<queueCreate>,
     .queueQuery = guarded<queueQuery>,
     .queueSynchronize = guarded<queueSynchronize>,
@@ -186,6 +199,7 @@ constinit pkaPluginApi_t table{
     .kernelGetOccupancy = guarded<kernelGetOccupancy>,
     .kernelDestroy = [](pkaPluginKernel_t) {},  // its module owns it
     .launch = guarded<submit<pkaPluginLaunch_t>>,
+    .deviceTrim = [](pkaPluginDevice_t) { releaseSpareStacks(); },
 };
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include <mutex>
 
 #include "plugins/host/machine.h"
+#include "support/thread.h"
 
 namespace pka::host {
 namespace {
@@ -27,7 +28,7 @@ boost::asio::thread_pool& pool() {
     auto* created = new boost::asio::thread_pool(0);
     try {
       for (std::uint32_t i = 1; i < machine().cores; ++i) {
-        startKernelThread("pka-worker", [created] { created->attach(); }).detach();
+        startThread("pka-worker", [created] { created->attach(); }).detach();
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads still do all the work
     }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "plugins/host/machine.h"
+#include "support/thread.h"
 
 namespace pka::host {
 namespace {
@@ -24,7 +24,7 @@ Queue::~Queue() {
 // may be waiting for that very caller, so then the backlog is allowed to grow. No one call waits long, so that an
 // interpreter gets to handle Ctrl-C.
 void Queue::prepareToEnqueue(std::unique_lock<std::mutex>& lock) {
-  if (!thread_.joinable()) thread_ = startKernelThread("pka-queue", [this] { serve(); });
+  if (!thread_.joinable()) thread_ = startThread("pka-queue", [this] { serve(); });
   if (submitted_ - completed_ < kLongestBacklog || completed_ == stalledAt_) return;
   const std::uint64_t before = completed_;
   progressed_.wait_for(lock, kPatience, [this] { return hasCompleted(submitted_ - kLongestBacklog / 2); });

@@ -32,3 +32,11 @@ extern "C" __global__ void activeLanes(unsigned* out) {
   if (threadIdx.x % 3 == 0) out[threadIdx.x] = __activemask();
   out[warpSize + threadIdx.x] = __activemask();
 }
+
+namespace checks {
+template <int Limit>
+__global__ void below(int n) {
+  assert(n < Limit);
+}
+template __global__ void below<4>(int);
+}  // namespace checks

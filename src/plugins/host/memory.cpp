@@ -1,0 +1,92 @@
+#include "plugins/host/memory.h"
+
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "plugins/host/fiber_stacks.h"
+#include "plugins/host/pool.h"
+#include "support/error.h"
+
+namespace pka::host {
+namespace {
+
+constexpr std::size_t kAlignment = 128;
+constexpr std::size_t kSmallestPage = 4 << 10;
+constexpr std::size_t kLargestPage = 64 << 10;
+constexpr std::size_t kWorthHugePages = 4 << 20;
+// Asking the groups takes several system calls, so one answer serves small buffers up to this many bytes.
+constexpr std::uint64_t kBytesForOneAnswer = 1 << 20;
+
+// A group's last bytes are left for page tables and the stacks of kernels.
+std::uint64_t reserveOf(std::uint64_t limit) { return std::max<std::uint64_t>(limit / 128, 8 << 20); }
+
+void* allocateAligned(std::uint64_t bytes) {
+  const bool isLarge = bytes >= kWorthHugePages;
+  void* pointer = nullptr;
+  if (posix_memalign(&pointer, isLarge ? kLargestPage : kAlignment, bytes) != 0) return nullptr;
+  if (isLarge) madvise(pointer, bytes, MADV_HUGEPAGE);
+  return pointer;
+}
+
+// A group counts a page only once it is written. Writing them now lets the next check see this buffer, also where that
+// check is another rank's. All cores take part, so that the pages spread over their NUMA nodes.
+void takePages(void* pointer, std::uint64_t bytes) {
+  const auto writePieces = [&](std::uint64_t begin, std::uint64_t end) {
+    const std::uint64_t stop = std::min(bytes, end * kWorthHugePages);
+    for (std::uint64_t at = begin * kWorthHugePages; at < stop; at += kSmallestPage) {
+      static_cast<volatile char*>(pointer)[at] = 0;
+    }
+  };
+  parallelFor((bytes + kWorthHugePages - 1) / kWorthHugePages, std::cref(writePieces));
+}
+
+}  // namespace
+
+Memory::Memory(std::uint64_t installedBytes, const ControlGroups& groups)
+    : groups_(groups),
+      totalBytes_(std::min(installedBytes, groups.memoryLimit())),
+      isLimited_(totalBytes_ < installedBytes) {}
+
+std::uint64_t Memory::bytesNotInBuffers() const { return totalBytes_ - std::min(totalBytes_, allocatedBytes_.load()); }
+
+std::uint64_t Memory::freeBytes() const {
+  if (!isLimited_) return bytesNotInBuffers();
+  const std::uint64_t available = groups_.availableMemory();
+  return std::min(bytesNotInBuffers(), available - std::min(available, reserveOf(totalBytes_)));
+}
+
+void* Memory::allocate(std::uint64_t bytes) {
+  const std::lock_guard lock(mutex_);
+  if (bytes > approvedBytes_) {
+    const std::uint64_t free = freeBytes();
+    if (bytes > free) {
+      fail(PKA_ERROR_OUT_OF_MEMORY, "the host cannot allocate ", bytes,
+           " bytes: ", isLimited_ ? "the process's cgroup (its container or batch job) allows " : "it has ",
+           totalBytes_, ", buffers hold ", allocatedBytes_.load(), ", and ", free, " are free");
+    }
+    approvedBytes_ = std::min(free, std::max(bytes, kBytesForOneAnswer));
+  }
+  approvedBytes_ -= bytes;
+  void* pointer = allocateAligned(bytes);
+  if (pointer == nullptr) {
+    releaseSpareStacks();
+    pointer = allocateAligned(bytes);
+  }
+  if (pointer == nullptr) {
+    fail(PKA_ERROR_OUT_OF_MEMORY, "the host cannot allocate ", bytes, " bytes, with ", allocatedBytes_.load(),
+         " in buffers: the system refuses, as it does beyond `ulimit -v`");
+  }
+  if (isLimited_) takePages(pointer, bytes);
+  allocatedBytes_ += malloc_usable_size(pointer);
+  return pointer;
+}
+
+void Memory::free(void* pointer) noexcept {
+  allocatedBytes_ -= malloc_usable_size(pointer);
+  std::free(pointer);
+}
+
+}  // namespace pka::host

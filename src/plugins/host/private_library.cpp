@@ -1,0 +1,245 @@
+// A loader for the small part of ELF that host objects use. It copies the segments into fresh memory, applies the
+// relocations and runs the constructors. Anything that it does not know makes it decline, before any code has run.
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+
+#include "image/byte_reader.h"
+#include "image/elf_file.h"
+#include "plugins/host/library.h"
+
+namespace pka::host {
+namespace {
+
+constexpr std::uint64_t kLargestObject = std::uint64_t{1} << 46;
+constexpr std::string_view kWhat = "the host object's dynamic linking data";
+
+struct ThreadLocalLayout {
+  std::uint64_t owner = 0;  // never reused, unlike an address
+  image::Bytes initial;
+  std::size_t bytes = 0;
+  std::size_t alignment = 1;
+};
+
+// What the object's code passes to __tls_get_addr.
+struct ThreadLocalIndex {
+  const ThreadLocalLayout* layout;
+  std::uint64_t offset;
+};
+
+// An object's thread-local variables are its shared memory and its index variables, which matter only while a block
+// runs. A thread runs one block at a time, so one area for each thread serves all objects.
+struct ThreadLocalArea {
+  std::uint64_t owner = 0;
+  std::byte* start = nullptr;
+};
+thread_local ThreadLocalArea area;
+
+[[gnu::noinline]] void handAreaTo(const ThreadLocalLayout& layout) {
+  thread_local std::vector<std::byte> storage;
+  storage.assign(layout.bytes + layout.alignment, std::byte{});
+  const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(storage.data()) % layout.alignment;
+  area = {layout.owner, storage.data() + (layout.alignment - misalignment)};
+  std::ranges::copy(layout.initial, area.start);
+}
+
+void* threadLocalAddress(const ThreadLocalIndex* index) noexcept {
+  if (area.owner != index->layout->owner) handAreaTo(*index->layout);
+  return area.start + index->offset;
+}
+
+// The C library's parts, which this process has already.
+bool isAlwaysLoaded(std::string_view library) {
+  return library == "libc.so.6" || library == "libm.so.6" || library == "ld-linux-x86-64.so.2";
+}
+
+bool isUnderstood(std::int64_t tag) {
+  constexpr std::array kTags{DT_NULL,       DT_HASH,         DT_GNU_HASH,   DT_STRTAB,       DT_STRSZ,   DT_SYMTAB,
+                             DT_SYMENT,     DT_RELA,         DT_RELASZ,     DT_RELAENT,      DT_JMPREL,  DT_PLTRELSZ,
+                             DT_PLTREL,     DT_PLTGOT,       DT_INIT,       DT_FINI,         DT_FLAGS,   DT_FLAGS_1,
+                             DT_INIT_ARRAY, DT_INIT_ARRAYSZ, DT_FINI_ARRAY, DT_FINI_ARRAYSZ, DT_VERNEED, DT_VERNEEDNUM,
+                             DT_VERSYM,     DT_RELACOUNT,    DT_BIND_NOW,   DT_RUNPATH,      DT_RPATH};
+  return std::ranges::find(kTags, tag) != kTags.end();
+}
+
+class PrivateLibrary final : public Library {
+ public:
+  ~PrivateLibrary() override {
+    std::for_each(destructors_.rbegin(), destructors_.rend(), [](Function destructor) { destructor(); });
+    if (!memory_.empty()) munmap(memory_.data(), memory_.size());
+  }
+
+  bool load(image::Bytes file) {
+    const image::ElfFile elf(file);
+    if (elf.header().e_machine != EM_X86_64 || !readDynamicSection(elf)) return false;
+    std::vector<Elf64_Phdr> segments;
+    for (std::size_t i = 0; i < elf.header().e_phnum; ++i) {
+      segments.push_back(image::readAt<Elf64_Phdr>(file, elf.header().e_phoff + i * sizeof(Elf64_Phdr), kWhat));
+    }
+    if (!copySegments(file, segments)) return false;
+    const std::vector<image::ElfSymbol> symbols = elf.symbols(SHT_DYNSYM);
+    if (!relocate(table(DT_RELA, DT_RELASZ), symbols) || !relocate(table(DT_JMPREL, DT_PLTRELSZ), symbols)) {
+      return false;
+    }
+    const std::vector<Function> constructors = functions(DT_INIT, DT_INIT_ARRAY, DT_INIT_ARRAYSZ);
+    std::vector<Function> destructors = functions(DT_FINI, DT_FINI_ARRAY, DT_FINI_ARRAYSZ);
+    if (!protect(segments)) return false;
+    for (const Function constructor : constructors) constructor();
+    destructors_ = std::move(destructors);
+    tags_.clear();
+    return true;
+  }
+
+  [[nodiscard]] std::byte* base() const override { return memory_.data(); }
+
+ private:
+  using Function = void (*)();
+
+  static std::uint64_t pageBytes() { return static_cast<std::uint64_t>(getpagesize()); }
+  [[nodiscard]] std::uint64_t address(std::uint64_t offset) const {
+    return reinterpret_cast<std::uintptr_t>(base()) + offset;
+  }
+  [[nodiscard]] std::span<std::byte> at(std::uint64_t offset, std::uint64_t bytes) const {
+    image::slice(memory_, offset, bytes, kWhat);
+    return memory_.subspan(offset, bytes);
+  }
+  image::Bytes table(std::int64_t addressTag, std::int64_t sizeTag) { return at(tags_[addressTag], tags_[sizeTag]); }
+
+  bool readDynamicSection(const image::ElfFile& elf) {
+    const image::ElfSection* dynamic = elf.sectionOfType(SHT_DYNAMIC);
+    const image::ElfSection* strings = elf.section(".dynstr");
+    if (dynamic == nullptr || strings == nullptr) return false;
+    for (std::size_t offset = 0; offset < dynamic->data.size(); offset += sizeof(Elf64_Dyn)) {
+      const auto entry = image::readAt<Elf64_Dyn>(dynamic->data, offset, kWhat);
+      const bool known = entry.d_tag == DT_NEEDED
+                             ? isAlwaysLoaded(image::stringAt(strings->data, entry.d_un.d_val, kWhat))
+                             : isUnderstood(entry.d_tag);
+      if (!known) return false;
+      tags_[entry.d_tag] = entry.d_un.d_val;
+    }
+    return true;
+  }
+
+  bool copySegments(image::Bytes file, const std::vector<Elf64_Phdr>& segments) {
+    std::uint64_t end = 0;
+    for (const Elf64_Phdr& segment : segments) {
+      if (segment.p_type != PT_LOAD && segment.p_type != PT_TLS) continue;
+      if (std::max(segment.p_vaddr, segment.p_memsz) > kLargestObject || segment.p_filesz > segment.p_memsz ||
+          segment.p_align > pageBytes()) {
+        return false;
+      }
+      if (segment.p_type == PT_LOAD) end = std::max(end, segment.p_vaddr + segment.p_memsz);
+    }
+    void* mapping = mmap(nullptr, end, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) return declineOrFail();
+    memory_ = {static_cast<std::byte*>(mapping), end};
+    static std::atomic<std::uint64_t> owners = 0;
+    for (const Elf64_Phdr& segment : segments) {
+      if (segment.p_type == PT_LOAD) {
+        std::ranges::copy(image::slice(file, segment.p_offset, segment.p_filesz, kWhat),
+                          at(segment.p_vaddr, segment.p_filesz).begin());
+      } else if (segment.p_type == PT_TLS) {
+        threadLocals_ = {++owners, at(segment.p_vaddr, segment.p_filesz), segment.p_memsz,
+                         std::max<std::size_t>(segment.p_align, 1)};
+      }
+    }
+    return true;
+  }
+
+  static bool declineOrFail() {
+    if (errno != ENOMEM) return false;
+    fail(PKA_ERROR_OUT_OF_MEMORY,
+         "cannot map a host object: the process has reached `ulimit -v` or vm.max_map_count; destroy some modules");
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> resolve(const image::ElfSymbol& symbol) const {
+    if (symbol.type() == STT_GNU_IFUNC && symbol.isDefined()) return std::nullopt;
+    if (symbol.isDefined()) return address(symbol.entry.st_value);
+    if (symbol.name == "__tls_get_addr") return reinterpret_cast<std::uintptr_t>(&threadLocalAddress);
+    const void* found = dlsym(RTLD_DEFAULT, std::string(symbol.name).c_str());
+    if (found == nullptr && ELF64_ST_BIND(symbol.entry.st_info) != STB_WEAK) return std::nullopt;
+    return reinterpret_cast<std::uintptr_t>(found);
+  }
+
+  // The word that the relocation stores, by the System V ABI for x86-64.
+  [[nodiscard]] std::optional<std::uint64_t> valueOf(const Elf64_Rela& relocation,
+                                                     const std::vector<image::ElfSymbol>& symbols) const {
+    const std::size_t index = ELF64_R_SYM(relocation.r_info);
+    if (index >= symbols.size()) return std::nullopt;
+    const image::ElfSymbol& symbol = symbols[index];
+    const auto addend = static_cast<std::uint64_t>(relocation.r_addend);
+    const bool isOwn = index == 0 || symbol.isDefined();
+    switch (ELF64_R_TYPE(relocation.r_info)) {
+      case R_X86_64_RELATIVE:
+        return address(addend);
+      case R_X86_64_GLOB_DAT:
+      case R_X86_64_JUMP_SLOT:
+        return resolve(symbol);
+      case R_X86_64_64:
+        if (const auto target = resolve(symbol)) return *target + addend;
+        break;
+      case R_X86_64_DTPMOD64:
+        if (isOwn) return reinterpret_cast<std::uintptr_t>(&threadLocals_);
+        break;
+      case R_X86_64_DTPOFF64:
+        if (isOwn) return symbol.entry.st_value + addend;
+        break;
+      default:
+        break;
+    }
+    return std::nullopt;
+  }
+
+  bool relocate(image::Bytes relocations, const std::vector<image::ElfSymbol>& symbols) {
+    for (std::size_t offset = 0; offset < relocations.size(); offset += sizeof(Elf64_Rela)) {
+      const auto relocation = image::readAt<Elf64_Rela>(relocations, offset, kWhat);
+      const std::optional<std::uint64_t> value = valueOf(relocation, symbols);
+      if (!value) return false;
+      std::memcpy(at(relocation.r_offset, sizeof *value).data(), &*value, sizeof *value);
+    }
+    return true;
+  }
+
+  // The function that one tag names, and then those of an array.
+  std::vector<Function> functions(std::int64_t singleTag, std::int64_t arrayTag, std::int64_t sizeTag) {
+    std::vector<Function> found;
+    if (tags_[singleTag] != 0) found.push_back(reinterpret_cast<Function>(address(tags_[singleTag])));
+    const image::Bytes array = table(arrayTag, sizeTag);
+    for (std::size_t offset = 0; offset < array.size(); offset += sizeof(Function)) {
+      found.push_back(image::readAt<Function>(array, offset, kWhat));
+    }
+    return found;
+  }
+
+  [[nodiscard]] bool protect(const std::vector<Elf64_Phdr>& segments) const {
+    for (const Elf64_Phdr& segment : segments) {
+      if (segment.p_type != PT_LOAD) continue;
+      const int access = PROT_READ | ((segment.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
+                         ((segment.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
+      const std::uint64_t intoPage = segment.p_vaddr % pageBytes();
+      if (mprotect(base() + segment.p_vaddr - intoPage, intoPage + segment.p_memsz, access) != 0) {
+        return declineOrFail();
+      }
+    }
+    return true;
+  }
+
+  std::span<std::byte> memory_;
+  std::map<std::int64_t, std::uint64_t> tags_;  // of the dynamic section, while loading; an absent one reads as 0
+  ThreadLocalLayout threadLocals_;
+  std::vector<Function> destructors_;
+};
+
+}  // namespace
+
+std::unique_ptr<Library> loadPrivately(image::Bytes object) {
+  auto library = std::make_unique<PrivateLibrary>();
+  if (!library->load(object)) return nullptr;
+  return library;
+}
+
+}  // namespace pka::host

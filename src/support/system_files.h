@@ -1,0 +1,59 @@
+// Reading the kernel's small text files, and writing to files without disturbing the application.
+#pragma once
+
+#include <csignal>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace pka {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  // Takes the result of a call such as open, and keeps errno. If the application has closed a standard stream and the
+  // file got its number, the file moves to another, so that nothing is printed into it.
+  explicit Descriptor(int opened);
+  Descriptor(Descriptor&& other) noexcept : number_(other.release()) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  explicit operator bool() const { return number_ >= 0; }
+  [[nodiscard]] int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
+
+ private:
+  int number_ = -1;
+};
+
+// While this lives, a write by this thread to a pipe without a reader, or past `ulimit -f`, fails with EPIPE or EFBIG.
+// Otherwise it raises a signal that ends the process.
+class WriteSignalsIgnored {
+ public:
+  WriteSignalsIgnored();
+  WriteSignalsIgnored(const WriteSignalsIgnored&) = delete;
+  WriteSignalsIgnored& operator=(const WriteSignalsIgnored&) = delete;
+  ~WriteSignalsIgnored();
+
+ private:
+  sigset_t previousMask_{};
+  sigset_t pendingBefore_{};
+};
+
+// Writes all of `bytes`, and raises no signal. Returns 0, or the errno of the failure.
+int writeAt(const Descriptor& file, std::string_view bytes, std::uint64_t offset);
+// Raises no signal, and ignores a failure.
+void writeToStderr(std::string_view text) noexcept;
+
+// A file of /proc or /sys. Empty if it cannot be read.
+std::string readSystemFile(const std::string& path);
+// The parts between separators, without the empty ones. They refer to `text`.
+std::vector<std::string_view> fieldsOf(std::string_view text, char separator);
+
+}  // namespace pka
