@@ -3,10 +3,12 @@ find_package(spdlog 1.9 REQUIRED)
 add_library(pka_core OBJECT
   backend.cpp device.cpp device_attributes.cpp device_selection.cpp discovery.cpp event.cpp graph.cpp handle.cpp
   host_function.cpp log.cpp process.cpp queue.cpp ranges.cpp rank.cpp reclaimer.cpp service.cpp stable_lock.cpp
-  ticket_lock.cpp timeline.cpp timeline_registry.cpp topology.cpp trace.cpp trace_output.cpp worker.cpp
+  ticket_lock.cpp timeline.cpp timeline_registry.cpp topology.cpp trace.cpp worker.cpp
   launch/argument_rule.cpp launch/arguments.cpp launch/catalog.cpp launch/kernel.cpp launch/launch.cpp launch/module.cpp
   launch/prepared_launch.cpp launch/program.cpp launch/shape.cpp
   memory/buffer.cpp memory/memory_pool.cpp memory/pointer_registry.cpp
+  trace/backup_printer.cpp trace/chrome.cpp trace/destination.cpp trace/file_writer.cpp trace/run.cpp
+  trace/stream_writer.cpp trace/summary.cpp
   transfer/box.cpp transfer/copy.cpp transfer/crew.cpp transfer/endpoint.cpp transfer/fill.cpp
   transfer/read_write.cpp transfer/staging.cpp transfer/transfer_kernels.cpp transfer/write_ring.cpp)
 target_link_libraries(pka_core PUBLIC pka_support pka_image pka_hardware Threads::Threads ${CMAKE_DL_LIBS}

@@ -106,6 +106,11 @@ const std::string& Backend::reason() {
 
 void Backend::askWhetherRangesAreWanted() {
   if (api_.rangePush != nullptr && (api_.rangesWanted == nullptr || api_.rangesWanted() != 0)) wantsRanges_ = true;
+  askedAboutRanges_ = true;
+}
+
+void Backend::askAgainWhetherRangesAreWanted() {
+  if (askedAboutRanges_ && !wantsRanges()) askWhetherRangesAreWanted();
 }
 
 // If libpka itself runs out of memory, the exception passes, and the next call goes on from the same step.

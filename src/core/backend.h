@@ -32,7 +32,10 @@ class Backend {
 
   // Whether a profiler may be listening to this backend's ranges. Loads nothing.
   [[nodiscard]] bool wantsRanges() const { return wantsRanges_.load(std::memory_order_acquire); }
+  // When a device is opened.
   void askWhetherRangesAreWanted();
+  // For a profiler that attaches later. Does nothing before a device is opened.
+  void askAgainWhetherRangesAreWanted();
 
  private:
   void loadOnce();
@@ -49,6 +52,7 @@ class Backend {
   std::uint32_t deviceCount_ = 0;
   pkaPluginApi_t api_{};
   std::vector<Device*> devices_;
+  std::atomic<bool> askedAboutRanges_{false};
   std::atomic<bool> wantsRanges_{false};
 };
 

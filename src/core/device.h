@@ -57,11 +57,6 @@ class Device final : public Object {
   [[nodiscard]] pkaPluginDevice_t openedNative() const { return native_.load(); }
   void* nativeContext();
   void requireInterop() const;
-  // Whether a profiler may be listening. Opens the device.
-  bool wantsRanges() {
-    native();
-    return backend_.wantsRanges();
-  }
 
   // Throws a plugin's failure, with its message. The loss of the device is remembered.
   void check(pkaResult_t result) {

@@ -57,11 +57,14 @@ void Event::makeWait(Queue& queue) const {
 
 bool Event::query() const {
   const std::shared_ptr<Fence> fence = latest();
-  return !fence || fence->done();
+  if (fence && !fence->done()) return false;
+  trace::collect();
+  return true;
 }
 
 void Event::synchronize() const {
   if (const std::shared_ptr<Fence> fence = latest()) fence->wait();
+  trace::collect();
 }
 
 std::shared_ptr<Fence> Event::latestTimed(const char* which) const {

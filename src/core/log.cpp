@@ -5,6 +5,7 @@
 
 #include "core/process.h"
 #include "support/environment.h"
+#include "support/system_files.h"
 
 namespace pka {
 namespace {
@@ -39,6 +40,7 @@ void writeLog(std::uint32_t level, const char* message) noexcept {
   const auto severity = level == PKA_LOG_DEBUG  ? spdlog::level::debug
                         : level == PKA_LOG_INFO ? spdlog::level::info
                                                 : spdlog::level::warn;
+  const WriteSignalsIgnored ignored;
   try {
     immortal<Logger>().log(severity, spdlog::string_view_t(message));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): there is nowhere left to say so

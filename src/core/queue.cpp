@@ -1,5 +1,7 @@
 #include "core/queue.h"
 
+#include <algorithm>
+
 #include "core/process.h"
 #include "core/recording.h"
 #include "core/sized_struct.h"
@@ -44,12 +46,15 @@ void LateFailure::rethrowOnce() {
 Queue::Queue(Device& device, std::uint32_t flags)
     : device_(device),
       blocking_((flags & PKA_QUEUE_BLOCKING) != 0),
-      timeline_(timelines::create(device, priorityOf(flags))) {}
+      timeline_(timelines::create(device, priorityOf(flags))) {
+  watchNextLaunch(traced_ || blockAfterLaunch_);
+}
 
 Queue::Queue(Device& device, void* nativeQueue, std::uint32_t flags)
     : device_(device), blocking_((flags & PKA_QUEUE_BLOCKING) != 0) {
   checkFlags(flags, PKA_QUEUE_BLOCKING, "imported queue");
   timeline_ = timelines::import(device, nativeQueue);
+  watchNextLaunch(traced_ || blockAfterLaunch_);
 }
 
 Queue::~Queue() { timelines::abandon(timeline_); }
@@ -74,6 +79,7 @@ void Queue::refuseAnyCapture(const char* action) const {
 bool Queue::query() {
   refuseAnyCapture("a query");
   if (!timeline_->query()) return false;
+  if (traced_) trace::collect();
   lateFailure_->rethrowOnce();
   return true;
 }
@@ -85,6 +91,7 @@ void Queue::synchronize() {
 
 void Queue::awaitWork() {
   timeline_->synchronize();
+  if (traced_) trace::collect();
   lateFailure_->rethrowOnce();
 }
 
@@ -107,9 +114,12 @@ void Submission::refuseAnyCapture(const char* action) const {
   if (capturedByOthers_) refuseOthersCapture(action);
 }
 
-void Submission::launchWatched(const pkaPluginLaunch_t& launch, const char* label) {
+void Submission::launchWatched(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes) {
   const pkaPluginApi_t& api = device().api();
-  traced({trace::Category::Kernel, label}, [&] {
+  lookForProfilersIfDue();
+  const trace::Shape shape{std::to_array(launch.grid), std::to_array(launch.block), std::to_array(launch.cluster),
+                           std::max(launch.sharedBytes, sharedBytes)};
+  traced({trace::Category::Kernel, label, 0, &shape}, [&] {
     const bool inRange = device().backend().wantsRanges();
     if (inRange) api.rangePush(label);
     const pkaResult_t result = api.launch(timeline_.native(), &launch);
@@ -119,6 +129,7 @@ void Submission::launchWatched(const pkaPluginLaunch_t& launch, const char* labe
   if (!queue_.blockAfterLaunch_ || capturedByOthers_) return;
   timeline_.synchronize();
   timeline_.noteCaughtUp();
+  trace::collect();
 }
 
 }  // namespace pka

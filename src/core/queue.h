@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "core/ranges.h"
 #include "core/timeline.h"
 #include "core/trace.h"
 #include "core/worker.h"
@@ -61,7 +62,6 @@ class Queue final : public Object {
   const bool blocking_;
   const bool blockAfterLaunch_ = launchesBlock();
   const bool traced_ = trace::enabled();
-  const bool wrapsLaunches_ = traced_ || blockAfterLaunch_ || device_.wantsRanges();
   std::atomic<bool> capturing_{false};
   std::shared_ptr<LateFailure> lateFailure_ = std::make_shared<LateFailure>();
   std::unique_ptr<Recording> recording_;  // guarded by the submission lock, as is the worker
@@ -123,10 +123,13 @@ class Submission {
   }
 
   // Enqueues a checked launch, under the profilers' eyes. `name` lasts as long as the process; `label` may be null.
-  [[gnu::always_inline]] void launch(const pkaPluginLaunch_t& launch, const char* name, const char* label) {
+  // `sharedBytes` is for the trace, since the launch's own may have moved into a parameter. Only the slow path loads
+  // it.
+  [[gnu::always_inline]] void launch(const pkaPluginLaunch_t& launch, const char* name, const char* label,
+                                     const std::uint32_t& sharedBytes) {
     timeline_.noteLaunch(name);
-    if (queue_.wrapsLaunches_) [[unlikely]] {
-      return launchWatched(launch, label != nullptr ? label : name);
+    if (reasonsToWatchLaunches.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+      return launchWatched(launch, label != nullptr ? label : name, sharedBytes);
     }
     sink().launch(launch);
   }
@@ -155,7 +158,7 @@ class Submission {
   [[nodiscard]] bool willWait(bool asked) const {
     return (asked || queue_.blocking_) && recording() == nullptr && !capturedByOthers_;
   }
-  void launchWatched(const pkaPluginLaunch_t& launch, const char* label);
+  void launchWatched(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes);
   [[gnu::always_inline]] void unlock() noexcept {
     if (!lock_) return;
     if (timeline_.imported()) [[unlikely]] {

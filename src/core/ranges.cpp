@@ -8,6 +8,17 @@
 namespace pka {
 namespace {
 
+// The bits of reasonsToWatchLaunches.
+constexpr std::uint32_t kAlways = 1;
+constexpr std::uint32_t kLookForProfilers = 2;
+
+void lookForProfilers() {
+  for (const auto& backend : backends()) {
+    backend->askAgainWhetherRangesAreWanted();
+    if (backend->wantsRanges()) reasonsToWatchLaunches |= kAlways;
+  }
+}
+
 struct Range {
   std::string label;  // only if traced
   trace::Clock::time_point start;
@@ -22,7 +33,16 @@ std::vector<Range>& openRanges() {
 
 }  // namespace
 
+void watchNextLaunch(bool always) { reasonsToWatchLaunches |= kLookForProfilers | (always ? kAlways : 0); }
+
+void lookForProfilersIfDue() {
+  if ((reasonsToWatchLaunches.load(std::memory_order_relaxed) & kLookForProfilers) == 0) return;
+  lookForProfilers();
+  reasonsToWatchLaunches &= ~kLookForProfilers;
+}
+
 void pushRange(const char* label) {
+  lookForProfilers();
   Range range;
   if (trace::enabled()) range = {label, trace::Clock::now()};
   for (const auto& backend : backends()) {

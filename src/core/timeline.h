@@ -28,6 +28,7 @@ class Timeline {
   [[nodiscard]] Device& device() const { return *device_; }
   [[nodiscard]] pkaPluginQueue_t native() const { return native_; }
   [[nodiscard]] bool imported() const { return imported_; }
+  [[nodiscard]] bool perThread() const { return perThread_; }
   // Names the queue in a trace. Imports of one native queue share it.
   [[nodiscard]] std::uint64_t identity() const { return identity_; }
   // Imported or exported, so that it may carry work that pka cannot count.

@@ -3,15 +3,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
-#include <set>
 #include <thread>
 
 #include "core/log.h"
 #include "core/process.h"
+#include "core/rank.h"
 #include "core/service.h"
-#include "core/trace_output.h"
+#include "core/trace/output.h"
 #include "support/environment.h"
+#include "support/system_files.h"
+#include "support/thread.h"
 
 namespace pka::trace {
 namespace {
@@ -21,14 +24,17 @@ using namespace std::chrono_literals;
 constexpr std::size_t kMaxPending = 32768;
 constexpr std::size_t kSmallestBatch = 64;
 constexpr std::size_t kMaxLabel = 512;
+// How long finished work that nobody waits for may stay out of the output.
+constexpr auto kSavingInterval = 200ms;
 // A driver may give elapsed time as a float, which loses precision far from its anchor.
-constexpr double kAnchorLifeMicroseconds = 1e6;
+constexpr auto kAnchorLife = 1s;
 
 struct PendingSpan {
   Category category;
   std::string name;
   std::uint64_t bytes;
-  std::uint64_t queue;
+  Shape shape;
+  Clock::time_point submitted;
   std::shared_ptr<Fence> start;
   std::shared_ptr<Fence> end;
 };
@@ -36,43 +42,56 @@ struct PendingSpan {
 // An event whose time on the host's clock is known.
 struct Anchor {
   std::shared_ptr<Fence> fence;
-  double microseconds = 0;
+  Clock::time_point time;
 };
+
+Clock::duration timeBetween(const Fence& first, const Fence& second) {
+  return std::chrono::round<Clock::duration>(
+      std::chrono::duration<double, std::milli>(second.millisecondsSince(first)));
+}
 
 class Tracer {
  public:
+  explicit Tracer(std::unique_ptr<Output> output) : output_(std::move(output)) {}
+
   void anchor(Device& device) {
     const std::lock_guard lock(mutex_);
     if (finished_ || anchors_.contains(&device)) return;
-    std::shared_ptr<Fence> fence;
-    runNow(device, [&](Sink& sink) { fence = recordFence(device, sink.queue, 0); });
-    anchors_[&device] = {std::move(fence), sinceStart(Clock::now())};
+    Anchor first;
+    runNow(device, [&](Sink& sink) { first = {recordFence(device, sink.queue, 0), Clock::now()}; });
+    anchors_[&device] = std::move(first);
   }
 
-  void add(PendingSpan span) {
+  void add(std::uint64_t queue, PendingSpan span) {
     const std::lock_guard lock(mutex_);
     if (finished_) return;
-    if (pending_.size() < kMaxPending) {
-      pending_.push_back(std::move(span));
+    if (pendingCount_ < kMaxPending) {
+      pending_[{&span.end->device(), queue}].push_back(std::move(span));
+      ++pendingCount_;
     } else {
       ++dropped_;
     }
-    if (++addedSinceSweep_ >= std::max(kSmallestBatch, pending_.size() / 8)) sweep();
+    if (++addedSinceSweep_ >= std::max(kSmallestBatch, pending_.size())) sweep();
   }
 
   void addRange(const std::string& label, Clock::time_point start) {
+    const auto duration = Clock::now() - start;
     const std::lock_guard lock(mutex_);
     if (finished_) return;
-    const double begin = sinceStart(start);
-    output_->add({Category::Range, abbreviate(label, kMaxLabel), 0, "", static_cast<std::uint64_t>(gettid()), begin,
-                  sinceStart(Clock::now()) - begin});
+    output_->add({.category = Category::Range,
+                  .name = abbreviate(label, kMaxLabel),
+                  .track = static_cast<std::uint64_t>(gettid()),
+                  .start = start,
+                  .duration = duration});
   }
 
   // Returns whether anything is still running.
   bool collect() {
     const std::lock_guard lock(mutex_);
-    if (!finished_) sweep();
-    return !pending_.empty();
+    if (finished_) return false;
+    sweep();
+    output_->save(dropped_);
+    return pendingCount_ != 0;
   }
 
   void forget(const Device& device) {
@@ -84,73 +103,98 @@ class Tracer {
     const auto deadline = Clock::now() + 5s;
     while (collect() && Clock::now() < deadline) std::this_thread::sleep_for(1ms);
     const std::lock_guard lock(mutex_);
-    finished_ = true;
-    output_->finish(dropped_ + pending_.size());
+    if (!std::exchange(finished_, true)) output_->finish(dropped_ + pendingCount_);
   }
 
  private:
-  [[nodiscard]] double sinceStart(Clock::time_point time) const {
-    return std::chrono::duration<double, std::micro>(time - start_).count();
-  }
-
-  void write(const PendingSpan& span) {
+  void write(std::uint64_t queue, PendingSpan& span) {
     const Device& device = span.end->device();
     Anchor& anchor = anchors_.at(&device);
-    const double offset = 1e3 * span.start->millisecondsSince(*anchor.fence);
-    const double duration = std::max(0.0, 1e3 * span.end->millisecondsSince(*span.start));
-    const double begin = anchor.microseconds + offset;
-    output_->add({span.category, span.name, span.bytes, device.selector(), span.queue, begin, duration});
-    if (offset > kAnchorLifeMicroseconds) anchor = {span.start, begin};
+    const auto offset = timeBetween(*anchor.fence, *span.start);
+    const auto duration = std::max(timeBetween(*span.start, *span.end), Clock::duration::zero());
+    // The device's clock drifts from the host's. But no command starts before it is submitted, or ends after now.
+    const auto start = std::max(span.submitted, std::min(anchor.time + offset, Clock::now() - duration));
+    anchor.time = start - offset;
+    if (offset > kAnchorLife) anchor = {span.start, start};
+    output_->add(
+        {span.category, std::move(span.name), span.bytes, span.shape, device.selector(), queue, start, duration});
+  }
+
+  // Returns false if the command is still running.
+  bool settle(std::uint64_t queue, PendingSpan& span) {
+    bool running = false;
+    const bool timed = attempt("timing a command", [&] {
+      running = !span.end->done();
+      if (!running) write(queue, span);
+    });
+    if (!timed) ++dropped_;
+    return !running;
   }
 
   void sweep() {
     addedSinceSweep_ = 0;
-    std::set<std::uint64_t> busyQueues;
-    std::erase_if(pending_, [&](const PendingSpan& span) {
-      if (busyQueues.contains(span.queue)) return false;
-      bool running = false;
-      const bool timed = attempt("timing a command", [&] {
-        running = !span.end->done();
-        running ? void(busyQueues.insert(span.queue)) : write(span);
-      });
-      if (!timed) ++dropped_;
-      return !running || !timed;
-    });
+    for (auto queue = pending_.begin(); queue != pending_.end();) {
+      auto& [key, spans] = *queue;
+      for (; !spans.empty() && settle(key.second, spans.front()); --pendingCount_) spans.pop_front();
+      queue = spans.empty() ? pending_.erase(queue) : std::next(queue);
+    }
   }
 
-  const Clock::time_point start_ = Clock::now();
   std::mutex mutex_;
-  std::unique_ptr<Output> output_ = openOutput(environment::kTrace.value());
+  const std::unique_ptr<Output> output_;
   std::map<const Device*, Anchor> anchors_;
-  std::vector<PendingSpan> pending_;
+  std::map<std::pair<const Device*, std::uint64_t>, std::deque<PendingSpan>> pending_;  // for each queue, in order
+  std::size_t pendingCount_ = 0;
   std::size_t addedSinceSweep_ = 0;
   std::uint64_t dropped_ = 0;
   bool finished_ = false;
 };
 
-std::atomic<bool> started{false};
+std::atomic<Tracer*> activeTracer{nullptr};  // never destroyed
 
 template <typename Action>
 void withTracer(const Action& action) noexcept {
-  if (started) attempt("tracing", [&] { action(immortal<Tracer>()); });
+  if (Tracer* tracer = activeTracer.load(std::memory_order_acquire)) attempt("tracing", [&] { action(*tracer); });
+}
+
+// The user asked for a trace, so its problems are printed even without PKA_LOG. They never fail the program's calls.
+template <typename Step>
+void attemptAloud(const char* consequence, const Step& step) noexcept {
+  try {
+    step();
+  } catch (const std::exception& error) {
+    attempt("tracing", [&] { writeToStderr(concat("pka: PKA_TRACE: ", error.what(), "; ", consequence, '\n')); });
+  }
+}
+
+void start() {
+  const std::string_view setting = environment::kTrace.value();
+  if (setting.empty()) return;
+  std::optional<std::uint32_t> rank;
+  attemptAloud("the trace has no rank", [&] { rank = worldRank(); });
+  attemptAloud("the program runs without a trace", [&] {
+    activeTracer = new Tracer(setting == "summary" ? openSummary(rank) : openChromeTrace(setting, rank));
+    process::watchForkAndExit();
+    attempt("starting the thread that saves the trace", [] {
+      startThread("pka-trace", [] {
+        for (;; collect()) std::this_thread::sleep_for(kSavingInterval);
+      }).detach();
+    });
+  });
 }
 
 }  // namespace
 
-// A trace that cannot be written fails the first call that would be traced, not the end of a long run.
 bool enabled() {
-  static const bool requested = !environment::kTrace.value().empty();
-  if (requested && !started) {
-    immortal<Tracer>();
-    process::watchForkAndExit();
-    started = true;
-  }
-  return requested;
+  static std::once_flag started;
+  std::call_once(started, start);
+  return activeTracer != nullptr;
 }
 
 Span::Span(Timeline& timeline, const Activity& activity) noexcept : timeline_(timeline), activity_(activity) {
   withTracer([&](Tracer& tracer) {
     tracer.anchor(timeline.device());
+    submitted_ = Clock::now();
     start_ = recordFence(timeline.device(), timeline.native(), 0);
   });
 }
@@ -159,8 +203,11 @@ void Span::end() noexcept {
   if (!start_) return;
   withTracer([&](Tracer& tracer) {
     std::shared_ptr<Fence> end = recordFence(timeline_.device(), timeline_.native(), 0);
-    tracer.add({activity_.category, abbreviate(activity_.name, kMaxLabel), activity_.bytes, timeline_.identity(),
-                std::move(start_), std::move(end)});
+    const Shape shape = activity_.shape != nullptr ? *activity_.shape : Shape{};
+    // CUDA's and HIP's per-thread stream is another queue on each thread.
+    const std::uint64_t queue = timeline_.perThread() ? static_cast<std::uint64_t>(gettid()) : timeline_.identity();
+    tracer.add(queue, {activity_.category, abbreviate(activity_.name, kMaxLabel), activity_.bytes, shape, submitted_,
+                       std::move(start_), std::move(end)});
   });
 }
 

@@ -66,11 +66,6 @@ TEST_CASE("backlog") {
   }
 }
 
-TEST_CASE("first queue") {
-  Queue queue;
-  if (pkaQueueCreate(queue.out(), device(), 0) != PKA_SUCCESS) printf("refused %s\n", pkaGetLastErrorMessage());
-}
-
 TEST_CASE_FIXTURE(Digits, "blocking") {
   const Launch prepared = appending(2);
   stall(queue);
@@ -112,9 +107,11 @@ TEST_CASE_FIXTURE(Digits, "workload") {
 }
 
 TEST_CASE_FIXTURE(Digits, "many launches") {
+  // A queue keeps the memory of its longest backlog. Frequent waits keep that small on a busy machine too, so that a
+  // leak of even the smallest allocation for each launch stands out.
   const auto launchThousands = [&](int thousands) {
-    for (int round = 0; round < thousands; ++round) {
-      for (int step = 0; step < 1000; ++step) append(0);
+    for (int round = 0; round < thousands * 20; ++round) {
+      for (int step = 0; step < 50; ++step) append(0);
       REQUIRE_OK(pkaQueueSynchronize(queue));
     }
     return heapBytes();

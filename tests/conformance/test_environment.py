@@ -2,7 +2,7 @@
 
 import unittest
 
-from scenario import BACKEND, run
+from scenario import BACKEND, LOCAL_RANKS, WORLD_RANKS, run
 
 
 def selected(selector, **variables):
@@ -29,19 +29,27 @@ class Selection(unittest.TestCase):
     def test_a_bad_variable_is_an_error_and_not_another_device(self):
         self.assertEqual(selected(f"{BACKEND}:{len(self.own)}"), "PKA_ERROR_NO_DEVICE")
 
-    def test_local_rank_follows_each_launcher_and_wraps_around(self):
-        launchers = ["OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID", "PALS_LOCAL_RANKID"]
-        for rank, variable in zip((1, 3, 5, 7), launchers, strict=True):
-            with self.subTest(variable):
-                self.assertEqual(
-                    selected(f"{BACKEND}:local_rank", **{variable: str(rank)}), self.own[rank % len(self.own)]
-                )
-        self.assertEqual(selected(f"{BACKEND}:local_rank", SLURM_LOCALID=str(len(self.own))), self.own[0])
+    def test_local_rank_wraps_around(self):
+        for rank in (1, 2, 7):
+            self.assertEqual(selected(f"{BACKEND}:local_rank", LOCAL_RANK=str(rank)), self.own[rank % len(self.own)])
         self.assertEqual(selected(f"{BACKEND}:local_rank"), self.own[0])
 
-    def test_mpi_outranks_the_slurm_job_around_it(self):
-        chosen = selected(f"{BACKEND}:local_rank", SLURM_LOCALID="0", OMPI_COMM_WORLD_LOCAL_RANK="1")
-        self.assertEqual(chosen, self.own[1 % len(self.own)])
+    def test_each_launcher_outranks_those_that_can_start_it(self):
+        for position, inner in enumerate(LOCAL_RANKS):
+            with self.subTest(inner):
+                # Only the variable that decides is read.
+                outer = dict.fromkeys(LOCAL_RANKS[position + 1 :] + WORLD_RANKS, "unread")
+                self.assertEqual(
+                    selected(f"{BACKEND}:local_rank", **outer, **{inner: "1"}), self.own[1 % len(self.own)]
+                )
+
+    def test_the_worlds_rank_serves_where_there_is_no_local_one(self):
+        self.assertEqual(selected(f"{BACKEND}:local_rank", ALPS_APP_PE="1"), self.own[1 % len(self.own)])
+
+    def test_a_malformed_rank_is_an_error(self):
+        for value in ("-1", "1.0", "one", str(2**32)):
+            with self.subTest(value):
+                self.assertEqual(selected(f"{BACKEND}:local_rank", LOCAL_RANK=value), "PKA_ERROR_INVALID_VALUE")
 
     def test_ranks_take_turns_over_the_gpus_and_else_fall_back(self):
         gpus = [selector for selector in self.gpus if selector in self.own] or self.gpus or ["host:0"]

@@ -63,6 +63,10 @@ class ChromeTrace(unittest.TestCase):
         self.assertGreater(gap, 18_000)
         self.assertLess(gap, 18_000_000)
 
+    def test_a_launch_has_its_shape(self):
+        (launch,) = [event for event in trace_of("shapes")[2] if event["name"] == "reverseDynamic"]
+        self.assertEqual(launch["args"], {"grid": [3, 2, 1], "block": [16, 1, 2], "sharedBytes": 128})
+
     def test_copies_fills_and_graphs_are_there(self):
         names = " ".join(event["name"].lower() for event in self.slices)
         for word in ("copy", "fill", "graph"):
@@ -89,10 +93,6 @@ class OtherUses(unittest.TestCase):
         (row,) = [line for line in table.splitlines() if "appendDigit" in line]
         self.assertIn("2", row.split())
         self.assertIn("copy", table.lower())
-
-    def test_a_file_that_cannot_be_written_is_an_error_before_any_work(self):
-        (message,) = run("first queue", PKA_TRACE="/no/such/folder/trace.json").values("refused")
-        self.assertIn("/no/such/folder/trace.json", message)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ template <typename Arguments>
   pkaPluginLaunch_t launch = shapeLaunch(kernel, config);
   BoundArguments bound;
   bound.bind(launch, kernel, arguments);
-  if (hasBlocks(launch)) submission.launch(launch, kernel.name(), config.label);
+  if (hasBlocks(launch)) submission.launch(launch, kernel.name(), config.label, config.sharedBytes);
 }
 
 // Also takes a capture, a wrong kernel and a config that is not a quick one.

@@ -23,7 +23,8 @@ class PreparedLaunch {
   void setConfig(const pkaLaunchConfig_t& config);
 
   [[gnu::always_inline]] void enqueue(Submission& submission) const {
-    if (hasBlocks(launch_)) submission.launch(launch_, kernel_.name(), label_ ? label_->c_str() : nullptr);
+    if (hasBlocks(launch_))
+      submission.launch(launch_, kernel_.name(), label_ ? label_->c_str() : nullptr, shape_.sharedBytes);
   }
 
  private:

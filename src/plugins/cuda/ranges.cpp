@@ -1,4 +1,5 @@
 // NVTX ranges. NVTX is header-only, and loads the tool that NVTX_INJECTION64_PATH names.
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 
@@ -10,21 +11,24 @@
 namespace pka::vendor {
 namespace {
 
-// Asked before every range, because NVTX itself would trust the variable in a setuid process.
-bool toolIsListening() {
-  static const bool listening = secure_getenv("NVTX_INJECTION64_PATH") != nullptr;
-  return listening;
+// NVTX reads the variable at its first call and never again, so that call waits until a tool has set it. NVTX itself
+// would also trust it in a setuid process.
+std::atomic<bool> toolIsListening{false};
+
+std::uint32_t lookForTool() {
+  if (secure_getenv("NVTX_INJECTION64_PATH") != nullptr) toolIsListening = true;
+  return toolIsListening ? 1 : 0;
 }
 
 }  // namespace
 
 void addRangeFunctions(pkaPluginApi_t& table) {
-  table.rangesWanted = []() -> std::uint32_t { return toolIsListening() ? 1 : 0; };
+  table.rangesWanted = lookForTool;
   table.rangePush = [](const char* label) {
-    if (toolIsListening()) nvtxRangePushA(label);
+    if (toolIsListening) nvtxRangePushA(label);
   };
   table.rangePop = [] {
-    if (toolIsListening()) nvtxRangePop();
+    if (toolIsListening) nvtxRangePop();
   };
 }
 

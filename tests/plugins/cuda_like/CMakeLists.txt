@@ -22,6 +22,11 @@ foreach(name IN LISTS PKA_STAND_INS)
   pka_add_device_test(cuda_like.fault.${name} DEVICE ${PKA_STAND_IN_${name}_DEVICE}
     COMMAND pka_cuda_like_tests --no-skip "--test-case=after a fault*"
     ENVIRONMENT ${PKA_STAND_IN_${name}_ENVIRONMENT} LABELS sanitize)
+  if(name STREQUAL "cuda13" AND PKA_NVTX_INCLUDE_DIR)
+    pka_add_device_test(cuda_like.late_profiler DEVICE cuda
+      COMMAND pka_cuda_like_tests --no-skip "--test-case=a late profiler*"
+      ENVIRONMENT ${PKA_STAND_IN_${name}_ENVIRONMENT} "PKA_TEST_LATE_PROFILER=$<TARGET_FILE:pka_test_profiler>")
+  endif()
   if(name MATCHES "^hip" OR PKA_NVTX_INCLUDE_DIR)
     set_property(TEST cuda_like.${name} APPEND PROPERTY ENVIRONMENT
       "NVTX_INJECTION64_PATH=$<TARGET_FILE:pka_test_profiler>" "ROCP_TOOL_LIBRARIES=none")

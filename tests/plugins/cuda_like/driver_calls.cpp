@@ -102,3 +102,20 @@ TEST_CASE_FIXTURE(Digits, "a profiler sees each launch inside the user's ranges"
   CHECK_OK(pkaRangePop());
   CHECK_EQ(std::string(takeRanges()), "(step(appendDigit)(second))");
 }
+
+// Run alone, in a process that has no profiler at its start.
+TEST_CASE_FIXTURE(Digits, "a late profiler sees what follows" * doctest::skip()) {
+  const char* profiler = std::getenv("PKA_TEST_LATE_PROFILER");
+  REQUIRE((profiler != nullptr));
+  const auto takeRanges = reinterpret_cast<const char* (*)()>(dlsym(dlopen(profiler, RTLD_NOW), "takeRanges"));
+  CHECK_OK(pkaRangePush("before"));
+  const Queue unused = makeQueue();
+  setenv("NVTX_INJECTION64_PATH", profiler, 1);
+  append(1, unused);
+  REQUIRE_OK(pkaQueueSynchronize(unused));
+  CHECK_OK(pkaRangePush("step"));
+  append(2);
+  CHECK_OK(pkaRangePop());
+  CHECK_OK(pkaRangePop());
+  CHECK_EQ(std::string(takeRanges()), "(appendDigit)(step(appendDigit))");
+}
