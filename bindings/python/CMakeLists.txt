@@ -32,9 +32,14 @@ if(TARGET nanobind-static)
   target_compile_options(nanobind-static PRIVATE -w)
 endif()
 
-file(GLOB package_files CONFIGURE_DEPENDS pka/*.py pka/*.pyi pka/py.typed)
-add_custom_target(pka_python_files COMMAND "${CMAKE_COMMAND}" -E make_directory "${package_dir}"
-  COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${package_files} "${package_dir}" VERBATIM)
+file(GLOB_RECURSE package_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/pka"
+  pka/*.py pka/*.pyi pka/py.typed)
+foreach(file IN LISTS package_files)
+  add_custom_command(OUTPUT "${package_dir}/${file}" DEPENDS "pka/${file}"
+    COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/pka/${file}" "${package_dir}/${file}" VERBATIM)
+endforeach()
+list(TRANSFORM package_files PREPEND "${package_dir}/")
+add_custom_target(pka_python_files DEPENDS ${package_files})
 add_dependencies(pka_python pka_python_files)
 
 if(SKBUILD)

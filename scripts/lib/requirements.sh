@@ -59,5 +59,5 @@ require_ci_tools() {
   require_test_tools
   apt_install ccache dpkg-dev file clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck
   # Pinned, as each release finds something new.
-  pip_install ruff==0.17.8 mypy==2.5.0
+  pip_install ruff==0.17.8 mypy==2.5.0 import-linter==2.18
 }

@@ -5,11 +5,8 @@ saxpy = pka.Module(device, "kernels.pka")["saxpy"]
 saxpy(blocks, 256, n, 2.0, x, y)
 """
 
-from . import _core
-from ._arguments import BFloat16, Local, Pointer, Untyped
-from ._buffer import Buffer
-from ._device import Device, MemoryInfo, Plugin, devices, plugins
-from ._enums import (
+from ._base import _core
+from ._base.enums import (
     DeviceAttribute,
     DeviceString,
     DeviceType,
@@ -20,7 +17,7 @@ from ._enums import (
     Result,
     Support,
 )
-from ._errors import (
+from ._base.errors import (
     ArgumentMismatchError,
     DeviceLostError,
     DriverError,
@@ -39,14 +36,17 @@ from ._errors import (
     OutOfMemoryError,
     OutOfRangeError,
 )
-from ._event import Event
-from ._graph import Graph
-from ._kernel import Kernel, Launch, LaunchOptions
-from ._module import Module
-from ._profiling import profiler_range
-from ._queue import Queue
-from ._signature import Param
-from ._transfers import Region, copy_box, copy_memory, fill_box, fill_memory
+from ._base.profiling import profiler_range
+from ._buffers.buffer import Buffer
+from ._buffers.transfers import Region, copy_box, copy_memory, fill_box, fill_memory
+from ._devices.device import Device, MemoryInfo, Plugin, devices, plugins
+from ._devices.event import Event
+from ._launches.arguments import BFloat16, Local, Pointer, Untyped
+from ._launches.graph import Graph
+from ._launches.kernel import Kernel, Launch, LaunchOptions
+from ._launches.module import Module
+from ._launches.signature import Param
+from ._queues.queue import Queue
 
 __all__ = [
     "ArgumentMismatchError",
@@ -104,6 +104,6 @@ __all__ = [
 _version = _core.pkaGetVersion()
 __version__ = f"{_version // 1_000_000}.{_version // 1000 % 1000}.{_version % 1000}"
 
-# Tracebacks and help() then show the public names.
+# Tracebacks, help() and pickle then use the public name, such as pka.Buffer, and not that of a private module.
 for _name in __all__:
     globals()[_name].__module__ = __name__

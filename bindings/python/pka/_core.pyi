@@ -1,4 +1,8 @@
-"""The extension. A function of pka.h keeps its name and its inputs, returns its outputs, and raises its failure."""
+"""The types of the extension module, which is built from bindings/python/src.
+
+A function of pka.h keeps its name and its inputs here. It returns its outputs, and raises an exception if it fails.
+This file is written by hand: those functions take their arguments as one tuple, so a generator would see no types.
+"""
 
 import enum
 import os
@@ -46,20 +50,20 @@ class DeviceBase(Object):
 
 class QueueBase(Object):
     _stream: int | None
-    _automatic: bool
+    _chosen_by_pka: bool
     _blocking: bool
     _capturing: bool
     _touched_buffers: bool
-    _trail: Any
+    _tracker: Any
     def __init__(self, handle: int, /) -> None: ...
-    def _use(self, buffer: BufferBase, /) -> None: ...
+    def _use(self, buffer: object, /) -> None: ...
 
 class BufferBase(Object):
     _element_type: int
     _read_only: bool
-    _trail: Any
+    _tracker: Any
     def __init__(self, handle: int, parent: BufferBase | None, /) -> None: ...
-    def _report_queues(self) -> None: ...
+    def _mark_allocated_on_queue(self) -> None: ...
 
 class KernelBase: ...
 

@@ -29,7 +29,7 @@ uint16_t toBFloat16(float value) noexcept {
   return std::isnan(value) ? 0x7fc0 : (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
 }
 
-// Likewise.
+// Rounds in the same way.
 uint16_t toFloat16(double value) noexcept {
   constexpr double kOverflow = 65520;
   constexpr int kLowestExponent = -14;
@@ -43,7 +43,7 @@ uint16_t toFloat16(double value) noexcept {
   return sign | (((exponent - kLowestExponent) << 10) + significand);
 }
 
-bool fromReal(double value, const Rule& rule, pkaArg_t& argument) {
+bool fromReal(double value, const ConversionRule& rule, pkaArg_t& argument) {
   switch (rule.type) {
     case PKA_ARG_F64:
       argument = pkaArgF64(value);
@@ -62,7 +62,7 @@ bool fromReal(double value, const Rule& rule, pkaArg_t& argument) {
   }
 }
 
-bool fromInteger(PyObject* value, const Rule& rule, pkaArg_t& argument) {
+bool fromInteger(PyObject* value, const ConversionRule& rule, pkaArg_t& argument) {
   if (!isInteger(rule.type)) {
     if (rule.type == PKA_ARG_BOOL) {
       int overflow = 0;
@@ -91,15 +91,15 @@ bool fromInteger(PyObject* value, const Rule& rule, pkaArg_t& argument) {
 }
 
 // Whether the parameter would see another number, as `unsigned` does for numpy.int32(-1).
-bool changesSign(const pkaArg_t& scalar, const Rule& rule) noexcept {
+bool changesSign(const pkaArg_t& scalar, const ConversionRule& rule) noexcept {
   return scalar.type != rule.type && rule.knowsSign && isInteger(scalar.type) && isInteger(rule.type) &&
          scalar.size == rule.size && (scalar.value >> (8 * scalar.size - 1)) != 0;
 }
 
-bool fromTyped(nb::handle value, const Rule& rule, pkaArg_t& argument) {
+bool fromTyped(nb::handle value, const ConversionRule& rule, pkaArg_t& argument) {
   if (const auto* buffer = as<BufferBase>(value)) {
     argument = pkaArgOf(pkaArgBuffer(reinterpret_cast<pkaBuffer_t>(buffer->handle)), buffer->elementType);
-    return !buffer->readOnly || !rule.guardsReadOnly;
+    return !buffer->readOnly || !rule.checksReadOnly;
   }
   for (const ScalarType& scalar : scalarTypes) {
     if (!Py_IS_TYPE(value.ptr(), scalar.type)) continue;
@@ -122,7 +122,7 @@ bool fromTyped(nb::handle value, const Rule& rule, pkaArg_t& argument) {
   return true;
 }
 
-// Sizes are left to pka, whose message says more.
+// Whether a value fits the type given to with_signature. libpka checks the sizes, with a better message.
 bool agrees(uint32_t type, uint32_t stated) noexcept {
   const auto isWhole = [](uint32_t each) { return isInteger(each) || each == PKA_ARG_BOOL; };
   return (type == PKA_ARG_BUFFER && stated == PKA_ARG_POINTER) || type == stated || type == PKA_ARG_BYTES ||
@@ -164,7 +164,7 @@ void setSizes(uint32_t (&sizes)[3], nb::handle value, const char* what) {
 
 }  // namespace
 
-bool toArgument(nb::handle value, const Rule& rule, pkaArg_t& argument) {
+bool toArgument(nb::handle value, const ConversionRule& rule, pkaArg_t& argument) {
   PyObject* object = value.ptr();
   // NumPy's float64 derives from float, but states its type.
   const bool isReal = PyFloat_CheckExact(object);

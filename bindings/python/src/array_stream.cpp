@@ -55,7 +55,7 @@ pkaArg_t pointerTo(uintptr_t address, uint32_t elementType) noexcept {
 
 }  // namespace
 
-bool ArrayStream::add(nb::handle value, const Rule& rule, pkaArg_t& argument) {
+bool ArrayStream::add(nb::handle value, const ConversionRule& rule, pkaArg_t& argument) {
   if (device_.dlpackType == dlpack::kCpu || (rule.stated && rule.type != PKA_ARG_POINTER)) return false;
   if (const dlpack::ExchangeType* type = dlpack::exchangeTypeOf(value)) return addExchanged(value, *type, argument);
   // A buffer that was left to the package would wait for its work if it were asked for its interface.
@@ -79,7 +79,7 @@ bool ArrayStream::addExchanged(nb::handle value, const dlpack::ExchangeType& typ
   return true;
 }
 
-bool ArrayStream::addByInterface(nb::handle value, const Rule& rule, pkaArg_t& argument) {
+bool ArrayStream::addByInterface(nb::handle value, const ConversionRule& rule, pkaArg_t& argument) {
   static const Names names;
   const nb::object interface = attempted(PyObject_GetAttr(value.ptr(), names.interface));
   if (!interface.is_valid() || !PyDict_Check(interface.ptr())) return false;
@@ -95,7 +95,7 @@ bool ArrayStream::addByInterface(nb::handle value, const Rule& rule, pkaArg_t& a
   if (isSet(names.strides) || isSet(names.mask) || !isPair(data) || !stream || !agreeOnStream(*stream)) return false;
   const std::optional<uintptr_t> address = integer<uintptr_t>(data[0]);
   const uint32_t elementType = elementTypeOf(entry(names.type));
-  if (!address || elementType == 0 || (rule.guardsReadOnly && PyTuple_GET_ITEM(data.ptr(), 1) != Py_False))
+  if (!address || elementType == 0 || (rule.checksReadOnly && PyTuple_GET_ITEM(data.ptr(), 1) != Py_False))
     return false;
   argument = pointerTo(*address, elementType);
   return true;

@@ -1,4 +1,4 @@
-// The usual arrays of a launch, read without the package's Python code.
+// The fast path for a launch's PyTorch and CuPy arrays, which reads them without the package's Python code.
 #pragma once
 
 #include "arguments.h"
@@ -12,9 +12,9 @@ class ArrayStream {
   explicit ArrayStream(const DeviceBase& device) noexcept : device_(device) {}
 
   // False unless `value` is such an array.
-  bool add(nb::handle value, const Rule& rule, pkaArg_t& argument);
+  bool add(nb::handle value, const ConversionRule& rule, pkaArg_t& argument);
 
-  // The queue to launch on, given the one that the caller named or None; null if there is more to arrange.
+  // The queue to launch on, given the one that the caller named or None; null if the slow path must choose.
   [[nodiscard]] nb::handle queue(nb::handle named) const {
     if (stream_) return queueOnStream(named);
     return named.is_none() ? nb::handle(device_.defaultQueue) : named;
@@ -22,7 +22,7 @@ class ArrayStream {
 
  private:
   bool addExchanged(nb::handle value, const dlpack::ExchangeType& type, pkaArg_t& argument);
-  bool addByInterface(nb::handle value, const Rule& rule, pkaArg_t& argument);
+  bool addByInterface(nb::handle value, const ConversionRule& rule, pkaArg_t& argument);
   bool agreeOnStream(uintptr_t stream) noexcept;
   [[nodiscard]] nb::handle queueOnStream(nb::handle named) const;
 

@@ -15,26 +15,27 @@ namespace {
 // How often each host function has yet to run to its end.
 using RunCounts = std::unordered_map<PyObject*, size_t>;
 
-// Whether other threads may still enter the interpreter. Its mutex is never held while waiting for the GIL.
-struct Gate {
+// What libpka's threads share with the interpreter. Its mutex is never held while waiting for the GIL.
+struct CallbackState {
   std::mutex mutex;
   std::condition_variable runEnded;
-  bool open = true;
-  RunCounts expected;  // each of these runs holds a reference to its function
-  RunCounts awaited;   // those of them that the exit is waiting for
+  bool allowed = true;  // false once the interpreter is shutting down
+  RunCounts expected;   // each of these runs holds a reference to its function
+  RunCounts awaited;    // those of them that the exit is waiting for
   bool collectionScheduled = false;
   std::vector<PyObject*> released;
 };
 
-// Never destroyed, since pka may call back during exit; and replaced after a fork, which leaves its threads behind.
-Gate* gate = new Gate;
+// Never destroyed, since libpka may call back during exit. A forked child, which has none of the threads, gets a new
+// one.
+CallbackState* callbacks = new CallbackState;
 
 int collectReleased(void*) {
   std::vector<PyObject*> released;
   {
-    const std::lock_guard lock(gate->mutex);
-    released.swap(gate->released);
-    gate->collectionScheduled = false;
+    const std::lock_guard lock(callbacks->mutex);
+    released.swap(callbacks->released);
+    callbacks->collectionScheduled = false;
   }
   for (PyObject* object : released) Py_DECREF(object);
   return 0;
@@ -48,26 +49,26 @@ bool removeRun(RunCounts& counts, PyObject* function) {
 }
 
 void expectRun(nb::handle function) {
-  const std::lock_guard lock(gate->mutex);
-  ++gate->expected[function.inc_ref().ptr()];
+  const std::lock_guard lock(callbacks->mutex);
+  ++callbacks->expected[function.inc_ref().ptr()];
 }
 
 // For a run that has ended or will not take place. False if nothing announced it, as when a graph was submitted
 // through the C API.
 bool forgetRun(nb::handle function) {
-  const std::lock_guard lock(gate->mutex);
-  if (removeRun(gate->awaited, function.ptr())) gate->runEnded.notify_all();
-  return removeRun(gate->expected, function.ptr());
+  const std::lock_guard lock(callbacks->mutex);
+  if (removeRun(callbacks->awaited, function.ptr())) callbacks->runEnded.notify_all();
+  return removeRun(callbacks->expected, function.ptr());
 }
 
-bool isGateOpen() {
-  const std::lock_guard lock(gate->mutex);
-  return gate->open;
+bool areCallbacksAllowed() {
+  const std::lock_guard lock(callbacks->mutex);
+  return callbacks->allowed;
 }
 
 void runHostFunction(void* userData, pkaResult_t status) noexcept {
   auto* function = static_cast<PyObject*>(userData);
-  if (!isGateOpen()) return;
+  if (!areCallbacksAllowed()) return;
   try {
     const PyGILState_STATE state = PyGILState_Ensure();
     if (PyObject* result = PyObject_CallFunction(function, "i", status)) {
@@ -118,7 +119,8 @@ uintptr_t importBuffer(const DeviceBase& device, nb::handle address, nb::handle 
   return reinterpret_cast<uintptr_t>(buffer);
 }
 
-// A new, empty buffer. The memory of `buffer` is not reused until that has ended and the work before its end is done.
+// Returns a new, empty buffer. The memory of `buffer` is not reused until the new one has been destroyed and the
+// device's work before that has finished.
 uintptr_t retainMemory(const BufferBase& buffer) {
   const auto handle = reinterpret_cast<pkaBuffer_t>(buffer.handle);
   const auto release = [](void* view) { pkaBufferDestroy(static_cast<pkaBuffer_t>(view)); };
@@ -138,22 +140,22 @@ uintptr_t retainMemory(const BufferBase& buffer) {
 // Only for those submitted so far, since a daemon thread may go on submitting for ever.
 void waitForHostFunctions() {
   {
-    const std::lock_guard lock(gate->mutex);
-    gate->awaited = gate->expected;
+    const std::lock_guard lock(callbacks->mutex);
+    callbacks->awaited = callbacks->expected;
   }
   const auto finishSoon = [] {
     const nb::gil_scoped_release released;
-    std::unique_lock lock(gate->mutex);
-    return gate->runEnded.wait_for(lock, std::chrono::milliseconds(20), [] { return gate->awaited.empty(); });
+    std::unique_lock lock(callbacks->mutex);
+    return callbacks->runEnded.wait_for(lock, std::chrono::milliseconds(20), [] { return callbacks->awaited.empty(); });
   };
   while (!finishSoon()) {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   }
 }
 
-void closeGate() {
-  const std::lock_guard lock(gate->mutex);
-  gate->open = false;
+void endCallbacks() {
+  const std::lock_guard lock(callbacks->mutex);
+  callbacks->allowed = false;
 }
 
 int raisePending(void* exception) {
@@ -170,7 +172,7 @@ class Finalizer {
   Finalizer(const Finalizer&) = delete;
   Finalizer& operator=(const Finalizer&) = delete;
   ~Finalizer() {
-    if (!isGateOpen()) return;
+    if (!areCallbacksAllowed()) return;
     const nb::error_scope earlierError;
     if (nb::steal(PyObject_CallNoArgs(function_.ptr())).is_valid()) return;
     const nb::python_error error;
@@ -184,26 +186,27 @@ class Finalizer {
 }  // namespace
 
 void releaseObject(void* object) noexcept {
-  std::unique_lock lock(gate->mutex);
-  if (!gate->open) return;  // the process is ending
+  std::unique_lock lock(callbacks->mutex);
+  if (!callbacks->allowed) return;  // the process is ending
   if (PyGILState_Check()) {
     lock.unlock();
     Py_DECREF(static_cast<PyObject*>(object));
     return;
   }
-  gate->released.push_back(static_cast<PyObject*>(object));
-  if (!gate->collectionScheduled) gate->collectionScheduled = Py_AddPendingCall(collectReleased, nullptr) == 0;
+  callbacks->released.push_back(static_cast<PyObject*>(object));
+  if (!callbacks->collectionScheduled)
+    callbacks->collectionScheduled = Py_AddPendingCall(collectReleased, nullptr) == 0;
 }
 
 void bindCallbacks(nb::module_& module) {
-  pthread_atfork(nullptr, nullptr, [] { gate = new Gate; });
+  pthread_atfork(nullptr, nullptr, [] { callbacks = new CallbackState; });
   module.def("pkaLaunchHostFunction", launchHostFunction);
   module.def("pkaBufferImport", importBuffer, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("collect_released", [] { collectReleased(nullptr); });
   module.def("pkaGraphSubmit", submitGraph);
   module.def("retain_memory", retainMemory);
   module.def("wait_for_host_functions", waitForHostFunctions);
-  module.def("end_callbacks", closeGate);
+  module.def("end_callbacks", endCallbacks);
   module.def("raise_from_finalizers", [] {
     if (Py_MakePendingCalls() != 0) throw nb::python_error();
   });

@@ -38,7 +38,7 @@ struct Tensor {
 
 struct Managed;
 
-// A table that a library hangs on its array type, to describe an array and its stream without running Python code.
+// DLPack's C exchange table. A library sets it on its array type, to describe an array and its stream without Python.
 struct ExchangeApi {
   Version version;
   const void* olderApi;

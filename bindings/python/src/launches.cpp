@@ -14,11 +14,11 @@ namespace {
 struct Signature {
   pkaKernel_t kernel;
   nb::object device;  // a DeviceBase
-  std::vector<Rule> rules;
+  std::vector<ConversionRule> rules;
 
-  [[nodiscard]] const Rule& rule(size_t index) const noexcept {
+  [[nodiscard]] const ConversionRule& rule(size_t index) const noexcept {
     // A surplus number is let through, so that pka reports the count.
-    static constexpr Rule kSurplus{PKA_ARG_I64, 8, false, true};
+    static constexpr ConversionRule kSurplus{PKA_ARG_I64, 8, false, true};
     return index < rules.size() ? rules[index] : kSurplus;
   }
   [[nodiscard]] bool takes(size_t count) const noexcept {
@@ -40,11 +40,11 @@ const Signature& signatureOf(nb::handle kernel) {
   return *signature;
 }
 
-// Converts a value that the package has prepared, or has the kernel say what is wrong with it.
+// Converts a value that the package has prepared. If that fails, raises the error that Kernel._refusal makes.
 pkaArg_t requireArgument(nb::handle kernel, size_t index, nb::handle value) {
   pkaArg_t argument{};
-  Rule rule = signatureOf(kernel).rule(index);
-  rule.guardsReadOnly = false;  // the package has seen to that
+  ConversionRule rule = signatureOf(kernel).rule(index);
+  rule.checksReadOnly = false;  // the package has already added any check that is needed
   if (toArgument(value, rule, argument)) return argument;
   const nb::object error = kernel.attr("_refusal")(index, value);
   PyErr_SetObject(error.type().ptr(), error.ptr());
@@ -74,8 +74,8 @@ void checkTypes(pkaResult_t result, bool countFits = true) {
                               ". In Python, pka.Untyped(x) passes an array, a buffer or a scalar as plain bytes");
 }
 
-// Converts a buffer or an array inside pka.Untyped, and gives that; null for anything else.
-PyObject* convertUntyped(nb::handle value, const Rule& rule, ArrayStream& arrays, pkaArg_t& argument) {
+// Converts the buffer or array inside a pka.Untyped, and returns it. Returns null for any other value.
+PyObject* convertUntyped(nb::handle value, const ConversionRule& rule, ArrayStream& arrays, pkaArg_t& argument) {
   const auto* untyped = as<Untyped>(value);
   if (!untyped || rule.type == PKA_ARG_STRUCT) return nullptr;
   const nb::handle inner = untyped->value;
@@ -87,7 +87,8 @@ PyObject* convertUntyped(nb::handle value, const Rule& rule, ArrayStream& arrays
 PyObject* queueKeyword = nullptr;
 PyObject* openCaptures = nullptr;  // the package's list
 
-// The usual launch, with no allocation and no Python code. False, with nothing done, for any other.
+// The fast path: the usual launch, with no allocation and no Python code. For any other launch it does nothing and
+// returns false.
 bool tryLaunch(const Signature& signature, PyObject* const* values, size_t positional, PyObject* keywords) {
   constexpr size_t kMostArguments = 64;
   std::array<pkaArg_t, kMostArguments> arguments;
@@ -111,7 +112,7 @@ bool tryLaunch(const Signature& signature, PyObject* const* values, size_t posit
   std::array<PyObject*, kMostArguments> buffers;
   size_t bufferCount = 0;
   for (size_t i = 0; i < kernelValues.size(); ++i) {
-    const Rule& rule = signature.rule(i);
+    const ConversionRule& rule = signature.rule(i);
     PyObject* value = kernelValues[i];
     if (!toArgument(value, rule, arguments[i])) {
       if (PyObject* inner = convertUntyped(value, rule, arrays, arguments[i])) {
@@ -147,7 +148,7 @@ PyObject* callKernel(PyObject* self, PyObject* const* values, size_t countAndFla
   }
 }
 
-// `rules` holds the fields of a Rule for each parameter.
+// `rules` holds the fields of a ConversionRule for each parameter.
 void initializeKernel(nb::handle kernel, uintptr_t handle, nb::pointer_and_handle<DeviceBase> device,
                       const nb::list& rules) {
   auto* self = reinterpret_cast<KernelBase*>(kernel.ptr());
@@ -230,7 +231,7 @@ void bindLaunches(nb::module_& module) {
         signatureOf(kernel).takes(arguments.size()));
     return reinterpret_cast<uintptr_t>(launch);
   });
-  // Gives whether the package has more to do for such a queue.
+  // Returns whether the queue is capturing or blocking, in which case the package has more to do.
   module.def("pkaLaunchSubmit", [](const Object& launch, nb::pointer_and_handle<QueueBase> queue,
                                    const nb::dict& buffers) {
     for (const auto [index, buffer] : buffers) useBuffer(queue.h, *queue.p, nb::borrow(buffer));

@@ -64,14 +64,14 @@ void resumeThread(PyThreadState* thread) noexcept {
 void changeUser(nb::handle queue, QueueBase& user, nb::handle buffer) {
   LastUse& last = *nb::inst_ptr<BufferBase>(buffer)->lastUse;
   if (user.capturing) {
-    queue.attr("_keep")(buffer);
+    queue.attr("_keep_for_graph")(buffer);
   } else {
-    if (last.allocatedOnQueue) buffer.attr("_admit")(queue);
-    if (!last.trail.is_none() && (user.automatic || last.automatic)) last.trail.attr("lead")(queue);
+    if (last.allocatedOnQueue) buffer.attr("_share_with")(queue);
+    if (!last.tracker.is_none() && (user.chosenByPka || last.chosenByPka)) last.tracker.attr("make_wait")(queue);
     user.touchedBuffers = true;
-    last.automatic = user.automatic;
-    // Dropping the old trail may release the GIL, so that comes last.
-    const nb::object previous = std::exchange(last.trail, user.trail);
+    last.chosenByPka = user.chosenByPka;
+    // Dropping the old tracker may release the GIL, so that comes last.
+    const nb::object previous = std::exchange(last.tracker, user.tracker);
   }
 }
 
@@ -148,10 +148,10 @@ void bindObjects(nb::module_& module) {
   defineClass<QueueBase, Object>(module, "QueueBase")
       .def(nb::init<uintptr_t>())
       .def_rw("_stream", &QueueBase::stream, nb::for_setter(nb::arg().none()))
-      .def_rw("_automatic", &QueueBase::automatic)
+      .def_rw("_chosen_by_pka", &QueueBase::chosenByPka)
       .def_rw("_blocking", &QueueBase::blocking)
       .def_rw("_capturing", &QueueBase::capturing)
-      .def_rw("_trail", &QueueBase::trail)
+      .def_rw("_tracker", &QueueBase::tracker)
       .def_ro("_touched_buffers", &QueueBase::touchedBuffers)
       .def("_use", [](nb::pointer_and_handle<QueueBase> self, nb::pointer_and_handle<BufferBase> buffer) {
         useBuffer(self.h, *self.p, buffer.h);
@@ -161,8 +161,8 @@ void bindObjects(nb::module_& module) {
       .def(nb::init<uintptr_t, const BufferBase*>(), nb::arg(), nb::arg().none())
       .def_rw("_element_type", &BufferBase::elementType)
       .def_rw("_read_only", &BufferBase::readOnly)
-      .def("_report_queues", [](BufferBase& self) { self.lastUse->allocatedOnQueue = true; })
-      .def_prop_ro("_trail", [](const BufferBase& self) { return self.lastUse->trail; });
+      .def("_mark_allocated_on_queue", [](BufferBase& self) { self.lastUse->allocatedOnQueue = true; })
+      .def_prop_ro("_tracker", [](const BufferBase& self) { return self.lastUse->tracker; });
 }
 
 }  // namespace pka::python

@@ -34,7 +34,7 @@ struct DeviceBase : Object {
   int32_t dlpackType;  // 0 where DLPack has no name for the device
   int32_t dlpackId;
   nb::object defaultQueue = nb::none();
-  nb::object polling = nb::none();  // how a wait begins
+  nb::object polling = nb::none();  // how long a wait polls; see _devices/waits.py
   nb::set openQueues;               // the handles of the package's queues
   size_t closedQueues = 0;          // since the last wait for the device; their work may still be running
   nb::list streams;                 // imports of other libraries' streams that are known to stay alive
@@ -44,17 +44,17 @@ struct QueueBase : Object {
   explicit QueueBase(uintptr_t value) noexcept : Object(Kind::Queue, value) {}
 
   std::optional<uintptr_t> stream;  // set if imported
-  bool automatic = false;           // chosen by the package, which must then also order its work
-  bool blocking = false;            // the package then waits after each call, so that Ctrl-C can interrupt that
+  bool chosenByPka = false;         // the user did not name it, so the package must order its work
+  bool blocking = false;            // the package, not libpka, waits after each call, so Ctrl-C works
   bool capturing = false;
   bool touchedBuffers = false;
-  nb::object trail = nb::none();  // stands for its work in the buffers that it used, and outlives it
+  nb::object tracker = nb::none();  // a WorkTracker, which buffers hold, and which outlives the queue
 };
 
 // The queue that last used some memory.
 struct LastUse {
-  nb::object trail = nb::none();
-  bool automatic = false;
+  nb::object tracker = nb::none();
+  bool chosenByPka = false;
   bool allocatedOnQueue = false;  // the package must then hear of every other queue that uses the memory
 };
 
@@ -81,14 +81,14 @@ T* as(nb::handle object) noexcept {
 void changeUser(nb::handle queue, QueueBase& user, nb::handle buffer);
 
 // Notes that work on `queue`, whose native half is `user`, is about to use a buffer, and orders it after the buffer's
-// last queue if either queue is automatic.
+// last queue, unless the user chose both queues.
 inline void useBuffer(nb::handle queue, QueueBase& user, nb::handle buffer) {
-  if (user.capturing || !nb::inst_ptr<BufferBase>(buffer)->lastUse->trail.is(user.trail))
+  if (user.capturing || !nb::inst_ptr<BufferBase>(buffer)->lastUse->tracker.is(user.tracker))
     changeUser(queue, user, buffer);
 }
 
-// For a catch block. Before 3.14, Python ends a thread that wants the GIL during shutdown by unwinding it, which would
-// abort the process at the next noexcept.
+// Blocks for ever; call it from a catch block. Before 3.14, Python ends a thread that wants the GIL during shutdown by
+// unwinding its stack, which would abort the process at the next noexcept function.
 [[noreturn]] void parkThread() noexcept;
 
 // Takes the GIL back, or parks a daemon thread that the interpreter has left behind.

@@ -19,7 +19,7 @@ bool waitBriefly(uintptr_t value, uint32_t microseconds, bool yields) {
       if (yields) std::this_thread::yield();
       result = query(handle);
     }
-    // Only a real wait shows a kernel's printf, or words a refusal as that of a wait. It returns at once now.
+    // The real wait returns at once now. It flushes a kernel's printf, and its error speaks of a wait, not a query.
     return result == PKA_SUCCESS || result == PKA_ERROR_INVALID_STATE ? synchronize(handle) : result;
   }));
 }

@@ -94,7 +94,7 @@ class StatedTypes(support.TestCase):
         self.assertRaisesRegex(ValueError, "'float'.*f32", self.kernel.with_signature, "ptr, float, i16")
 
     def test_a_plain_number_is_not_guessed_from_a_size(self):
-        parameters = pka._signature.Parameters(
+        parameters = pka._launches.signature.Parameters(
             "k", "k(bytes[4])", (pka.Param("", pka.ParamKind.BYTES, 4, False, False),), None, False
         )
         self.assertEqual(parameters.rule(0).type, 0)

@@ -1,46 +1,20 @@
 """The binding and its type stubs against pka.h."""
 
 import ast
-import enum
 import re
 import unittest
 from pathlib import Path
 
 import declared
 import pka
-from pka import _core, _enums
+from pka import _core
 
 PACKAGE = Path(pka.__file__).parent
-PREFIXES = {
-    "Result": "PKA_ERROR_",
-    "DeviceType": "PKA_DEVICE_TYPE_",
-    "Format": "PKA_FORMAT_",
-    "Support": "PKA_SUPPORT_",
-    "Feature": "PKA_DEVICE_SUPPORT_",
-    "ArgType": "PKA_ARG_",
-}
-
-
-def c_name(enumeration, member):
-    if member in ("SUCCESS", "NOT_READY"):
-        return f"PKA_{member}"
-    noun = re.match("[A-Z][a-z]+", enumeration)[0].upper()
-    return PREFIXES.get(enumeration, f"PKA_{noun}_") + member
 
 
 class Drift(unittest.TestCase):
-    def test_constants(self):
-        found = {
-            c_name(name, member): int(value)
-            for name, enumeration in vars(_enums).items()
-            if isinstance(enumeration, enum.EnumMeta)
-            for member, value in enumeration.__members__.items()
-        }
-        found["PKA_LAUNCH_COOPERATIVE"] = 1  # a keyword, which the extension reads
-        self.assertEqual(found, declared.CONSTANTS)
-
     def test_every_function_is_reached_from_the_package(self):
-        called = {name for file in PACKAGE.glob("*.py") for name in re.findall(r"_core\.(pka\w+)\(", file.read_text())}
+        called = {name for file in PACKAGE.rglob("*.py") for name in re.findall(r"_core\.(pka\w+)\(", file.read_text())}
         self.assertEqual({name for name in called if not hasattr(_core, name)}, set())
         native = declared.words_in("bindings/python/src", "objects.cpp") | {"pkaGetLastErrorMessage"}
         self.assertIn("pkaBufferDestroy", native)

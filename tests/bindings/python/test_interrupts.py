@@ -18,7 +18,7 @@ def interrupted_while_waiting():
     """As Ctrl-C, but never before the wait has begun, however busy the machine is."""
 
     def interrupt(_signal, frame):
-        if frame.f_code is pka._waits._Helper.call.__code__ and signal.setitimer(signal.ITIMER_REAL, 0)[1]:
+        if frame.f_code is pka._devices.waits._WaitThread.call.__code__ and signal.setitimer(signal.ITIMER_REAL, 0)[1]:
             raise KeyboardInterrupt
 
     previous = signal.signal(signal.SIGALRM, interrupt)
@@ -106,7 +106,7 @@ class Waits(support.TestCase):
         }.items():
             with self.subTest(name):
                 # Only a call that does not wait can leave work on such a queue.
-                self.assert_interrupted(lambda call=call: (self.queue._trail.lead(blocking), call()))
+                self.assert_interrupted(lambda call=call: (self.queue._tracker.make_wait(blocking), call()))
 
     def test_a_registered_array_outlives_an_interrupted_close(self):
         array = np.zeros(1024, np.uint32)

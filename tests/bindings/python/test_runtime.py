@@ -93,7 +93,7 @@ class Errors(support.TestCase):
         class OwnError(pka.Error):
             pass
 
-        self.assertIs(type(pka._errors.error_for(pka.Result.INTERNAL, "")), pka.InternalError)
+        self.assertIs(type(pka._base.errors.error_for(pka.Result.INTERNAL, "")), pka.InternalError)
 
     def test_bad_input(self):
         self.assertRaisesRegex(pka.NotFoundError, "nowhere", pka.Module, self.device, "nowhere-\udcff.pka")

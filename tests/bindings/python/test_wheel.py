@@ -56,11 +56,12 @@ class Wheel(unittest.TestCase):
             raise AssertionError(f"{command} gave {done.returncode}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
         return done.stdout
 
-    def test_it_holds_one_library_and_the_stubs(self):
+    def test_it_holds_one_library_and_the_whole_package(self):
         with zipfile.ZipFile(self.wheel) as wheel:
             names = wheel.namelist()
         self.assertEqual([name for name in names if "libpka.so" in name], ["pka/lib/libpka.so.1"])
-        self.assertLessEqual({"pka/py.typed", "pka/_core.pyi"}, set(names))
+        sources = self.execute("git", "-C", ROOT / "bindings/python", "ls-tree", "-r", "--name-only", "HEAD", "pka")
+        self.assertLessEqual({"pka/py.typed", "pka/_core.pyi", *sources.split()}, set(names))
 
     def test_the_command_finds_the_plugins_of_the_wheel(self):
         info = json.loads(self.execute(self.prefix / "bin/pka", "info", "--json"))

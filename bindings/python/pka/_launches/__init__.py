@@ -1,0 +1,4 @@
+"""Layer 5: modules, kernels, their arguments, prepared launches and graphs.
+
+It may use every other layer.
+"""
