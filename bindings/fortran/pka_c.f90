@@ -227,6 +227,12 @@ module pka_c
       import
       type(c_ptr) :: pkaGetLastErrorMessage
     end function
+    function pkaReportError(result, message) bind(c, name="pkaReportError")
+      import
+      integer(c_int32_t), value :: result
+      character(kind=c_char), intent(in) :: message(*)
+      integer(c_int32_t) :: pkaReportError
+    end function
     function pkaPluginGetCount(count) bind(c, name="pkaPluginGetCount")
       import
       integer(c_int32_t), intent(inout) :: count

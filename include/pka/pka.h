@@ -81,6 +81,8 @@ PKA_API pkaResult_t pkaGetVersion(uint32_t* version);
 PKA_API const char* pkaGetErrorName(pkaResult_t result);
 /* This thread's last failure, in full; "" if there was none. Valid until the thread's next failure. */
 PKA_API const char* pkaGetLastErrorMessage(void);
+/* For a binding that refuses a call itself: makes a copy of message this thread's last failure, and returns result. */
+PKA_API pkaResult_t pkaReportError(pkaResult_t result, const char* message);
 
 /* == Plugins == */
 

@@ -53,9 +53,9 @@ def parse(path: Path) -> list[Declaration]:
 
 
 def functions_to_bind(declarations: list[Declaration]) -> set[str]:
-    """The functions that a binding must call: all but those that only leave out another's options."""
+    """The functions that a binding must call: not those that only leave out another's options, or serve a binding."""
     names = {declaration.name for declaration in declarations if declaration.kind == "function"}
-    return {name for name in names if f"{name}WithOptions" not in names}
+    return {name for name in names if f"{name}WithOptions" not in names} - {"pkaReportError"}
 
 
 def _pieces(text: str) -> Iterator[str]:

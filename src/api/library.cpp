@@ -72,6 +72,14 @@ const char* pkaGetErrorName(pkaResult_t result) {
 
 const char* pkaGetLastErrorMessage(void) { return LastError::get(); }
 
+pkaResult_t pkaReportError(pkaResult_t result, const char* message) {
+  try {
+    fail(result, required(message, "message"));
+  } catch (...) {
+    return reportCurrentException();
+  }
+}
+
 pkaResult_t pkaPluginGetCount(uint32_t* count) {
   return get(count, "count", [] { return static_cast<uint32_t>(backends().size()); });
 }

@@ -72,6 +72,12 @@ TEST_CASE("a selector that fails is quoted") {
   CHECK(std::string(pkaGetLastErrorMessage()).find("cdua") != std::string::npos);
 }
 
+TEST_CASE("a binding reports a failure of its own") {
+  CHECK_EQ(pkaReportError(PKA_ERROR_OUT_OF_RANGE, std::string("offset is -4").c_str()), PKA_ERROR_OUT_OF_RANGE);
+  CHECK_EQ(std::string(pkaGetLastErrorMessage()), "offset is -4");
+  CHECK_RESULT(pkaReportError(PKA_ERROR_OUT_OF_RANGE, nullptr), PKA_ERROR_INVALID_VALUE, "message");
+}
+
 TEST_CASE("a device's numbers agree with each other") {
   for (const uint32_t key : {PKA_DEVICE_IMAGE_FORMATS, PKA_DEVICE_MAX_BUFFER_BYTES, PKA_DEVICE_COMPUTE_UNITS,
                              PKA_DEVICE_MAX_BLOCK_Y, PKA_DEVICE_MAX_BLOCK_Z, PKA_DEVICE_MAX_GRID_X,

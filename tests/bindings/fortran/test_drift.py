@@ -9,6 +9,7 @@ import layout
 
 API = c_header.parse(harness.ROOT / "include/pka/pka.h")
 FUNCTIONS = [declaration for declaration in API if declaration.kind == "function"]
+FOR_USERS = [function for function in FUNCTIONS if function.name != "pkaReportError"]
 SOURCE = harness.BUILD / "include/pka/pka.f90"
 MODULE = SOURCE.read_text().partition("\nmodule pka\n")[2]
 
@@ -59,7 +60,7 @@ class Drift(harness.TestCase):
 
     def test_each_function_has_a_procedure(self):
         procedures = set(re.findall(r"(?:subroutine|function|interface) (pka_\w+)", MODULE))
-        self.assertEqual([f.name for f in FUNCTIONS if fortran_name(f.name) not in procedures], [])
+        self.assertEqual([f.name for f in FOR_USERS if fortran_name(f.name) not in procedures], [])
         self.assertEqual([name for name in c_header.functions_to_bind(API) if f"{name}(" not in MODULE], [])
 
     def test_only_names_of_pka_are_public(self):
@@ -76,7 +77,7 @@ class Drift(harness.TestCase):
 
     def test_each_procedure_is_tested(self):
         tests = "".join(path.read_text() for path in (harness.ROOT / "tests/bindings/fortran").glob("*.f90"))
-        self.assertEqual([f.name for f in FUNCTIONS if f"{fortran_name(f.name)}(" not in tests], [])
+        self.assertEqual([f.name for f in FOR_USERS if f"{fortran_name(f.name)}(" not in tests], [])
 
 
 if __name__ == "__main__":
