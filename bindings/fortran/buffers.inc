@@ -1,14 +1,8 @@
-  ! The bytes of a scalar or an array of any type. Unlike c_sizeof, it takes sections and assumed shapes.
-  pure integer(c_size_t) function pka_sizeof(array)
-    class(*), intent(in) :: array(..)
-    pka_sizeof = size(array, kind=c_size_t) * (storage_size(array) / 8)
-  end function
-
   subroutine buffer_create32(buffer, device, bytes, flags, stat)
     type(pka_buffer), intent(out) :: buffer
     type(pka_device), intent(in) :: device
     integer(int32), intent(in) :: bytes
-    integer, intent(in), optional :: flags
+    class(*), intent(in), optional :: flags
     integer, intent(out), optional :: stat
     call buffer_create64(buffer, device, int(bytes, c_size_t), flags, stat)
   end subroutine
@@ -17,29 +11,39 @@
     type(pka_buffer), intent(out) :: buffer
     type(pka_device), intent(in) :: device
     integer(c_size_t), intent(in) :: bytes
-    integer, intent(in), optional :: flags
+    class(*), intent(in), optional :: flags
     integer, intent(out), optional :: stat
-    call check(pkaBufferCreate(buffer%handle, device%handle, bytes, or_zero(flags)), stat)
+    integer(c_int32_t) :: raw_flags
+    if (.not. is_size(bytes, "bytes", stat)) return
+    if (.not. to_uint32(raw_flags, flags, "flags", stat)) return
+    call check(pkaBufferCreate(buffer%handle, device%handle, bytes, raw_flags), stat)
   end subroutine
 
   subroutine pka_buffer_create_on_queue(buffer, bytes, queue, flags, stat)
     type(pka_buffer), intent(out) :: buffer
     integer(c_size_t), intent(in) :: bytes
     type(pka_queue), intent(in) :: queue
-    integer, intent(in), optional :: flags
+    class(*), intent(in), optional :: flags
     integer, intent(out), optional :: stat
-    call check(pkaBufferCreateOnQueue(buffer%handle, bytes, or_zero(flags), queue%handle), stat)
+    integer(c_int32_t) :: raw_flags
+    if (.not. is_size(bytes, "bytes", stat)) return
+    if (.not. to_uint32(raw_flags, flags, "flags", stat)) return
+    call check(pkaBufferCreateOnQueue(buffer%handle, bytes, raw_flags, queue%handle), stat)
   end subroutine
 
   subroutine pka_buffer_create_pitched(buffer, row_pitch, device, extent, flags, stat)
     type(pka_buffer), intent(out) :: buffer
     integer(c_size_t), intent(out) :: row_pitch
     type(pka_device), intent(in) :: device
-    integer(c_size_t), intent(in) :: extent(3)
-    integer, intent(in), optional :: flags
+    integer(c_size_t), intent(in) :: extent(:)
+    class(*), intent(in), optional :: flags
     integer, intent(out), optional :: stat
-    call check(pkaBufferCreatePitched(buffer%handle, row_pitch, device%handle, extent(1), extent(2), extent(3), &
-                                      or_zero(flags)), stat)
+    integer(c_int32_t) :: raw_flags
+    integer(c_size_t) :: box(3)
+    row_pitch = 0
+    if (.not. to_extent(box, extent, stat)) return
+    if (.not. to_uint32(raw_flags, flags, "flags", stat)) return
+    call check(pkaBufferCreatePitched(buffer%handle, row_pitch, device%handle, box(1), box(2), box(3), raw_flags), stat)
   end subroutine
 
   subroutine pka_buffer_create_view(view, parent, offset, bytes, stat)
@@ -47,6 +51,8 @@
     type(pka_buffer), intent(in) :: parent
     integer(c_size_t), intent(in) :: offset, bytes
     integer, intent(out), optional :: stat
+    if (.not. is_size(offset, "offset", stat)) return
+    if (.not. is_size(bytes, "bytes", stat)) return
     call check(pkaBufferCreateView(view%handle, parent%handle, offset, bytes), stat)
   end subroutine
 
@@ -56,6 +62,7 @@
     type(c_ptr), intent(in) :: host_memory
     integer(c_size_t), intent(in) :: bytes
     integer, intent(out), optional :: stat
+    if (.not. is_size(bytes, "bytes", stat)) return
     call check(pkaBufferRegister(buffer%handle, device%handle, host_memory, bytes), stat)
   end subroutine
 

@@ -5,13 +5,14 @@
     if (size(array, kind=c_size_t) /= 0) address_of = c_loc(array)
   end function
 
-  pure type(pkaRegion_t) function to_region(region)
+  logical function to_region(raw, region, stat)
+    type(pkaRegion_t), intent(out) :: raw
     type(pka_region), intent(in) :: region
-    to_region%buffer = region%buffer%handle
-    to_region%pointer = region%pointer
-    to_region%offset = region%offset
-    to_region%rowPitch = region%row_pitch
-    to_region%slicePitch = region%slice_pitch
+    integer, intent(out), optional :: stat
+    raw = pkaRegion_t(region%buffer%handle, region%pointer, region%offset, region%row_pitch, region%slice_pitch)
+    to_region = is_size(region%offset, "a region's offset", stat)
+    if (to_region) to_region = is_size(region%row_pitch, "a region's row_pitch", stat)
+    if (to_region) to_region = is_size(region%slice_pitch, "a region's slice_pitch", stat)
   end function
 
   subroutine write_address(dst, src, bytes, queue, offset, stat)
@@ -21,6 +22,8 @@
     type(pka_queue), intent(in) :: queue
     integer(c_size_t), intent(in), optional :: offset
     integer, intent(out), optional :: stat
+    if (.not. is_size(bytes, "bytes", stat)) return
+    if (.not. is_size(offset, "offset", stat)) return
     call check(pkaBufferWrite(dst%handle, size_or_zero(offset), src, bytes, queue%handle), stat)
   end subroutine
 
@@ -31,7 +34,35 @@
     type(pka_queue), intent(in) :: queue
     integer(c_size_t), intent(in), optional :: offset
     integer, intent(out), optional :: stat
+    if (.not. is_size(bytes, "bytes", stat)) return
+    if (.not. is_size(offset, "offset", stat)) return
     call check(pkaBufferRead(dst, src%handle, size_or_zero(offset), bytes, queue%handle), stat)
+  end subroutine
+
+  subroutine write_array(dst, src, queue, offset, stat)
+    type(pka_buffer), intent(in) :: dst
+    type(array_layout), intent(in) :: src
+    type(pka_queue), intent(in) :: queue
+    integer(c_size_t), intent(in), optional :: offset
+    integer, intent(out), optional :: stat
+    integer(int8), allocatable, target :: packed(:)
+    type(c_ptr) :: address
+    if (gather(address, packed, src, stat)) call write_address(dst, address, src%bytes, queue, offset, stat)
+  end subroutine
+
+  subroutine read_array(dst, src, queue, offset, stat)
+    type(array_layout), intent(in) :: dst
+    type(pka_buffer), intent(in) :: src
+    type(pka_queue), intent(in) :: queue
+    integer(c_size_t), intent(in), optional :: offset
+    integer, intent(out), optional :: stat
+    integer(int8), allocatable, target :: packed(:)
+    type(c_ptr) :: address
+    integer :: result
+    if (.not. make_room(address, packed, dst, stat)) return
+    call read_address(address, src, dst%bytes, queue, offset, result)
+    if (result == PKA_SUCCESS .and. allocated(packed)) call copy_runs(packed, dst, to_array=.true.)
+    call check(int(result, c_int32_t), stat)
   end subroutine
 
   ! Without bytes, copies all of src after its offset.
@@ -41,6 +72,9 @@
     integer(c_size_t), intent(in), optional :: dst_offset, src_offset, bytes
     integer, intent(out), optional :: stat
     integer(c_size_t) :: count
+    if (.not. is_size(dst_offset, "dst_offset", stat)) return
+    if (.not. is_size(src_offset, "src_offset", stat)) return
+    if (.not. is_size(bytes, "bytes", stat)) return
     count = size_or_zero(bytes)
     if (.not. present(bytes)) count = bytes_of(src%handle, size_or_zero(src_offset))
     call check(pkaBufferCopy(dst%handle, size_or_zero(dst_offset), src%handle, size_or_zero(src_offset), count, &
@@ -52,62 +86,70 @@
     integer(c_size_t), intent(in) :: bytes
     type(pka_queue), intent(in) :: queue
     integer, intent(out), optional :: stat
+    if (.not. is_size(bytes, "bytes", stat)) return
     call check(pkaMemoryCopy(dst, src, bytes, queue%handle), stat)
   end subroutine
 
   subroutine pka_memory_copy_box(dst, src, extent, queue, flags, stat)
     type(pka_region), intent(in) :: dst, src
-    integer(c_size_t), intent(in) :: extent(3)
+    integer(c_size_t), intent(in) :: extent(:)
     type(pka_queue), intent(in) :: queue
-    integer, intent(in), optional :: flags
+    class(*), intent(in), optional :: flags
     integer, intent(out), optional :: stat
     type(pkaCopyDesc_t) :: copy
     copy%structSize = int(c_sizeof(copy), c_int32_t)
-    copy%flags = or_zero(flags)
-    copy%dst = to_region(dst)
-    copy%src = to_region(src)
-    copy%extent = extent
+    if (.not. to_region(copy%dst, dst, stat)) return
+    if (.not. to_region(copy%src, src, stat)) return
+    if (.not. to_extent(copy%extent, extent, stat)) return
+    if (.not. to_uint32(copy%flags, flags, "flags", stat)) return
     call check(pkaMemoryCopyBox(copy, queue%handle), stat)
   end subroutine
 
   ! Without bytes, fills all of dst after the offset.
-  subroutine fill_buffer(dst, pattern, pattern_bytes, queue, offset, bytes, stat)
+  subroutine fill_buffer(dst, pattern, queue, offset, bytes, stat)
     type(pka_buffer), intent(in) :: dst
-    type(c_ptr), intent(in) :: pattern
-    integer(c_size_t), intent(in) :: pattern_bytes
+    type(array_layout), intent(in) :: pattern
     type(pka_queue), intent(in) :: queue
     integer(c_size_t), intent(in), optional :: offset, bytes
     integer, intent(out), optional :: stat
     integer(c_size_t) :: count
+    integer(int8), allocatable, target :: packed(:)
+    type(c_ptr) :: address
+    if (.not. is_size(offset, "offset", stat)) return
+    if (.not. is_size(bytes, "bytes", stat)) return
+    if (.not. gather(address, packed, pattern, stat)) return
     count = size_or_zero(bytes)
     if (.not. present(bytes)) count = bytes_of(dst%handle, size_or_zero(offset))
-    call check(pkaBufferFill(dst%handle, size_or_zero(offset), count, pattern, pattern_bytes, queue%handle), stat)
+    call check(pkaBufferFill(dst%handle, size_or_zero(offset), count, address, pattern%bytes, queue%handle), stat)
   end subroutine
 
-  subroutine fill_memory(dst, bytes, pattern, pattern_bytes, queue, stat)
+  subroutine fill_memory(dst, bytes, pattern, queue, stat)
     type(c_ptr), intent(in) :: dst
     integer(c_size_t), intent(in) :: bytes
-    type(c_ptr), intent(in) :: pattern
-    integer(c_size_t), intent(in) :: pattern_bytes
+    type(array_layout), intent(in) :: pattern
     type(pka_queue), intent(in) :: queue
     integer, intent(out), optional :: stat
-    call check(pkaMemoryFill(dst, bytes, pattern, pattern_bytes, queue%handle), stat)
+    integer(int8), allocatable, target :: packed(:)
+    type(c_ptr) :: address
+    if (.not. is_size(bytes, "bytes", stat)) return
+    if (.not. gather(address, packed, pattern, stat)) return
+    call check(pkaMemoryFill(dst, bytes, address, pattern%bytes, queue%handle), stat)
   end subroutine
 
-  subroutine fill_box(dst, extent, pattern, pattern_bytes, queue, flags, stat)
+  subroutine fill_box(dst, extent, pattern, queue, flags, stat)
     type(pka_region), intent(in) :: dst
-    integer(c_size_t), intent(in) :: extent(3)
-    type(c_ptr), intent(in) :: pattern
-    integer(c_size_t), intent(in) :: pattern_bytes
+    integer(c_size_t), intent(in) :: extent(:)
+    type(array_layout), intent(in) :: pattern
     type(pka_queue), intent(in) :: queue
-    integer, intent(in), optional :: flags
+    class(*), intent(in), optional :: flags
     integer, intent(out), optional :: stat
     type(pkaFillDesc_t) :: fill
+    integer(int8), allocatable, target :: packed(:)
     fill%structSize = int(c_sizeof(fill), c_int32_t)
-    fill%flags = or_zero(flags)
-    fill%dst = to_region(dst)
-    fill%extent = extent
-    fill%pattern = pattern
-    fill%patternBytes = pattern_bytes
+    if (.not. to_region(fill%dst, dst, stat)) return
+    if (.not. to_extent(fill%extent, extent, stat)) return
+    if (.not. to_uint32(fill%flags, flags, "flags", stat)) return
+    if (.not. gather(fill%pattern, packed, pattern, stat)) return
+    fill%patternBytes = pattern%bytes
     call check(pkaMemoryFillBox(fill, queue%handle), stat)
   end subroutine

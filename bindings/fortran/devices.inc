@@ -9,12 +9,14 @@
 
   subroutine pka_plugin_get_info(info, index, stat)
     type(pka_plugin_info), intent(out) :: info
-    integer, intent(in) :: index
+    class(*), intent(in) :: index
     integer, intent(out), optional :: stat
     type(pkaPluginInfo_t) :: raw
-    integer(c_int32_t) :: result
+    integer(c_int32_t) :: raw_index, result
+    info = pka_plugin_info(backend="", path="", reason="")
+    if (.not. to_index(raw_index, index, "index", stat)) return
     raw%structSize = int(c_sizeof(raw), c_int32_t)
-    result = pkaPluginGetInfo(raw, int(index - 1, c_int32_t))
+    result = pkaPluginGetInfo(raw, raw_index)
     info%loaded = raw%loaded /= 0
     call copy_string(info%backend, raw%backend, result)
     call copy_string(info%path, raw%path, result)
@@ -44,9 +46,11 @@
 
   subroutine pka_device_get(device, index, stat)
     type(pka_device), intent(out) :: device
-    integer, intent(in) :: index
+    class(*), intent(in) :: index
     integer, intent(out), optional :: stat
-    call check(pkaDeviceGet(device%handle, int(index - 1, c_int32_t)), stat)
+    integer(c_int32_t) :: raw_index
+    if (.not. to_index(raw_index, index, "index", stat)) return
+    call check(pkaDeviceGet(device%handle, raw_index), stat)
   end subroutine
 
   subroutine pka_device_get_attribute(value, device, key, stat)

@@ -23,17 +23,17 @@
 
   subroutine pka_graph_set_arg(graph, launch_index, arg_index, arg, stat)
     type(pka_graph), intent(in) :: graph
-    integer, intent(in) :: launch_index, arg_index
+    class(*), intent(in) :: launch_index, arg_index
     type(pka_argument), intent(in) :: arg
     integer, intent(out), optional :: stat
     type(pka_argument), target :: args(1)
     type(pkaArg_t) :: raw(1)
-    integer(c_int32_t) :: result
+    integer(c_int32_t) :: raw_launch_index, raw_arg_index, result
+    if (.not. to_index(raw_launch_index, launch_index, "launch_index", stat)) return
+    if (.not. to_index(raw_arg_index, arg_index, "arg_index", stat)) return
     args(1) = arg
     result = resolve(raw, args)
-    if (result == PKA_SUCCESS) then
-      result = pkaGraphSetArg(graph%handle, int(launch_index - 1, c_int32_t), int(arg_index - 1, c_int32_t), raw(1))
-    end if
+    if (result == PKA_SUCCESS) result = pkaGraphSetArg(graph%handle, raw_launch_index, raw_arg_index, raw(1))
     call release(raw, args)
     call check(result, stat)
   end subroutine

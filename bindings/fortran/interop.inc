@@ -29,9 +29,11 @@
     type(pka_queue), intent(out) :: queue
     type(pka_device), intent(in) :: device
     type(c_ptr), intent(in) :: native_queue
-    integer, intent(in), optional :: flags
+    class(*), intent(in), optional :: flags
     integer, intent(out), optional :: stat
-    call check(pkaQueueImport(queue%handle, device%handle, native_queue, or_zero(flags)), stat)
+    integer(c_int32_t) :: raw_flags
+    if (.not. to_uint32(raw_flags, flags, "flags", stat)) return
+    call check(pkaQueueImport(queue%handle, device%handle, native_queue, raw_flags), stat)
   end subroutine
 
   subroutine pka_queue_get_native(native_queue, queue, stat)
@@ -61,15 +63,18 @@
     type(pka_device), intent(in) :: device
     type(c_ptr), intent(in) :: pointer
     integer(c_size_t), intent(in) :: bytes
-    integer, intent(in), optional :: flags
+    class(*), intent(in), optional :: flags
     procedure(pka_release_function), optional :: release
     type(c_ptr), intent(in), optional :: user_data
     integer, intent(out), optional :: stat
     type(c_funptr) :: callback
     type(c_ptr) :: data
+    integer(c_int32_t) :: raw_flags
+    if (.not. is_size(bytes, "bytes", stat)) return
+    if (.not. to_uint32(raw_flags, flags, "flags", stat)) return
     callback = c_null_funptr
     if (present(release)) callback = c_funloc(release)
     data = c_null_ptr
     if (present(user_data)) data = user_data
-    call check(pkaBufferImport(buffer%handle, device%handle, pointer, bytes, or_zero(flags), callback, data), stat)
+    call check(pkaBufferImport(buffer%handle, device%handle, pointer, bytes, raw_flags, callback, data), stat)
   end subroutine

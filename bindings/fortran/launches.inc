@@ -1,52 +1,46 @@
-  function three_extents(extents) result(padded)
-    integer, intent(in) :: extents(..)
-    integer :: padded(3)
-    padded = 1
-    select rank (extents)
-    rank (0)
-      padded(1) = extents
-      return
-    rank (1)
-      if (size(extents) <= 3) then
-        padded(:size(extents)) = extents
-        return
-      end if
-    end select
-    error stop "pka_launch_config: a grid, block or cluster is a number, or a list of at most 3"
-  end function
-
-  ! grid, block and cluster are each a number, or a list of up to three.
-  function new_launch_config(grid, block, shared_bytes, label, cluster, flags, sub_group_size) result(config)
-    integer, intent(in) :: grid(..), block(..)
-    integer, intent(in), optional :: shared_bytes, cluster(..), flags, sub_group_size
+  subroutine set_launch_options(config, shared_bytes, label, flags, sub_group_size)
+    type(pka_launch_config), intent(inout) :: config
+    class(*), intent(in), optional :: shared_bytes, flags, sub_group_size
     character(*), intent(in), optional :: label
-    type(pka_launch_config) :: config
-    config%grid = three_extents(grid)
-    config%block = three_extents(block)
-    config%shared_bytes = or_zero(shared_bytes)
+    config%shared_bytes = widen(shared_bytes, "shared_bytes")
     if (present(label)) config%label = label
-    if (present(cluster)) config%cluster = three_extents(cluster)
-    config%flags = or_zero(flags)
-    config%sub_group_size = or_zero(sub_group_size)
-  end function
+    config%flags = widen(flags, "flags")
+    config%sub_group_size = widen(sub_group_size, "sub_group_size")
+  end subroutine
 
   ! raw points into label.
-  subroutine to_config(raw, label, config)
+  logical function to_config(raw, label, config, stat)
     type(pkaLaunchConfig_t), intent(out) :: raw
     character(:), allocatable, intent(out), target :: label
     type(pka_launch_config), intent(in) :: config
+    integer, intent(out), optional :: stat
+    character(*), parameter :: names(12) = [character(14) :: "grid x", "grid y", "grid z", "block x", "block y", &
+        "block z", "cluster x", "cluster y", "cluster z", "shared_bytes", "flags", "sub_group_size"]
+    integer(int64) :: values(size(names))
+    integer(c_int32_t) :: result
+    integer :: i
+    values = [config%grid, config%block, config%cluster, config%shared_bytes, config%flags, config%sub_group_size]
+    result = PKA_SUCCESS
+    if (shiftr(iany(values), 32) /= 0) then
+      do i = 1, size(values)
+        call require_range(result, values(i), names(i), 0_int64, most_uint32, PKA_ERROR_INVALID_LAUNCH_CONFIG)
+      end do
+    end if
+    call check(result, stat)
+    to_config = result == PKA_SUCCESS
+
     raw%structSize = int(c_sizeof(raw), c_int32_t)
-    raw%grid = int(config%grid, c_int32_t)
-    raw%block = int(config%block, c_int32_t)
-    raw%sharedBytes = int(config%shared_bytes, c_int32_t)
-    raw%cluster = int(config%cluster, c_int32_t)
-    raw%flags = int(config%flags, c_int32_t)
-    raw%subGroupSize = int(config%sub_group_size, c_int32_t)
+    raw%grid = low_bits(config%grid)
+    raw%block = low_bits(config%block)
+    raw%sharedBytes = low_bits(config%shared_bytes)
+    raw%cluster = low_bits(config%cluster)
+    raw%flags = low_bits(config%flags)
+    raw%subGroupSize = low_bits(config%sub_group_size)
     if (allocated(config%label)) then
       label = trim(config%label) // c_null_char
       raw%label = c_loc(label)
     end if
-  end subroutine
+  end function
 
   subroutine pka_launch_kernel(kernel, config, args, queue, stat)
     type(pka_kernel), intent(in) :: kernel
@@ -58,7 +52,7 @@
     character(:), allocatable, target :: label
     type(pkaArg_t) :: raw(size(args))
     integer(c_int32_t) :: result
-    call to_config(shape, label, config)
+    if (.not. to_config(shape, label, config, stat)) return
     result = resolve(raw, args)
     if (result == PKA_SUCCESS) then
       result = pkaLaunchKernel(kernel%handle, shape, raw, size(raw, kind=c_int32_t), queue%handle)
@@ -76,7 +70,8 @@
     integer, intent(out), optional :: stat
     type(pkaLaunchConfig_t) :: shape
     character(:), allocatable, target :: label
-    call to_config(shape, label, config)
+    if (.not. is_size(bytes, "bytes", stat)) return
+    if (.not. to_config(shape, label, config, stat)) return
     call check(pkaLaunchKernelRaw(kernel%handle, shape, block, bytes, queue%handle), stat)
   end subroutine
 
@@ -90,7 +85,7 @@
     character(:), allocatable, target :: label
     type(pkaArg_t) :: raw(size(args))
     integer(c_int32_t) :: result
-    call to_config(shape, label, config)
+    if (.not. to_config(shape, label, config, stat)) return
     result = resolve(raw, args)
     if (result == PKA_SUCCESS) then
       result = pkaLaunchCreate(launch%handle, kernel%handle, shape, raw, size(raw, kind=c_int32_t))
@@ -101,15 +96,16 @@
 
   subroutine pka_launch_set_arg(launch, index, arg, stat)
     type(pka_launch), intent(in) :: launch
-    integer, intent(in) :: index
+    class(*), intent(in) :: index
     type(pka_argument), intent(in) :: arg
     integer, intent(out), optional :: stat
     type(pka_argument), target :: args(1)
     type(pkaArg_t) :: raw(1)
-    integer(c_int32_t) :: result
+    integer(c_int32_t) :: raw_index, result
+    if (.not. to_index(raw_index, index, "index", stat)) return
     args(1) = arg
     result = resolve(raw, args)
-    if (result == PKA_SUCCESS) result = pkaLaunchSetArg(launch%handle, int(index - 1, c_int32_t), raw(1))
+    if (result == PKA_SUCCESS) result = pkaLaunchSetArg(launch%handle, raw_index, raw(1))
     call release(raw, args)
     call check(result, stat)
   end subroutine
@@ -120,7 +116,7 @@
     integer, intent(out), optional :: stat
     type(pkaLaunchConfig_t) :: shape
     character(:), allocatable, target :: label
-    call to_config(shape, label, config)
+    if (.not. to_config(shape, label, config, stat)) return
     call check(pkaLaunchSetConfig(launch%handle, shape), stat)
   end subroutine
 

@@ -1,19 +1,24 @@
-  ! The result points into constants and text.
-  subroutine to_options(options, constants, text, spec_constants, build_options)
+  ! options points into constants and text.
+  logical function to_options(options, constants, text, spec_constants, build_options, stat)
     type(pkaModuleOptions_t), intent(out) :: options
     type(pkaSpecConstant_t), allocatable, intent(out), target :: constants(:)
     character(:), allocatable, intent(out), target :: text
     type(pka_spec_constant), intent(in), optional :: spec_constants(:)
     character(*), intent(in), optional :: build_options
+    integer, intent(out), optional :: stat
+    type(pka_argument) :: value
     integer :: i
+    to_options = .true.
     options%structSize = int(c_sizeof(options), c_int32_t)
     if (present(spec_constants)) then
       allocate(constants(size(spec_constants)))
       do i = 1, size(constants)
-        constants(i)%id = int(spec_constants(i)%id, c_int32_t)
-        constants(i)%value = spec_constants(i)%value%raw%value
-        ! Anything but a number keeps a size of 0, which the library refuses.
-        if (spec_constants(i)%value%raw%type <= PKA_ARG_F64) constants(i)%size = spec_constants(i)%value%raw%size
+        to_options = to_uint32(constants(i)%id, spec_constants(i)%id, "a specialization constant's id", stat)
+        if (.not. to_options) return
+        value = spec_constants(i)%value
+        constants(i)%value = value%raw%value
+        ! Anything but a number or a logical keeps a size of 0, which the library refuses.
+        if (value%raw%type <= PKA_ARG_F64 .or. value%raw%type == PKA_ARG_BOOL) constants(i)%size = low_bits(value%size)
       end do
       options%specConstantCount = size(constants, kind=c_int32_t)
       options%specConstants = address_of(constants)
@@ -22,7 +27,7 @@
       text = trim(build_options) // c_null_char
       if (len(text) > 1) options%buildOptions = c_loc(text)
     end if
-  end subroutine
+  end function
 
   subroutine pka_module_load(module, device, path, spec_constants, build_options, stat)
     type(pka_module), intent(out) :: module
@@ -34,7 +39,7 @@
     type(pkaModuleOptions_t) :: options
     type(pkaSpecConstant_t), allocatable, target :: constants(:)
     character(:), allocatable, target :: text
-    call to_options(options, constants, text, spec_constants, build_options)
+    if (.not. to_options(options, constants, text, spec_constants, build_options, stat)) return
     call check(pkaModuleLoadWithOptions(module%handle, device%handle, trim(path) // c_null_char, options), stat)
   end subroutine
 
@@ -49,18 +54,21 @@
     type(pkaModuleOptions_t) :: options
     type(pkaSpecConstant_t), allocatable, target :: constants(:)
     character(:), allocatable, target :: text
-    call to_options(options, constants, text, spec_constants, build_options)
+    if (.not. to_options(options, constants, text, spec_constants, build_options, stat)) return
     call check(pkaModuleLoadDataWithOptions(module%handle, device%handle, image, bytes, options), stat)
   end subroutine
 
   subroutine load_bytes(module, device, image, spec_constants, build_options, stat)
     type(pka_module), intent(out) :: module
     type(pka_device), intent(in) :: device
-    integer(int8), intent(in), contiguous, target :: image(:)
+    integer(int8), intent(in), target :: image(:)
     type(pka_spec_constant), intent(in), optional :: spec_constants(:)
     character(*), intent(in), optional :: build_options
     integer, intent(out), optional :: stat
-    call load_image(module, device, address_of(image), size(image, kind=c_size_t), spec_constants, build_options, stat)
+    integer(int8), allocatable, target :: packed(:)
+    type(c_ptr) :: address
+    if (.not. gather(address, packed, layout_of(image, storage_size(image)), stat)) return
+    call load_image(module, device, address, size(image, kind=c_size_t), spec_constants, build_options, stat)
   end subroutine
 
   subroutine load_text(module, device, image, spec_constants, build_options, stat)
@@ -94,9 +102,11 @@
   subroutine pka_module_get_kernel_by_index(kernel, module, index, stat)
     type(pka_kernel), intent(out) :: kernel
     type(pka_module), intent(in) :: module
-    integer, intent(in) :: index
+    class(*), intent(in) :: index
     integer, intent(out), optional :: stat
-    call check(pkaModuleGetKernelByIndex(kernel%handle, module%handle, int(index - 1, c_int32_t)), stat)
+    integer(c_int32_t) :: raw_index
+    if (.not. to_index(raw_index, index, "index", stat)) return
+    call check(pkaModuleGetKernelByIndex(kernel%handle, module%handle, raw_index), stat)
   end subroutine
 
   subroutine pka_module_get_variable(buffer, module, name, stat)

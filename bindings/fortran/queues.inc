@@ -1,9 +1,11 @@
   subroutine pka_queue_create(queue, device, flags, stat)
     type(pka_queue), intent(out) :: queue
     type(pka_device), intent(in) :: device
-    integer, intent(in), optional :: flags
+    class(*), intent(in), optional :: flags
     integer, intent(out), optional :: stat
-    call check(pkaQueueCreate(queue%handle, device%handle, or_zero(flags)), stat)
+    integer(c_int32_t) :: raw_flags
+    if (.not. to_uint32(raw_flags, flags, "flags", stat)) return
+    call check(pkaQueueCreate(queue%handle, device%handle, raw_flags), stat)
   end subroutine
 
   subroutine pka_queue_get_device(device, queue, stat)
@@ -50,9 +52,11 @@
   subroutine pka_event_create(event, device, flags, stat)
     type(pka_event), intent(out) :: event
     type(pka_device), intent(in) :: device
-    integer, intent(in), optional :: flags
+    class(*), intent(in), optional :: flags
     integer, intent(out), optional :: stat
-    call check(pkaEventCreate(event%handle, device%handle, or_zero(flags)), stat)
+    integer(c_int32_t) :: raw_flags
+    if (.not. to_uint32(raw_flags, flags, "flags", stat)) return
+    call check(pkaEventCreate(event%handle, device%handle, raw_flags), stat)
   end subroutine
 
   subroutine pka_event_record(event, queue, stat)

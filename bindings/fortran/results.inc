@@ -7,7 +7,7 @@
     else if (result == PKA_NOT_READY) then
       error stop "PKA_NOT_READY: the work has not finished"
     else if (result /= PKA_SUCCESS) then
-      message = pka_get_error_name(int(result)) // ": " // pka_get_last_error_message()
+      message = pka_get_error_name(result) // ": " // pka_get_last_error_message()
       error stop message
     end if
   end subroutine
@@ -19,6 +19,13 @@
     done = result == PKA_SUCCESS
     call check(merge(PKA_SUCCESS, result, result == PKA_NOT_READY), stat)
   end subroutine
+
+  ! A failure that the binding finds itself.
+  integer(c_int32_t) function report(failure, message)
+    integer(c_int32_t), intent(in) :: failure
+    character(*), intent(in) :: message
+    report = pkaReportError(failure, trim(message) // c_null_char)
+  end function
 
   ! Gives "" if the call that should have set address failed.
   subroutine copy_string(text, address, result)
@@ -44,22 +51,12 @@
     end do
   end subroutine
 
-  pure integer(c_int32_t) function or_zero(value)
-    integer, intent(in), optional :: value
-    or_zero = 0
-    if (present(value)) or_zero = int(value, c_int32_t)
-  end function
-
-  pure integer(c_size_t) function size_or_zero(value)
-    integer(c_size_t), intent(in), optional :: value
-    size_or_zero = 0
-    if (present(value)) size_or_zero = value
-  end function
-
   function pka_get_error_name(stat) result(name)
-    integer, intent(in) :: stat
+    class(*), intent(in) :: stat
     character(:), allocatable :: name
-    call copy_string(name, pkaGetErrorName(int(stat, c_int32_t)), PKA_SUCCESS)
+    integer(int64) :: code
+    code = max(-1_int64, min(widen(stat, "stat"), most_uint32))
+    call copy_string(name, pkaGetErrorName(low_bits(code)), PKA_SUCCESS)
   end function
 
   function pka_get_last_error_message() result(message)

@@ -22,6 +22,8 @@ __global__ void echo(signed char a, short b, int c, long long d, float e, double
   for (int v = 0; v < 16; ++v) out[v] = values[v];
 }
 
+__global__ void typed(double, long long, float2, bool, __half, float*) {}
+
 __global__ void shape(int* out) {
   extern __shared__ int staged[];
   if (blockIdx.x + blockIdx.y + blockIdx.z + threadIdx.x + threadIdx.y + threadIdx.z != 0) return;

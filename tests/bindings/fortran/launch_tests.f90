@@ -13,16 +13,12 @@ contains
     integer(int8), allocatable :: image(:)
     character(:), allocatable :: text
     integer(int64) :: params
-    integer :: unit, bytes, count, blocks, width, stat
+    integer :: count, blocks, width, stat
 
-    open(newunit=unit, file=bundle, access="stream", action="read")
-    inquire(unit, size=bytes)
-    allocate(image(bytes))
-    read(unit) image
-    close(unit)
+    call read_bundle(image)
     call pka_module_load_data(loaded, device, image)
     call pka_module_get_kernel_count(count, loaded)
-    call expect(count == 3, "the kernel count")
+    call expect(count == 4, "the kernel count")
     call pka_module_get_kernel_by_index(kernel, loaded, count)
     call pka_kernel_get_device(owner, kernel)
     call expect(c_associated(owner%handle, device%handle), "kernels count from 1")
@@ -49,6 +45,9 @@ contains
     call pka_kernel_get_attribute(params, kernel, PKA_KERNEL_PARAM_COUNT)
     call pka_kernel_get_param(param, kernel, 2)
     call expect(params == 4 .and. param%kind == PKA_PARAM_FLOAT .and. param%size == 4, "parameters count from 1")
+    call pka_kernel_get_param(param, kernel, 3)
+    call expect(param%type_name == "float const*" .and. param%element_type == PKA_ARG_F32 .and. &
+                iand(param%flags, PKA_PARAM_CONST) /= 0, "what a pointer parameter holds")
     call pka_kernel_get_occupancy(blocks, kernel, 64)
     call pka_kernel_get_vector_width(width, kernel, 1)
     call expect(blocks >= 1 .and. width == 1, "occupancy and vector width")
@@ -89,6 +88,52 @@ contains
     args(5) = pka_arg_local_memory(4)
     call pka_launch_kernel(echo, pka_launch_config(1, 1), args, queue, stat)
     call expect_error(stat, PKA_ERROR_ARGUMENT_MISMATCH, "local")
+  end subroutine
+
+  subroutine test_argument_types()
+    type(pka_kernel) :: kernel
+    type(pka_launch) :: launch
+    type(pka_buffer) :: out
+    real(real64), target :: doubles(2)
+    real(real32) :: singles(2, 2)
+
+    doubles = 0
+    singles = 0
+    call pka_module_get_kernel(kernel, kernels, "typed")
+    call pka_buffer_create(out, device, 64)
+    call pka_launch_create(launch, kernel, pka_launch_config(1, 1), &
+                           [pka_arg(1.0_real64), pka_arg(1_int64), pka_arg((1.0, 2.0)), pka_arg(.true.), &
+                            pka_arg_half(0_int16), pka_arg(out)])
+    call try(1, pka_arg((2.0, 1.0)), .false., "a complex for a double")
+    call try(2, pka_arg((2.0, 1.0)), .false., "a complex for an integer")
+    call try(6, pka_arg((2.0, 1.0)), .false., "a complex for a pointer")
+    call try(3, pka_arg(1.0_real64), .false., "a double for a float2")
+    call try(3, pka_arg(out), .false., "a buffer for a float2")
+    call try(3, pka_arg_of(pka_arg((2.0, 1.0)), PKA_ARG_I32), .false., "two integers for a float2")
+    call try(4, pka_arg(2_int8), .false., "2 for a bool")
+    call try(5, pka_arg_bfloat16(0_int16), .false., "a bfloat16 for a half")
+    call try(1, pka_arg(c_loc(doubles), 8_c_size_t), .true., "raw bytes for a double")
+    call try(1, pka_arg_derived(c_loc(doubles), 8_c_size_t), .false., "a struct for a double")
+    call try(3, pka_arg_derived(c_loc(doubles), 8_c_size_t), .true., "a struct for a float2")
+    call try(6, pka_arg_like(out, singles), .true., "floats for float*")
+    call try(6, pka_arg_like(out, (0.0, 0.0), offset=8), .true., "complex floats for float*")
+    call try(6, pka_arg_like(out, doubles), .false., "doubles for float*")
+    call try(6, pka_arg_like(out, doubles, 8_c_size_t), .false., "doubles at an offset for float*")
+    call try(6, pka_arg_like(out, 0), .false., "integers for float*")
+    call try(6, pka_arg_like(out, .true.), .false., "logicals for float*")
+    call try(6, pka_arg_of(pka_arg(c_null_ptr), PKA_ARG_F16), .false., "an address of halves for float*")
+    call pka_launch_destroy(launch)
+    call pka_buffer_destroy(out)
+  contains
+    subroutine try(position, arg, fits, what)
+      integer, intent(in) :: position
+      type(pka_argument), intent(in) :: arg
+      logical, intent(in) :: fits
+      character(*), intent(in) :: what
+      integer :: stat
+      call pka_launch_set_arg(launch, position, arg, stat)
+      call expect(stat == merge(PKA_SUCCESS, PKA_ERROR_ARGUMENT_MISMATCH, fits), what)
+    end subroutine
   end subroutine
 
   subroutine test_shapes()

@@ -1,5 +1,6 @@
 ! Checks, and the objects that every test shares.
 module testing
+  use, intrinsic :: iso_fortran_env, only: int8, int32, int64
   use pka
   implicit none
 
@@ -23,7 +24,8 @@ contains
   end subroutine
 
   subroutine expect_error(stat, code, words)
-    integer, intent(in) :: stat, code
+    integer, intent(in) :: stat
+    integer(int32), intent(in) :: code
     character(*), intent(in) :: words
     character(:), allocatable :: message
     message = pka_get_last_error_message()
@@ -32,11 +34,25 @@ contains
   end subroutine
 
   logical function supports(key)
-    use, intrinsic :: iso_fortran_env, only: int64
-    integer, intent(in) :: key
+    integer(int32), intent(in) :: key
     integer(int64) :: support
     call pka_device_get_attribute(support, device, key)
     supports = support /= PKA_SUPPORT_NONE
   end function
+
+  subroutine read_bundle(image)
+    integer(int8), allocatable, intent(out) :: image(:)
+    integer :: unit, bytes
+    open(newunit=unit, file=bundle, access="stream", action="read")
+    inquire(unit, size=bytes)
+    allocate(image(bytes))
+    read(unit) image
+    close(unit)
+  end subroutine
+
+  subroutine summarise()
+    print '(i0, " checks hold, ", i0, " do not")', passed, failed
+    if (failed > 0) error stop 1
+  end subroutine
 
 end module
