@@ -1,6 +1,7 @@
 """The subcommands, on programs and libraries that the system's linker made."""
 
 import json
+import re
 import struct
 import subprocess
 import unittest
@@ -44,9 +45,9 @@ class Libraries(CliCase):
         self.assertEqual(self.pka("pack", library, "-o", "k.pka", "--name", "mine=quiet@1").stderr, "")
         self.assertEqual(self.names("k.pka"), [(0, "a"), (0, "quiet@0"), (1, "b"), (1, "mine")])
         self.fails("two kernels", "pack", library, "-o", "k.pka", "--name", "mine=quiet")
-        stubs = self.pka("stubs", "--lang", "c", library).stdout
-        for words in ("launch_a(", "launch_b(", '@0"', '@1"'):
-            self.assertIn(words, stubs)
+        stubs = self.pka("stubs", "--lang", "c", "k.pka")
+        self.assertEqual(re.findall(r"launch_(\w+)\(", stubs.stdout), ["a", "b", "mine"])
+        self.assertRegex(stubs.stderr, "skipped the kernel '_Z5quietv@0'.* alias")
 
     def test_what_is_skipped_is_said(self):
         relocatable = self.source("c", "__nv_relfatbin", fatbin(".visible .entry a() {}"))

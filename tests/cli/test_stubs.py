@@ -1,18 +1,24 @@
 """pka stubs: the stubs launch their kernels, refuse wrong arguments at compile time, and survive any kernel name."""
 
+import itertools
 import re
 import struct
 import unittest
+import zlib
 
 import harness
 
 KERNELS = """
+struct hip_bfloat16 { unsigned short bits; };
 struct Pair { int a, b; };
 template <typename T> __global__ void scale(T factor, T* x) { x[threadIdx.x] *= factor; }
 template __global__ void scale<float>(float, float*);
 template __global__ void scale<double>(double, double*);
 __global__ void add(signed char a, short b, int c, long long d, Pair e, float* x) { x[0] += a + b + c + d + e.b; }
 __global__ void nothing() {}
+__global__ void narrow(bool twice, __half h, hip_bfloat16 b, float* x) {
+  *x = (twice ? 2 : 1) * float(h) + __uint_as_float(unsigned(b.bits) << 16);
+}
 """
 
 C_PROGRAM = """
@@ -59,6 +65,15 @@ ODD_NAMES = [
     *["größe", "名前", "\x01\x7f", "!!!", "???", "9lives", "int", "end", "_"],
     *["Twin", "twin", "twin_2", "tw-in", "tw.in"],
     *["x" * 5000 + "a", "x" * 5000 + "b", '"' * 64, "stubs", LONG_SYMBOL],
+]
+
+# Kernels whose names differ in little. There is no way to tell some of them apart by letters and digits.
+NEAR_NAMES = [
+    ["_Z5shiftILi1EEvPi", "_Z5shiftILin1EEvPi", "shift_1", "shift_minus_1"],
+    ["_Z3addPf", "_Z3addPd", "_Z3addIdEvv", "_Z3addd"],
+    ["twin", "Twin", "twin_2", "_twin"],
+    ["_ZN1a1bEv", "_Z3a_bv", "_Z1bv", "_ZN1c1a1bEv"],
+    ["x" * 70 + "a", "x" * 70 + "b", "x" * 56, "x" * 57],
 ]
 
 
@@ -114,6 +129,13 @@ class Stubs(harness.TestCase):
                    call launch_add(module, config, -1_1, 2_2, 3, 4_8, pka_arg(c_loc(pair), 8_c_size_t), x, queue)"""
         self.assert_prints(self.compile_fortran(calls), "19\n")
 
+    def test_bools_and_16_bit_floats(self):
+        """As halves, 0x4200 is 3 and 0x4080 is 2.25; as bfloat16, they are 32 and 4."""
+        self.assert_prints(self.compile_c("launch_narrow(module, &config, 256, 0x4200, 0x4080, x, queue)"), "10\n")
+        call = """call launch_narrow(module, config, arg_twice=.true., arg_h=int(z'4200', 2), &
+                                     arg_b=int(z'4080', 2), arg_x=x, queue=queue)"""
+        self.assert_prints(self.compile_fortran(call), "10\n")
+
     def test_wrong_c_arguments_do_not_compile(self):
         for arguments in ["x, 3.0f", "3.0f", "3.0f, &value", "3.0f, queue", "3.0f, x, x"]:
             result = self.compile_c(f"launch_scale_float(module, &config, {arguments}, queue)")
@@ -127,6 +149,54 @@ class Stubs(harness.TestCase):
     def test_prefix_and_raw_pointers(self):
         calls = "pkaBufferGetPointer((void**)&device, x) || run_scale_float(module, &config, 4, (void*)device, queue)"
         self.assert_prints(self.compile_c(calls, "--prefix", "run", "--raw-pointers"), "8\n")
+
+    def stubs_of(self, symbols):
+        """Each stub's name, and the name by which it looks its kernel up."""
+        (self.work.path / "k.spv").write_bytes(spirv_with_kernels(symbols))
+        header = self.work.run("pka", "stubs", "k.spv", "--lang", "c")
+        stubs = dict(re.findall(r'inline pkaResult_t (\w+)\(.*?module, "(.*?)"\);', header, re.DOTALL))
+        self.assertEqual(sorted(stubs.values()), sorted(symbols))
+        return stubs
+
+    def test_a_name_never_passes_to_another_kernel(self):
+        for family in NEAR_NAMES:
+            sets = [kernels for count in range(1, 5) for kernels in itertools.combinations(family, count)]
+            files = [{name.lower(): symbol for name, symbol in self.stubs_of(kernels).items()} for kernels in sets]
+            for old, new in itertools.permutations(files, 2):
+                kept = {name: symbol for name, symbol in old.items() if name in new and symbol in new.values()}
+                self.assertEqual({name: new[name] for name in kept}, kept)
+            self.assertEqual(self.stubs_of(family), self.stubs_of(family[::-1]))
+
+    def test_names(self):
+        names = {
+            "launch_shift_1": "_Z5shiftILi1EEvPi",
+            "launch_shift_minus_1": "_Z5shiftILin1EEvPi",
+            "launch_sum_int": "_Z3sumIiEvv",
+            "launch_sum_int_ptr": "_Z3sumIPiEvv",
+            "launch_add_float": "_Z3addPf",
+            "launch_add_double": "_Z3addPd",
+            "launch_ns_step": "_ZN2ns4stepEv",
+            "launch_hidden": "_ZN12_GLOBAL__N_16hiddenEv",
+            "launch_attention": "_attention",
+            f"launch_Twin_{zlib.crc32(b'Twin'):08x}": "Twin",
+            f"launch_twin_{zlib.crc32(b'twin'):08x}": "twin",
+        }
+        self.assertEqual(self.stubs_of(list(names.values())), names)
+
+    def test_an_old_stub_does_not_launch_its_kernel_s_namesake(self):
+        namesake = self.work.write("new.cu", "namespace other { __global__ void nothing() {} }")
+        self.work.run("pka", "build", namesake, "--target", "host", "-o", "new.pka")
+        calls = 'pkaModuleLoad(&module, device, "new.pka") || launch_nothing(module, &config, queue)'
+        self.assertEqual(self.compile_c(calls).returncode, 0)
+        self.assertIn("no kernel is named", self.work.attempt("./a.out").stdout)
+
+    def test_very_many_kernels_with_one_long_name(self):
+        """In quadratic time, this takes several minutes."""
+        count = 60000
+        entries = "".join(f".entry _Z70{'k' * 70}ILi{i}EEvv() {{ ret; }}\n" for i in range(count))
+        self.work.write("k.ptx", f".version 7.0\n.target sm_70\n.address_size 64\n{entries}")
+        header = self.work.run("sh", "-c", "ulimit -t 30; exec pka stubs k.ptx --lang c")
+        self.assertEqual(len(set(re.findall(r"inline pkaResult_t (\w+)", header))), count)
 
     def odd_stubs(self, language):
         (self.work.path / "launch.spv").write_bytes(spirv_with_kernels(ODD_NAMES))
@@ -150,17 +220,7 @@ class Stubs(harness.TestCase):
         flags = self.work.pkg_config("--cflags", "--libs", "pka")
         self.work.run("cc", "-std=c99", *harness.STRICT, self.work.write("main.c", main), "spy.o", *flags)
         asked = self.work.run("./a.out")
-        self.assertEqual(len(set(asked.split())), len(ODD_NAMES))
-        for name in [
-            'quote" back\\slash',
-            "*/ int x; /*",
-            "trigraph??/",
-            "a & ! ' b",
-            "trailing ",
-            "größe",
-            LONG_SYMBOL,
-        ]:
-            self.assertIn(name.encode().hex(), asked.split(), name)
+        self.assertEqual(sorted(asked.split()), sorted(name.encode().hex() for name in ODD_NAMES))
 
         calls = "".join(f"call {stub}( &\npka_module(), config, pka_queue(), stat)\n" for stub in stubs)
         main = f"use pka\nuse launch_stubs\ntype(pka_launch_config) :: config\ninteger :: stat\n{calls}end\n"

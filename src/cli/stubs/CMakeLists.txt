@@ -1,1 +1,1 @@
-target_sources(pka_cli PRIVATE c_stubs.cpp command.cpp fortran_stubs.cpp stubs.cpp)
+target_sources(pka_cli PRIVATE c_stubs.cpp command.cpp fortran_stubs.cpp identifiers.cpp stubs.cpp)

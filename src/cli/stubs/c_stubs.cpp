@@ -4,18 +4,27 @@
 namespace pka::cli::stubs {
 namespace {
 
+constexpr std::size_t kMaxLiteral = 4095;  // C99's limit
+
 // A question mark is escaped too, since it could start a trigraph.
-std::string literal(std::string_view text) {
-  std::string out = "\"";
-  for (const char c : text) {
-    const auto code = static_cast<unsigned char>(c);
-    if (code >= ' ' && code <= '~' && c != '"' && c != '\\' && c != '?') {
-      out += c;
-    } else {
-      out += concat('\\', code / 64, code / 8 % 8, code % 8);
-    }
+std::string escaped(char c) {
+  const auto code = static_cast<unsigned char>(c);
+  if (code >= ' ' && code <= '~' && std::string_view("\"'\\?").find(c) == std::string_view::npos) return {c};
+  return concat('\\', code / 64, code / 8 % 8, code % 8);
+}
+
+// Initialises an array of char.
+std::string initialiser(std::string_view text) {
+  constexpr std::size_t kCharactersPerLine = 24;
+  std::string out;
+  if (text.size() <= kMaxLiteral) {
+    for (const char c : text) out += escaped(c);
+    return concat('"', out, '"');
   }
-  return out + '"';
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    out += concat(i % kCharactersPerLine == 0 ? "\n      '" : "'", escaped(text[i]), "',");
+  }
+  return concat('{', out, "0}");
 }
 
 std::string function(const Stub& stub) {
@@ -31,8 +40,13 @@ std::string function(const Stub& stub) {
   std::string out = concat("\n/* ", stub.summary, " */\n");
   out += wrapList("static inline pkaResult_t " + stub.identifier, params, " {", "");
   if (!args.empty()) out += concat("  const pkaArg_t args[] = {\n", args, "  };\n");
-  out += "  pkaKernel_t kernel;\n";
-  out += concat("  const pkaResult_t result = pkaModuleGetKernel(&kernel, module, ", literal(stub.kernelName), ");\n");
+  out += concat("  pkaKernel_t kernel; /* \"", stub.title, "\" */\n");
+  std::string name = initialiser(stub.kernelName);
+  if (stub.kernelName.size() > kMaxLiteral) {
+    out += concat("  static const char name[] = ", name, ";\n");
+    name = "name";
+  }
+  out += concat("  const pkaResult_t result = pkaModuleGetKernel(&kernel, module, ", name, ");\n");
   out += concat("  return result != PKA_SUCCESS ? result : pkaLaunchKernel(kernel, config, ",
                 args.empty() ? "NULL" : "args", ", ", stub.params.size(), ", queue);\n}\n");
   return out;

@@ -59,7 +59,7 @@ int run(Arguments& arguments) {
   const auto holdsStubs = [](const OldFile& old) { return old.start.find("`pka stubs`") < old.start.find('\n'); };
   if (!arguments.output.empty()) checkOutput(arguments.output, "a file of stubs", holdsStubs);
 
-  const std::vector<Stub> stubs = plan(readImages(arguments.file), options);
+  const std::vector<Stub> stubs = plan(readImages(arguments.file), options, warnOfSkipped(arguments.file));
   const std::string text = arguments.language == "c" ? writeC(stubs, options.unit) : writeFortran(stubs, options.unit);
   if (arguments.output.empty()) {
     std::cout << text;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/stubs/stubs.h"
 #include "support/text.h"
 
@@ -6,20 +8,25 @@ namespace {
 
 constexpr std::size_t kCharactersPerLine = 64;
 
-// Fortran has no escapes, so other characters are joined on by their codes. The NUL keeps a trailing blank.
-std::string literal(std::string_view text) {
-  std::string out = "\"";
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (i > 0 && i % kCharactersPerLine == 0) out += "\" // &\n        \"";
-    const char c = text[i];
-    const auto code = static_cast<unsigned char>(c);
-    if (code >= ' ' && code <= '~' && std::string_view("\"\\&!?/").find(c) == std::string_view::npos) {
-      out += c;
-    } else {
-      out += concat("\" // char(", static_cast<int>(code), ") // &\n        \"");
-    }
+bool needsNoEscape(char c) {
+  return c >= ' ' && c <= '~' && std::string_view("\"\\&!?/").find(c) == std::string_view::npos;
+}
+
+// Fortran has no escapes, and limits a statement's length, so the name is set piece by piece, and odd characters by
+// their codes. The NUL keeps a trailing blank.
+std::string setName(std::string name) {
+  if (name.ends_with(' ')) name += '\0';
+  std::string out = concat("    character(", name.size(), ") :: name\n");
+  for (std::size_t start = 0; start < name.size();) {
+    const std::string_view rest = std::string_view(name).substr(start, kCharactersPerLine);
+    const std::string_view plain(rest.begin(), std::ranges::find_if_not(rest, needsNoEscape));
+    const std::size_t end = start + std::max<std::size_t>(plain.size(), 1);
+    const int code = static_cast<unsigned char>(rest.front());
+    out += concat("    name(", start + 1, ':', end,
+                  ") = ", plain.empty() ? concat("char(", code, ')') : concat('"', plain, '"'), '\n');
+    start = end;
   }
-  return out + (text.ends_with(' ') ? "\" // char(0)" : "\"");
+  return out;
 }
 
 std::string subroutine(const Stub& stub) {
@@ -40,8 +47,8 @@ std::string subroutine(const Stub& stub) {
   out += declarations;
   out += "    type(pka_queue), intent(in) :: queue\n    integer, intent(out), optional :: stat\n";
   out += concat("    type(pka_kernel) :: kernel\n    type(pka_argument) :: args(", stub.params.size(), ")\n");
-  out += assignments;
-  out += concat("    call pka_module_get_kernel(kernel, module, ", literal(stub.kernelName), ", stat)\n");
+  out += setName(stub.kernelName) + assignments;
+  out += "    call pka_module_get_kernel(kernel, module, name, stat)\n";
   out += "    if (present(stat)) then\n      if (stat /= PKA_SUCCESS) return\n    end if\n";
   return out + "    call pka_launch_kernel(kernel, config, args, queue, stat)\n  end subroutine\n";
 }

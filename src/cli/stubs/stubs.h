@@ -6,13 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/stubs/identifiers.h"
 #include "image/container.h"
 
 namespace pka::cli::stubs {
-
-// Fortran's limit, which C follows so that a kernel's stub has one name.
-inline constexpr std::size_t kMaxIdentifier = 63;
-inline constexpr std::size_t kMaxPrefix = 31;
 
 // How one language declares a parameter, and the function that makes a launch argument of it, if it is not one yet.
 struct Spelling {
@@ -34,9 +31,9 @@ struct Param {
 
 struct Stub {
   std::string identifier;  // unique even where letter case is ignored
-  std::string displayName;
-  std::string kernelName;  // for look-up; any bytes but NUL, so a writer must escape it
-  std::string summary;     // one line that is harmless in a comment
+  std::string title;       // the kernel's name, harmless in a comment
+  std::string summary;     // its signature, likewise
+  std::string kernelName;  // for look-up; any number of any bytes but NUL
   std::vector<Param> params;
 };
 
@@ -46,11 +43,8 @@ struct Options {
   bool rawPointers = false;
 };
 
-// One stub for each kernel that any of the images has.
-std::vector<Stub> plan(std::span<const image::Image> images, const Options& options);
-
-// Keeps ASCII letters and digits, with one underscore for each run of anything else between them.
-std::string toWords(std::string_view text);
+// One stub for each kernel that any of the images has, but for those that only their place in the file tells apart.
+std::vector<Stub> plan(std::span<const image::Image> images, const Options& options, const image::SkipReport& skipped);
 
 // `head(items, ...)tail`, broken into lines. Each line but the last ends with `continuation`.
 std::string wrapList(std::string head, std::span<const std::string> items, std::string_view tail,
