@@ -160,7 +160,7 @@ class Triton(PackTest):
         image, metadata = self.files()
         expected = self.packed(image, metadata)
         text = json.dumps(TRITON_METADATA, indent=2, ensure_ascii=False)
-        for variant in ("\ufeff" + text, "\n" + text.replace("\n", "\r\n"), text + "\0", text + " // café"):
+        for variant in ("\ufeff" + text, "\n" + text.replace("\n", "\r\n"), text + "\0", f"// a\n{text} // café"):
             self.assertEqual(self.packed(image, self.write("métadonnées.txt", variant)), expected)
 
     def test_a_large_json_takes_linear_time(self):

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "image/byte_reader.h"
+#include "image/formats/ptx_lexer.h"
 #include "image/limits.h"
 #include "image/names.h"
 #include "image/packing/argument_map.h"
@@ -68,7 +69,8 @@ void supplyScratchPointers(const Json& metadata, image::Kernel& kernel) {
 
 }  // namespace
 
-bool isJsonObject(image::Bytes file) { return image::trimmedText(file).starts_with('{'); }
+// Comments may come first, and they look like those of PTX.
+bool isJsonObject(image::Bytes file) { return image::PtxLexer(image::trimmedText(file)).peek() == "{"; }
 
 void applyTritonMetadata(image::Description& description, image::Bytes file) {
   const Json metadata = parse(file);

@@ -76,12 +76,10 @@ Catalog::Catalog(Device& device, image::Bytes file, std::vector<std::byte> stora
   if (options.specConstantCount != 0 && options.specConstants == nullptr) {
     fail(PKA_ERROR_INVALID_VALUE, "specConstantCount is ", options.specConstantCount, ", but specConstants is null");
   }
-  std::vector<std::string> skipped;
   entries_ = image::openContainer(file, [&](const std::string& part) {
     log(PKA_LOG_WARNING, origin_, "skipping ", part);
-    skipped.push_back(part);
+    skipped_.push_back(part);
   });
-  if (!skipped.empty()) skipped_ = ". In this file pka skipped " + image::summarizeSkipped(skipped);
   try {
     if (entries_.front().unit == entries_.back().unit) {
       openOneUnit(entries_, options);
@@ -93,7 +91,7 @@ Catalog::Catalog(Device& device, image::Bytes file, std::vector<std::byte> stora
       openUnits(!image::isBundle(file), options);
     }
   } catch (const Error& error) {
-    fail(error.code(), error.what(), error.code() == PKA_ERROR_NO_IMAGE_FOR_DEVICE ? skipped_ : "");
+    fail(error.code(), error.what(), error.code() == PKA_ERROR_NO_IMAGE_FOR_DEVICE ? noteOnSkipped() : "");
   }
   names_.emplace(kernels_);
 }
@@ -118,9 +116,7 @@ void Catalog::openUnits(bool marksNamesakes, const pkaModuleOptions_t& options) 
     const auto holdsIt = [&](std::span<const image::Entry> unit) { return unit[0].unit == survey.fit[0].unit; };
     return openOneUnit(*std::ranges::find_if(units, holdsIt), options);
   }
-  if (!survey.unusable.empty() && skipped_.empty() && survey.firstMisfit) {
-    skipped_ = ". In this file pka skipped " + image::summarizeSkipped(survey.unusable);
-  }
+  if (survey.firstMisfit) std::ranges::move(survey.unusable, std::back_inserter(skipped_));
   for (const std::span<const image::Entry> unit : units) units_[unit[0].unit].entries = unit;
 
   image::Description all{survey.fit[0].description.format};
@@ -177,6 +173,10 @@ void Catalog::listVariables(std::span<const image::Image> images) {
   }
 }
 
+std::string Catalog::noteOnSkipped() const {
+  return skipped_.empty() ? "" : ". In this file pka skipped " + image::summarizeSkipped(skipped_);
+}
+
 void Catalog::releaseFile() {
   entries_ = decltype(entries_)();
   file_ = decltype(file_)();
@@ -209,7 +209,7 @@ std::size_t Catalog::find(std::string_view name, const std::vector<Place>& place
       const std::size_t index = findIndex(plain);
       if (unit == concat('@', places[index].unit)) return index;
     }
-    fail(error.code(), error.what(), skipped_);
+    fail(error.code(), error.what(), noteOnSkipped());
   }
 }
 

@@ -52,6 +52,7 @@ class Catalog {
   void openUnits(bool marksNamesakes, const pkaModuleOptions_t& options);
   void listKernels(std::vector<image::Image>& images, std::size_t fitting, bool marksNamesakes);
   void listVariables(std::span<const image::Image> images);
+  [[nodiscard]] std::string noteOnSkipped() const;  // ends a message about a missing name or image
   void releaseFile();
   std::shared_ptr<Program> load(std::uint32_t unit);
   template <typename Find>
@@ -59,7 +60,7 @@ class Catalog {
 
   Ref<Device> device_;
   std::string origin_;
-  std::string skipped_;  // ends a message about a name that is missing
+  std::vector<std::string> skipped_;
   image::Format format_ = image::Format::Ptx;
   std::string target_;
 

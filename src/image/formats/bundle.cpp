@@ -2,7 +2,7 @@
 #include "image/formats/bundle.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
 #include "image/compression.h"
 #include "image/formats/formats.h"
@@ -105,23 +105,24 @@ std::vector<Entry> openBundle(Bytes file, const SkipReport& skipped) {
   content.take(sizeof header - kChecksummedFrom);
   MessageReader index(content.take(header.indexBytes), "the bundle's index");
 
-  std::vector<Entry> entries;
+  std::map<std::uint32_t, std::vector<Entry>> units;
+  std::uint64_t listed = 0;
   std::uint64_t unreadable = 0;
   std::uint64_t usedBytes = 0;
-  std::unordered_map<std::uint32_t, std::uint64_t> imagesInUnit;
   index.map([&](std::string_view key) {
     if (key != "images" && key != "images_in_units") return;
     index.array([&] {
       std::optional<Entry> entry = readEntry(index, content.rest(), usedBytes, skipped);
-      kImages.check(entry ? ++imagesInUnit[entry->unit] : ++unreadable);
-      if (entry) entries.push_back(std::move(*entry));
-      kFileImages.check(entries.size());
+      kFileImages.check(++listed);
+      kImages.check(entry ? units[entry->unit].size() + 1 : ++unreadable);
+      if (entry) units[entry->unit].push_back(std::move(*entry));
     });
   });
-  if (entries.empty()) refuse(kWhat, " holds no image that this version of pka can read");
+  if (units.empty()) refuse(kWhat, " holds no image that this version of pka can read");
   const Bytes rest = file.subspan(header.fileBytes);
   if (skipped && !trimmedText(rest).empty()) skipped(concat(rest.size(), " bytes after the end of the bundle"));
-  std::ranges::stable_sort(entries, {}, &Entry::unit);
+  std::vector<Entry> entries;
+  for (auto& unit : units) std::ranges::move(unit.second, std::back_inserter(entries));
   return entries;
 }
 
