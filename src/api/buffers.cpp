@@ -73,7 +73,7 @@ pkaResult_t pkaBufferFromPointer(pkaBuffer_t* buffer, size_t* offset, pkaDevice_
       fail(PKA_ERROR_NOT_FOUND, "no live buffer of ", owner->selector(), " holds the address ",
            hex(reinterpret_cast<uintptr_t>(pointer)));
     }
-    *offset = static_cast<size_t>(static_cast<const std::byte*>(pointer) - found->storage().pointer);
+    *offset = found->offsetOf(pointer).value_or(0);
     return found->handle();
   });
 }

@@ -2,6 +2,7 @@
 #include "api/entry.h"
 #include "core/event.h"
 #include "core/graph.h"
+#include "core/host_function.h"
 
 using namespace pka;
 using namespace pka::api;
@@ -19,7 +20,7 @@ pkaResult_t pkaQueueGetDevice(pkaDevice_t* device, pkaQueue_t queue) {
 }
 
 pkaResult_t pkaQueueGetNative(void** nativeQueue, pkaQueue_t queue) {
-  return get(nativeQueue, "nativeQueue", [&] { return object<Queue>(queue)->timeline()->exportNative(); });
+  return get(nativeQueue, "nativeQueue", [&] { return object<Queue>(queue)->exportNative(); });
 }
 
 pkaResult_t pkaQueueWaitEvent(pkaQueue_t queue, pkaEvent_t event) {

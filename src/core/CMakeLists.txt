@@ -1,6 +1,7 @@
 find_package(spdlog 1.9 REQUIRED)
 
 add_library(pka_core OBJECT
+  back_pressure.cpp command.cpp native_graph.cpp
   backend.cpp device.cpp device_attributes.cpp device_selection.cpp discovery.cpp event.cpp graph.cpp handle.cpp
   host_function.cpp log.cpp process.cpp queue.cpp ranges.cpp rank.cpp reclaimer.cpp service.cpp stable_lock.cpp
   ticket_lock.cpp timeline.cpp timeline_registry.cpp topology.cpp trace.cpp worker.cpp

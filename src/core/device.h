@@ -51,6 +51,10 @@ class Device final : public Object {
     return &backend_ == &other.backend_ && has(PKA_FEATURE_PEER_COPY);
   }
 
+  // Whether the host memory that it allocates belongs to its own context, which the backend's other devices must not be
+  // given. That is so on OpenCL's and Level Zero's GPUs.
+  [[nodiscard]] bool confinesHostMemory() const { return !has(PKA_FEATURE_PEER_COPY | PKA_FEATURE_HOST_ADDRESSES); }
+
   // Opens the device if need be. Throws if it is unusable or lost.
   pkaPluginDevice_t native();
   // For releasing what `native` was used to make.

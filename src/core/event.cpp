@@ -63,7 +63,11 @@ bool Event::query() const {
 }
 
 void Event::synchronize() const {
-  if (const std::shared_ptr<Fence> fence = latest()) fence->wait();
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<Fence> fence = fence_;
+  lock.unlock();
+  if (fence) fence->wait();  // also on a lost device, whose other queues may still be running
+  device_->throwIfLost();
   trace::collect();
 }
 

@@ -2,141 +2,115 @@
 
 #include <algorithm>
 
-#include "core/launch/shape.h"
+#include "core/launch/captured_launch.h"
 #include "core/log.h"
 
 namespace pka {
 namespace {
 
-template <typename... Visitors>
-struct Overloaded : Visitors... {
-  using Visitors::operator()...;
-};
-template <typename... Visitors>
-Overloaded(Visitors...) -> Overloaded<Visitors...>;
+// Beyond this many queues at once, the others replay the commands.
+constexpr std::size_t kMostNativesPerSegment = 8;
+// A driver keeps each command of each nested graph on its own. Beyond this many, replaying them saves the memory.
+constexpr std::size_t kMostNestedCommandsInNatives = std::size_t{1} << 17;
 
-using LaunchCommand = std::unique_ptr<PreparedLaunch>;
-
-void replay(Submission& submission, const Command& command) {
-  std::visit(Overloaded{[&](const LaunchCommand& launch) { launch->enqueue(submission); },
-                        [&](const HostFunction& call) { enqueueHostFunction(submission, call); },
-                        [&](const auto& transfer) { transfer.submit(submission); }},
-             command);
-}
-
-Command clone(const Command& command) {
-  return std::visit(
-      Overloaded{[](const LaunchCommand& launch) -> Command { return std::make_unique<PreparedLaunch>(*launch); },
-                 [](const auto& other) -> Command { return other; }},
-      command);
+void replay(const CommandList& commands, std::uint32_t first, std::uint32_t count, Submission& submission) {
+  commands.forEach(first, count, [&](const Command& command) {
+    submission.applyBackPressure();
+    command.replay(submission);
+  });
 }
 
 }  // namespace
 
-struct Graph::NativeGraph final : Resource {
-  explicit NativeGraph(Device& device) : owner(device) {}
-  ~NativeGraph() override {
-    if (handle != nullptr) owner->api().graphDestroy(handle);
-  }
-  [[nodiscard]] Device& device() const override { return *owner; }
-
-  Ref<Device> owner;
-  pkaPluginGraph_t handle = nullptr;
-};
-
-Graph::Graph(Device& device, std::unique_ptr<Recording> recording) : device_(device), recording_(std::move(recording)) {
+Graph::Graph(Device& device, const Recording& recording)
+    : device_(device),
+      commands_(recording.commands()),
+      usesNatives_(device.has(PKA_FEATURE_GRAPHS) &&
+                   commands_.size() <= recording.calls() + kMostNestedCommandsInNatives) {
   device.throwIfLost();
+  // A graph of graphs may only ever be part of a larger one, so its native graphs wait for its first submit.
+  if (!usesNatives_ || commands_.size() > recording.calls()) return;
+  divideIntoSegments();
+  for (Segment& segment : segments_) buildNative(segment);
+}
+
+void Graph::divideIntoSegments() {
+  std::vector<Segment> segments;
+  std::uint32_t position = 0;
+  std::uint32_t launches = 0;
   bool startsSegment = true;
-  for (const Command& command : recording_->commands) {
-    const bool isHostFunction = std::holds_alternative<HostFunction>(command);
-    if (startsSegment || isHostFunction) segments_.push_back({{&command, 0}});
+  commands_.forEach([&](const Command& command) {
+    const bool isHostFunction = command.type() == Command::Type::HostFunction;
+    if (startsSegment || isHostFunction) segments.push_back({.first = position, .firstLaunch = launches});
     startsSegment = isHostFunction;
-    hasHostFunctions_ |= isHostFunction;
-    std::span<const Command>& commands = segments_.back().commands;
-    commands = {commands.data(), commands.size() + 1};
-    if (const auto* launch = std::get_if<LaunchCommand>(&command)) {
-      launches_.push_back({launch->get(), segments_.size() - 1});
-    }
-  }
-  for (std::size_t segment = 0; segment < segments_.size(); ++segment) buildNative(segment);
-}
-
-Graph::~Graph() = default;
-
-// Replay does the same work, so a driver that refuses costs only speed.
-void Graph::buildNative(std::size_t segment) noexcept {
-  segments_[segment].native.reset();
-  // A single command is submitted more quickly on its own.
-  if (!device_->has(PKA_FEATURE_GRAPHS) || segments_[segment].commands.size() < 2) return;
-  attempt("building a native graph", [&] {
-    const pkaPluginApi_t& api = device_->api();
-    auto native = std::make_unique<NativeGraph>(*device_);
-    Sink recorder{*device_, nullptr};
-    device_->check(api.graphBegin(&recorder.queue, device_->native()));
-    try {
-      record(recorder, segment);
-    } catch (...) {
-      api.graphEnd(nullptr, recorder.queue);
-      throw;
-    }
-    device_->check(api.graphEnd(&native->handle, recorder.queue));
-    segments_[segment].native.reset(native.release());
+    // A single command is submitted more quickly on its own.
+    segments.back().mayBuild = ++segments.back().count > 1;
+    ++position;
+    if (command.type() == Command::Type::Launch) ++launches;
   });
+  segments_ = std::move(segments);
 }
 
-void Graph::record(Sink& recorder, std::size_t segment) {
-  auto place = std::ranges::lower_bound(launches_, segment, {}, &LaunchPlace::segment);
-  const Overloaded recordOne{[&](const LaunchCommand& launch) {
-                               if (hasBlocks(launch->native())) {
-                                 place->nativeIndex = recorder.launches;
-                                 recorder.launch(launch->native());
-                               }
-                               ++place;
-                             },
-                             [](const HostFunction&) {}, [&](const auto& transfer) { transfer.enqueue(recorder); }};
-  for (const Command& command : segments_[segment].commands) std::visit(recordOne, command);
+// Null if the segment is to be replayed. That does the same work, so a driver that refuses costs only speed.
+NativeGraph* Graph::buildNative(Segment& segment) noexcept {
+  if (!segment.mayBuild || segment.natives.size() == kMostNativesPerSegment) return nullptr;
+  segment.mayBuild = attempt("building a native graph", [&] {
+    NativeGraph::Owner native(new NativeGraph(*device_, commands_, segment.first, segment.count));
+    segment.natives.push_back(std::move(native));
+  });
+  return segment.mayBuild ? segment.natives.back().get() : nullptr;
+}
+
+NativeGraph* Graph::nativeFor(Segment& segment, const Timeline& queue) {
+  for (const auto& native : segment.natives) {
+    if (native->isKnownFreeFor(queue)) return native.get();
+  }
+  for (const auto& native : segment.natives) {
+    if (native->hasFinished()) return native.get();
+  }
+  return buildNative(segment);
 }
 
 void Graph::setArg(std::uint32_t launchIndex, std::uint32_t argIndex, const pkaArg_t* arg) {
-  if (launchIndex >= launches_.size()) {
-    fail(PKA_ERROR_OUT_OF_RANGE, "there is no launch ", launchIndex, ": the graph has ", launches_.size());
+  if (launchIndex >= launchCount_) {
+    fail(PKA_ERROR_OUT_OF_RANGE, "there is no launch ", launchIndex, ": the graph has ", launchCount_);
   }
   const std::lock_guard lock(mutex_);
-  const LaunchPlace& place = launches_[launchIndex];
-  place.launch->setArg(argIndex, arg);
-  const NativeGraph* native = segments_[place.segment].native.get();
-  if (native == nullptr || !place.nativeIndex) return;
-  const auto update = [&, index = *place.nativeIndex] {
-    device_->check(device_->api().graphSetLaunch(native->handle, index, &place.launch->native()));
+  const auto changed = static_cast<const CapturedLaunch&>(commands_.launch(launchIndex)).cloneWith(argIndex, arg);
+  commands_ = commands_.withLaunch(launchIndex, changed);
+  if (segments_.empty()) return;
+  Segment& segment = *std::prev(std::ranges::upper_bound(segments_, launchIndex, {}, &Segment::firstLaunch));
+  const auto update = [&] {
+    for (const auto& native : segment.natives) native->setLaunch(launchIndex - segment.firstLaunch, changed->native());
   };
-  if (!attempt("updating a native graph", update)) buildNative(place.segment);
+  if (!attempt("updating a native graph", update)) segment.natives.clear();  // the next submit builds one anew
 }
 
 void Graph::submit(Queue& queue) {
   if (&queue.device() != device_.get()) refuseOtherDevice("the graph", *device_, queue.device());
   Submission submission(queue);
   std::unique_lock lock(mutex_);
-  if (Recording* outer = submission.recording()) {
-    std::vector<Command> copies;
-    std::ranges::transform(recording_->commands, std::back_inserter(copies), clone);
-    outer->commands.insert(outer->commands.end(), std::move_iterator(copies.begin()), std::move_iterator(copies.end()));
-    return;
-  }
-  if (hasHostFunctions_) submission.refuseAnyCapture("a graph with host functions");
+  if (submission.capturing()) return submission.capture(commands_);
+  if (commands_.hasHostFunctions()) submission.refuseAnyCapture("a graph with host functions");
   submission.enqueueAndFinish(false, [&] {
-    enqueue(submission);
+    if (usesNatives_ && !submission.watchesLaunches() && !submission.capturedByOthers()) {
+      enqueueSegments(submission);
+      return lock.unlock();
+    }
+    // Replay may wait for this queue, which must not hold up the graph's use on others.
+    const CommandList snapshot = commands_;
     lock.unlock();
+    replay(snapshot, 0, snapshot.size(), submission);
   });
 }
 
-void Graph::enqueue(Submission& submission) const {
-  const bool replays = submission.watchesLaunches() || submission.capturedByOthers();
-  for (const Segment& segment : segments_) {
-    if (segment.native && !replays) {
-      submission.timeline().noteLaunch("those of a graph");
-      device_->check(device_->api().graphSubmit(segment.native->handle, submission.timeline().native()));
+void Graph::enqueueSegments(Submission& submission) {
+  if (segments_.empty()) divideIntoSegments();
+  for (Segment& segment : segments_) {
+    if (NativeGraph* native = nativeFor(segment, submission.timeline())) {
+      native->submit(submission);
     } else {
-      for (const Command& command : segment.commands) replay(submission, command);
+      replay(commands_, segment.first, segment.count, submission);
     }
   }
 }

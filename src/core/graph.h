@@ -2,8 +2,7 @@
 // replayed command by command elsewhere.
 #pragma once
 
-#include "core/reclaimer.h"
-#include "core/recording.h"
+#include "core/native_graph.h"
 
 namespace pka {
 
@@ -11,37 +10,36 @@ class Graph final : public Object {
  public:
   static constexpr Kind kKind = Kind::Graph;
 
-  Graph(Device& device, std::unique_ptr<Recording> recording);
-  ~Graph() override;
+  Graph(Device& device, const Recording& recording);
 
   [[nodiscard]] Device& device() const override { return *device_; }
-  [[nodiscard]] std::uint32_t launchCount() const { return static_cast<std::uint32_t>(launches_.size()); }
+  [[nodiscard]] std::uint32_t launchCount() const { return launchCount_; }
 
   void setArg(std::uint32_t launchIndex, std::uint32_t argIndex, const pkaArg_t* arg);
   void submit(Queue& queue);
 
  private:
-  struct NativeGraph;
+  // A host function, or all the commands between two.
   struct Segment {
-    std::span<const Command> commands;
-    std::unique_ptr<NativeGraph, reclaimer::Retire> native;  // null if the commands are replayed
-  };
-  struct LaunchPlace {
-    PreparedLaunch* launch;
-    std::size_t segment;
-    std::optional<std::uint32_t> nativeIndex;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint32_t firstLaunch = 0;
+    // A driver runs one native graph on one queue at a time, so queues that overlap each take their own.
+    std::vector<NativeGraph::Owner> natives;
+    bool mayBuild = false;
   };
 
-  void buildNative(std::size_t segment) noexcept;
-  void enqueue(Submission& submission) const;
-  void record(Sink& recorder, std::size_t segment);
+  void divideIntoSegments();
+  NativeGraph* buildNative(Segment& segment) noexcept;
+  NativeGraph* nativeFor(Segment& segment, const Timeline& queue);
+  void enqueueSegments(Submission& submission);
 
   Ref<Device> device_;
-  std::mutex mutex_;  // taken after a queue's lock
-  std::unique_ptr<Recording> recording_;
-  std::vector<Segment> segments_;
-  std::vector<LaunchPlace> launches_;
-  bool hasHostFunctions_ = false;
+  std::mutex mutex_;  // guards the next two; taken after a queue's lock
+  CommandList commands_;
+  std::vector<Segment> segments_;  // empty until they are needed
+  const std::uint32_t launchCount_ = commands_.launchCount();
+  const bool usesNatives_;
 };
 
 }  // namespace pka

@@ -4,7 +4,6 @@
 
 #include "core/log.h"
 #include "core/process.h"
-#include "core/recording.h"
 
 namespace pka {
 namespace {
@@ -12,10 +11,14 @@ namespace {
 using HostWork = std::function<void(pkaResult_t status)>;
 
 void enqueueNative(Submission& submission, HostWork work) {
+  struct Call {
+    Timeline::HostCallToken token;
+    HostWork work;
+  };
   Device& device = submission.device();
-  auto owned = std::make_unique<HostWork>(std::move(work));
+  auto owned = std::make_unique<Call>(Call{submission.timeline().noteHostCall(), std::move(work)});
   const auto run = [](void* pointer, pkaResult_t status) {
-    (*std::unique_ptr<HostWork>(static_cast<HostWork*>(pointer)))(status);
+    std::unique_ptr<Call>(static_cast<Call*>(pointer))->work(status);
   };
   device.check(device.api().queueHostCall(submission.timeline().native(), run, owned.get()));
   std::ignore = owned.release();
@@ -37,7 +40,8 @@ void runAndReport(const char* what, const Step& step, LateFailure& lateFailure) 
 void enqueueBehindGate(Submission& submission, HostWork work) {
   Device& device = submission.device();
   auto gate = std::make_shared<pkaPluginGate_t>();
-  auto pass = [gate, owner = Ref(device), lateFailure = submission.lateFailure(), work = std::move(work)] {
+  auto pass = [gate, owner = Ref(device), lateFailure = submission.lateFailure(),
+               token = submission.timeline().noteHostCall(), work = std::move(work)] {
     const pkaResult_t status = owner->api().gateWait(*gate);
     runAndReport("a wait for its earlier work", [&] { owner->check(status); }, *lateFailure);
     work(status);
@@ -47,8 +51,6 @@ void enqueueBehindGate(Submission& submission, HostWork work) {
   device.check(device.api().gateCreate(gate.get(), submission.timeline().native()));
   submission.worker().post(std::move(job));
 }
-
-}  // namespace
 
 void enqueueHostFunction(Submission& submission, const HostFunction& call) {
   submission.refuseAnyCapture("a host function");
@@ -66,11 +68,22 @@ void enqueueHostFunction(Submission& submission, const HostFunction& call) {
   });
 }
 
+class HostFunctionCommand final : public Command {
+ public:
+  explicit HostFunctionCommand(const HostFunction& call) : Command(Type::HostFunction), call_(call) {}
+  void replay(Submission& submission) const override { enqueueHostFunction(submission, call_); }
+
+ private:
+  HostFunction call_;
+};
+
+}  // namespace
+
 void launchHostFunction(const HostFunction& call, Queue& queue) {
   if (call.function == nullptr) fail(PKA_ERROR_INVALID_VALUE, "the host function is null");
   Submission submission(queue);
-  if (Recording* recording = submission.recording()) {
-    recording->commands.emplace_back(call);
+  if (submission.capturing()) {
+    submission.capture(CommandList::of<HostFunctionCommand>(call));
   } else {
     enqueueHostFunction(submission, call);
   }

@@ -11,7 +11,6 @@ struct HostFunction {
 };
 
 void launchHostFunction(const HostFunction& call, Queue& queue);
-void enqueueHostFunction(Submission& submission, const HostFunction& call);
 
 // Runs a step of pka's own in queue order, on a device whose plugin has gates. It may call the driver, and what it
 // throws is reported by the queue's next wait.

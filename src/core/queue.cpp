@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/process.h"
-#include "core/recording.h"
 #include "core/sized_struct.h"
 #include "core/timeline_registry.h"
 #include "support/environment.h"
@@ -76,6 +75,19 @@ void Queue::refuseAnyCapture(const char* action) const {
   if (timeline_->capturedByOthers()) refuseOthersCapture(action);
 }
 
+bool Queue::beginUnusualSubmission() {
+  if (timeline_->parked()) timelines::activate(*timeline_);
+  if (timeline_->foreign() && timeline_->beginForeignSubmission()) return true;
+  if (timeline_->needsBackPressure() && !recording_) backPressure_.admitCommand(*timeline_);
+  return false;
+}
+
+void* Queue::exportNative() {
+  void* nativeQueue = timeline_->exportNative();
+  timelines::activate(*timeline_);
+  return nativeQueue;
+}
+
 bool Queue::query() {
   refuseAnyCapture("a query");
   if (!timeline_->query()) return false;
@@ -102,11 +114,11 @@ void Queue::beginCapture() {
   capturing_ = true;
 }
 
-std::unique_ptr<Recording> Queue::endCapture() {
+Recording Queue::endCapture() {
   const std::lock_guard lock(timeline_->submissions());
   if (!recording_) fail(PKA_ERROR_INVALID_STATE, "the queue is not being captured; call pkaQueueBeginCapture first");
   capturing_ = false;
-  return std::move(recording_);
+  return std::move(*std::exchange(recording_, nullptr));
 }
 
 void Submission::refuseAnyCapture(const char* action) const {
@@ -128,7 +140,7 @@ void Submission::launchWatched(const pkaPluginLaunch_t& launch, const char* labe
   });
   if (!queue_.blockAfterLaunch_ || capturedByOthers_) return;
   timeline_.synchronize();
-  timeline_.noteCaughtUp();
+  timeline_.forgetLaunches();
   trace::collect();
 }
 

@@ -4,14 +4,14 @@
 #include <memory>
 #include <mutex>
 
+#include "core/back_pressure.h"
+#include "core/command.h"
 #include "core/ranges.h"
 #include "core/timeline.h"
 #include "core/trace.h"
 #include "core/worker.h"
 
 namespace pka {
-
-struct Recording;
 
 // Whether PKA_LAUNCH_BLOCKING is set.
 bool launchesBlock();
@@ -39,11 +39,12 @@ class Queue final : public Object {
   [[nodiscard]] Device& device() const override { return device_; }
   [[nodiscard]] const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
 
+  void* exportNative();
   bool query();
   void synchronize();
 
   void beginCapture();
-  std::unique_ptr<Recording> endCapture();
+  Recording endCapture();
   // Throws PKA_ERROR_INVALID_STATE if pka is capturing the queue. `action` completes "... cannot be captured".
   void refuseCapture(const char* action) const;
 
@@ -55,6 +56,8 @@ class Queue final : public Object {
   }
   void onClose() noexcept override;
   void refuseAnyCapture(const char* action) const;
+  // With the lock, unless the timeline is plain. Returns whether another library is capturing the queue.
+  bool beginUnusualSubmission();
   // Checks nothing first, since a check that failed would leave a blocking call's copy running.
   void awaitWork();
 
@@ -64,8 +67,9 @@ class Queue final : public Object {
   const bool traced_ = trace::enabled();
   std::atomic<bool> capturing_{false};
   std::shared_ptr<LateFailure> lateFailure_ = std::make_shared<LateFailure>();
-  std::unique_ptr<Recording> recording_;  // guarded by the submission lock, as is the worker
+  std::unique_ptr<Recording> recording_;  // guarded by the submission lock, as are the next two
   Worker worker_;
+  BackPressure backPressure_;
   std::shared_ptr<Timeline> timeline_;  // last, so that no failure to construct strands it
 };
 
@@ -88,8 +92,8 @@ class Submission {
   [[gnu::always_inline]] explicit Submission(Locked<Queue> locked)
       : queue_(*locked.object), timeline_(*queue_.timeline_), lock_(std::move(locked.lock)) {
     queue_.device_.throwIfLost();
-    if (timeline_.foreign()) [[unlikely]] {
-      capturedByOthers_ = timeline_.beginForeignSubmission();
+    if (!timeline_.plain()) [[unlikely]] {
+      capturedByOthers_ = queue_.beginUnusualSubmission();
     }
   }
   Submission(const Submission&) = delete;
@@ -103,13 +107,23 @@ class Submission {
   [[nodiscard]] Worker& worker() const { return queue_.worker_; }
   [[nodiscard]] const std::shared_ptr<LateFailure>& lateFailure() const { return queue_.lateFailure_; }
 
-  // Not null while pka captures the queue; commands then go there, and not to the sink.
-  [[nodiscard]] Recording* recording() const { return queue_.recording_.get(); }
+  // While pka captures the queue, commands go to `capture`, and not to the sink.
+  [[nodiscard]] bool capturing() const { return queue_.recording_ != nullptr; }
+  void capture(CommandList commands) const { queue_.recording_->append(std::move(commands)); }
   [[nodiscard]] bool capturedByOthers() const { return capturedByOthers_; }
   // For what neither pka nor another library can capture.
   void refuseAnyCapture(const char* action) const;
   // Whether each launch must be seen on its own, by the trace or by PKA_LAUNCH_BLOCKING.
   [[nodiscard]] bool watchesLaunches() const { return queue_.traced_ || queue_.blockAfterLaunch_; }
+
+  // Call between the commands of a submission that has many.
+  void applyBackPressure() const {
+    if (timeline_.needsBackPressure() && !capturedByOthers_) queue_.backPressure_.admitCommand(timeline_);
+  }
+  // After waiting for all that was enqueued, if the caller will enqueue nothing more. A trace still will.
+  void noteCaughtUp() const {
+    if (!queue_.traced_) timeline_.noteCaughtUp();
+  }
 
   // Calls `enqueue`, between two timed events if PKA_TRACE is set.
   template <typename Enqueue>
@@ -156,7 +170,7 @@ class Submission {
 
  private:
   [[nodiscard]] bool willWait(bool asked) const {
-    return (asked || queue_.blocking_) && recording() == nullptr && !capturedByOthers_;
+    return (asked || queue_.blocking_) && !capturing() && !capturedByOthers_;
   }
   void launchWatched(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes);
   [[gnu::always_inline]] void unlock() noexcept {

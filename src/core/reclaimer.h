@@ -40,7 +40,8 @@ void stop() noexcept;
 
 // A deleter for owners of a Resource.
 struct Retire {
-  void operator()(Resource* resource) const noexcept { retire(std::unique_ptr<Resource>(resource)); }
+  timelines::Reach reach = timelines::Reach::OwnDevice;
+  void operator()(Resource* resource) const noexcept { retire(std::unique_ptr<Resource>(resource), reach); }
 };
 
 }  // namespace reclaimer

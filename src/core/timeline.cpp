@@ -1,6 +1,7 @@
 #include "core/timeline.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "core/log.h"
 
@@ -16,15 +17,27 @@ std::uint64_t nextIdentity() {
   return next++;
 }
 
+// A lost driver's own waits may return at once.
+template <typename Condition>
+void sleepUntil(const Condition& condition) {
+  while (!condition()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
 }  // namespace
 
-Timeline::Timeline(Device& device, std::int32_t priority) : device_(device), identity_(nextIdentity()) {
+// The drivers that have no host calls, OpenCL's and Level Zero's, also accept any amount of work.
+std::uint8_t Timeline::traitsOfQueuesOn(const Device& device) {
+  return device.api().queueHostCall == nullptr ? kNeedsBackPressure : 0;
+}
+
+Timeline::Timeline(Device& device, std::int32_t priority)
+    : device_(device), traits_(traitsOfQueuesOn(device)), identity_(nextIdentity()) {
   device.check(device.api().queueCreate(&native_, device.native(), priority));
 }
 
 Timeline::Timeline(Device& device, void* nativeQueue)
     : device_(device),
-      foreign_(true),
+      traits_(traitsOfQueuesOn(device) | kForeign),
       imported_(true),
       perThread_(reinterpret_cast<std::uintptr_t>(nativeQueue) == kPerThreadStream),
       identity_(reinterpret_cast<std::uintptr_t>(nativeQueue)) {
@@ -36,7 +49,7 @@ void* Timeline::exportNative() {
   device_->requireInterop();
   void* nativeQueue = nullptr;
   device_->check(device_->api().queueGetNative(&nativeQueue, native_));
-  if (!foreign_.exchange(true)) lastUncaptured_ = submissions_->issued();
+  if ((traits_.fetch_or(kForeign) & kForeign) == 0) lastUncaptured_ = submissions_->issued();
   return nativeQueue;
 }
 
@@ -60,6 +73,10 @@ void Timeline::endForeignSubmission() noexcept {
   if (!attempt("marking the per-thread stream", [&] { addMarker(submissions_->issued()); })) {
     device_->api().queueSynchronize(native_);
   }
+}
+
+void Timeline::forgetLaunches() {
+  for (RecentLaunch& launch : recentLaunches_) launch.name.store(nullptr, std::memory_order_relaxed);
 }
 
 void Timeline::listUnfinishedLaunches(std::vector<std::string>& names) const {
@@ -109,9 +126,27 @@ void Timeline::dropFinishedMarkers() {
   }
 }
 
+bool Timeline::driverIsBusy() const noexcept { return device_->api().queueQuery(native_) == PKA_NOT_READY; }
+
+// For a lost device, which takes no more work. Any answer but "not ready" means that the driver runs none of it.
+void Timeline::advanceIfStopped() noexcept {
+  const std::unique_lock lock(*submissions_, std::try_to_lock);
+  if (!lock || *hostCalls_ != 0) return;
+  if (!closed()) {
+    if (!driverIsBusy()) advanceTo(submissions_->issued());
+    return;
+  }
+  const std::lock_guard markerLock(markerMutex_);
+  const auto isPending = [&](const Marker& marker) {
+    return device_->api().eventQuery(marker.fence->native()) == PKA_NOT_READY;
+  };
+  if (std::ranges::none_of(markers_, isPending)) advanceTo(kEverything);
+}
+
 bool Timeline::poll(std::uint64_t ticket) noexcept {
-  if (reached(ticket) || device_->lost()) return true;
+  if (reached(ticket)) return true;
   attempt("polling a queue", [&] {
+    if (device_->lost()) return;
     dropFinishedMarkers();
     if (hasMarkerFor(ticket)) return;
     const std::unique_lock lock(*submissions_, std::try_to_lock);
@@ -119,7 +154,8 @@ bool Timeline::poll(std::uint64_t ticket) noexcept {
     if (!foreign() && device_->checkReady(device_->api().queueQuery(native_))) return advanceTo(submissions_->issued());
     addMarker(submissions_->issued());
   });
-  return reached(ticket) || device_->lost();
+  if (device_->lost()) advanceIfStopped();
+  return reached(ticket);
 }
 
 void Timeline::waitForMarkers(std::uint64_t ticket) {
@@ -137,8 +173,9 @@ void Timeline::waitForMarkers(std::uint64_t ticket) {
 }
 
 bool Timeline::wait(std::uint64_t ticket) {
-  if (reached(ticket) || device_->lost()) return true;
+  if (reached(ticket)) return true;
   try {
+    device_->throwIfLost();
     if (!hasMarkerFor(ticket)) {
       const std::lock_guard lock(*submissions_);
       if (!closed() && !addMarker(submissions_->issued())) return false;
@@ -149,8 +186,9 @@ bool Timeline::wait(std::uint64_t ticket) {
       device_->check(device_->api().deviceSynchronize(device_->native()));
       advanceTo(kEverything);
     }
-  } catch (const Error& error) {
-    if (error.code() != PKA_ERROR_DEVICE_LOST) throw;
+  } catch (const Error&) {
+    if (!device_->lost()) throw;
+    sleepUntil([&] { return poll(ticket); });
   }
   return true;
 }
@@ -164,48 +202,54 @@ bool Timeline::query() {
 }
 
 void Timeline::synchronize() {
-  device_->throwIfLost();
   const std::uint64_t ticket = submissions_->returned();
   try {
+    device_->throwIfLost();
     device_->check(device_->api().queueSynchronize(native_));
   } catch (const std::exception&) {
     // A copy may still be using the caller's memory, which a blocking call must be done with even if it fails.
-    if (!device_->lost()) device_->api().queueSynchronize(native_);
+    device_->api().queueSynchronize(native_);
+    if (device_->lost()) sleepUntil([&] { return *hostCalls_ == 0; });
     throw;
   }
   if (!perThread_) advanceTo(ticket);
 }
 
+Timeline::HostCallToken Timeline::noteHostCall() {
+  ++*hostCalls_;
+  return {nullptr, [count = hostCalls_](void*) { --*count; }};
+}
+
 void Timeline::close() noexcept {
   const std::lock_guard lock(*submissions_);
   if (closed_) return;
-  bool finished = device_->lost() || (!foreign() && reached(submissions_->issued() - 1));
+  bool finished = (!foreign() && reached(submissions_->issued() - 1)) || (device_->lost() && !driverIsBusy());
   const auto markTheEnd = [&] { finished = !addMarker(kEverything) && !hasUnfinishedOwnWork(); };
   if (!finished && !attempt("marking the end of a queue", markTheEnd)) {
     device_->api().queueSynchronize(native_);
     finished = true;
   }
-  if (finished) advanceTo(kEverything);
+  if (finished && !device_->lost()) advanceTo(kEverything);  // else polling does, when its host calls are over
   closed_ = true;
 }
 
 void Timeline::releaseNative() noexcept {
   if (native_ != nullptr) device_->api().queueDestroy(std::exchange(native_, nullptr));
-  if (reached(kEverything) || device_->lost()) {
+  if (reached(kEverything)) {
     const std::lock_guard lock(markerMutex_);
     markers_.clear();
   }
 }
 
 void PendingWork::add(const std::shared_ptr<Timeline>& timeline) {
-  const std::uint64_t ticket = timeline->frontier();
-  if (timeline->reached(ticket)) return;
   const auto known = std::ranges::find(points_, timeline, &Point::timeline);
-  if (known != points_.end()) {
-    known->ticket = ticket;
-  } else {
-    points_.push_back({timeline, ticket});
-  }
+  if (known == points_.end()) return append(timeline);
+  known->ticket = timeline->frontier();
+}
+
+void PendingWork::append(const std::shared_ptr<Timeline>& timeline) {
+  const std::uint64_t ticket = timeline->frontier();
+  if (!timeline->reached(ticket)) points_.push_back({timeline, ticket});
 }
 
 void PendingWork::replaceWith(const std::shared_ptr<Timeline>& timeline) {

@@ -32,8 +32,15 @@ class Timeline {
   // Names the queue in a trace. Imports of one native queue share it.
   [[nodiscard]] std::uint64_t identity() const { return identity_; }
   // Imported or exported, so that it may carry work that pka cannot count.
-  [[nodiscard]] bool foreign() const { return foreign_.load(std::memory_order_relaxed); }
+  [[nodiscard]] bool foreign() const { return is(kForeign); }
+  [[nodiscard]] bool mayGetOthersWork() const { return foreign() && !closed(); }
   void* exportNative();
+  // Passed over by snapshots; see timeline_registry.h.
+  [[nodiscard]] bool parked() const { return is(kParked); }
+  void setParked(bool parked) { parked ? traits_ |= kParked : traits_ &= static_cast<std::uint8_t>(~kParked); }
+  [[nodiscard]] bool needsBackPressure() const { return is(kNeedsBackPressure); }
+  // Whether it is none of those three, so that a submission has nothing to do but take the lock.
+  [[nodiscard]] bool plain() const { return traits_.load(std::memory_order_relaxed) == 0; }
 
   // Held around every call that enqueues.
   [[nodiscard]] TicketLock& submissions() const { return *submissions_; }
@@ -46,11 +53,13 @@ class Timeline {
     entry.name.store(name, std::memory_order_relaxed);
     entry.ticket.store(submissions_->issued(), std::memory_order_relaxed);
   }
+  // With the lock, after waiting for them.
+  void forgetLaunches();
   void listUnfinishedLaunches(std::vector<std::string>& names) const;
   [[nodiscard]] bool capturedByOthers() const;
   // With the lock. Records an event now, so that polling can vouch for the earlier submissions without the lock.
   void mark() { addMarker(submissions_->issued() - 1); }
-  // With the lock, after waiting for everything that was enqueued.
+  // With the lock, after waiting for everything that was enqueued. The holder must enqueue nothing more.
   void noteCaughtUp() {
     if (!perThread_) advanceTo(submissions_->issued());
   }
@@ -61,14 +70,19 @@ class Timeline {
   [[nodiscard]] bool reached(std::uint64_t ticket) const {
     return completed_.load(std::memory_order_acquire) >= ticket;
   }
-  // Never blocks. Work on a lost device counts as finished.
+  // Never blocks. On a lost device work counts as finished once it has stopped, which on a CPU may take long.
   bool poll(std::uint64_t ticket) noexcept;
   // False if another library's capture is in the way.
   bool wait(std::uint64_t ticket);
   [[nodiscard]] bool hasUnfinishedOwnWork() const { return !reached(lastUncaptured_); }
 
   bool query();
+  // Throws if the device is lost, but only when the work has stopped.
   void synchronize();
+
+  // Kept by each host call until it has returned. A lost driver calls its queue finished before that.
+  using HostCallToken = std::shared_ptr<void>;
+  HostCallToken noteHostCall();
 
   // Takes no more work. An imported queue is not touched after this.
   void close() noexcept;
@@ -76,6 +90,7 @@ class Timeline {
   void releaseNative() noexcept;
 
  private:
+  enum Trait : std::uint8_t { kForeign = 1, kParked = 2, kNeedsBackPressure = 4 };
   struct Marker {
     std::uint64_t ticket;
     std::shared_ptr<Fence> fence;
@@ -85,16 +100,20 @@ class Timeline {
     std::atomic<std::uint64_t> ticket{0};
   };
 
+  [[nodiscard]] bool is(Trait trait) const { return (traits_.load(std::memory_order_relaxed) & trait) != 0; }
+  static std::uint8_t traitsOfQueuesOn(const Device& device);
   void advanceTo(std::uint64_t ticket);
   bool addMarker(std::uint64_t ticket);
   bool hasMarkerFor(std::uint64_t ticket);
   void dropFinishedMarkers();
   void waitForMarkers(std::uint64_t ticket);
+  [[nodiscard]] bool driverIsBusy() const noexcept;
+  void advanceIfStopped() noexcept;
 
   StableLock submissions_;
   pkaPluginQueue_t native_ = nullptr;
   Ref<Device> device_;
-  std::atomic<bool> foreign_{false};
+  std::atomic<std::uint8_t> traits_;
   std::atomic<bool> closed_{false};
   const bool imported_ = false;
   // CUDA's and HIP's per-thread stream is another stream on each thread, so only the submitter can mark it.
@@ -104,6 +123,7 @@ class Timeline {
   std::array<RecentLaunch, 16> recentLaunches_;
   std::atomic<std::uint64_t> completed_{submissions_->returned()};
   std::atomic<std::uint64_t> lastUncaptured_{0};
+  std::shared_ptr<std::atomic<std::uint32_t>> hostCalls_ = std::make_shared<std::atomic<std::uint32_t>>(0);
   std::mutex markerMutex_;
   std::deque<Marker> markers_;
 };
@@ -113,6 +133,8 @@ class PendingWork {
  public:
   // Adds all of the queue's work so far.
   void add(const std::shared_ptr<Timeline>& timeline);
+  // The same in constant time, for a queue that is not among these yet.
+  void append(const std::shared_ptr<Timeline>& timeline);
   void replaceWith(const std::shared_ptr<Timeline>& timeline);
   void clear() { points_.clear(); }
 

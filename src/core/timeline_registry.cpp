@@ -1,6 +1,7 @@
 #include "core/timeline_registry.h"
 
-#include <algorithm>
+#include <bit>
+#include <map>
 
 #include "core/log.h"
 #include "core/process.h"
@@ -9,46 +10,110 @@
 namespace pka::timelines {
 namespace {
 
+// How many scans must find a queue unchanged before it is parked. One that is in regular use never is.
+constexpr Moment kScansBeforeParking = 16;
+constexpr std::size_t kParked = SIZE_MAX;
+
 struct Entry {
   std::shared_ptr<Timeline> timeline;
-  std::uint64_t order;  // entries are sorted by it
   bool abandoned = false;
+  std::size_t position = kParked;  // among the active
+  std::uint64_t ticketAtLastScan = 0;
+  Moment lastChange = 0;
 };
 
 struct Registry {
-  TicketLock lock;  // never held while a driver is called
-  std::vector<Entry> entries;
-  std::uint64_t created = 0;
+  TicketLock lock;  // taken after a queue's, and never held while a driver is called
+  std::map<const Timeline*, Entry> entries;
+  std::vector<Entry*> active;  // has room for all entries
+  Moment scans = 0;
   std::size_t abandoned = 0;
   std::size_t abandonedBeforePruning = 0;
 };
 
+// Null unless exactly one queue is active. Written with the registry's lock, and read without.
+std::atomic<const Timeline*> onlyActive{nullptr};
+
+void publishOnlyActive(const Registry& registry) {
+  onlyActive = registry.active.size() == 1 ? registry.active.front()->timeline.get() : nullptr;
+}
+
+void removeFromActive(Registry& registry, Entry& entry) {
+  if (entry.position == kParked) return;
+  registry.active.back()->position = entry.position;
+  registry.active[std::exchange(entry.position, kParked)] = registry.active.back();
+  registry.active.pop_back();
+  entry.timeline->setParked(true);
+  publishOnlyActive(registry);
+}
+
 std::shared_ptr<Timeline> enlist(std::shared_ptr<Timeline> timeline) {
   auto& registry = immortal<Registry>();
   const std::lock_guard lock(registry.lock);
-  registry.entries.push_back({timeline, ++registry.created});
+  registry.active.reserve(std::bit_ceil(registry.entries.size() + 1));
+  registry.entries.emplace(timeline.get(), Entry{timeline});
+  timeline->setParked(true);
   return timeline;
 }
 
-// Visits the entries one by one, outside the lock, and allocates nothing.
+// The queue's own lock keeps out submissions, which have not activated it if they found it active.
+void parkIfIdle(Timeline& timeline) noexcept {
+  if (!timeline.poll(timeline.frontier())) return;
+  const std::unique_lock queueLock(timeline.submissions(), std::try_to_lock);
+  if (!queueLock || !timeline.reached(timeline.submissions().issued() - 1)) return;
+  timeline.noteCaughtUp();
+  auto& registry = immortal<Registry>();
+  const std::lock_guard lock(registry.lock);
+  const auto found = registry.entries.find(&timeline);
+  if (found != registry.entries.end() && !timeline.mayGetOthersWork()) removeFromActive(registry, found->second);
+}
+
+// Visits the active entries under the lock, with `lastChange` up to date, and returns the moment just after.
+template <typename Visit>
+Moment scan(const Visit& visit) {
+  auto& registry = immortal<Registry>();
+  std::vector<std::shared_ptr<Timeline>> unchanged;
+  std::unique_lock lock(registry.lock);
+  const Moment moment = registry.scans++;
+  for (Entry* entry : registry.active) {
+    const Timeline& timeline = *entry->timeline;
+    if (timeline.submissions().issued() != entry->ticketAtLastScan || timeline.mayGetOthersWork()) {
+      entry->ticketAtLastScan = timeline.submissions().returned();
+      entry->lastChange = moment;
+    }
+    visit(*entry);
+    // The driver is asked ever more rarely about a queue that stays busy.
+    const Moment age = moment - entry->lastChange;
+    if (age >= kScansBeforeParking && (std::has_single_bit(age) || timeline.reached(entry->ticketAtLastScan))) {
+      unchanged.push_back(entry->timeline);
+    }
+  }
+  lock.unlock();
+  for (const auto& timeline : unchanged) parkIfIdle(*timeline);
+  return moment + 1;
+}
+
+// Visits all entries one by one, outside the lock, and allocates nothing.
 template <typename Visit>
 void forEach(const Visit& visit) {
   auto& registry = immortal<Registry>();
-  for (std::uint64_t visited = 0;;) {
+  for (const Timeline* visited = nullptr;;) {
     Entry entry{};
     {
       const std::lock_guard lock(registry.lock);
-      const auto next = std::ranges::upper_bound(registry.entries, visited, {}, &Entry::order);
+      const auto next = registry.entries.upper_bound(visited);
       if (next == registry.entries.end()) return;
-      entry = *next;
+      entry = next->second;
     }
-    visited = entry.order;
+    visited = entry.timeline.get();
     visit(entry);
   }
 }
 
+// A CPU's memory is host memory, which any device can be given by address.
 bool inReach(const Timeline& timeline, const Device& device, Reach reach) {
-  return &timeline.device() == &device || reach == Reach::AllDevices || device.shared();
+  return &timeline.device() == &device || reach == Reach::AllDevices || device.shared() ||
+         device.has(PKA_FEATURE_HOST_ADDRESSES);
 }
 
 void forgetIfFinished(const std::shared_ptr<Timeline>& timeline) noexcept {
@@ -56,7 +121,10 @@ void forgetIfFinished(const std::shared_ptr<Timeline>& timeline) noexcept {
   auto& registry = immortal<Registry>();
   {
     const std::lock_guard lock(registry.lock);
-    if (std::erase_if(registry.entries, [&](const Entry& entry) { return entry.timeline == timeline; }) == 0) return;
+    const auto found = registry.entries.find(timeline.get());
+    if (found == registry.entries.end()) return;
+    removeFromActive(registry, found->second);
+    registry.entries.erase(found);
     --registry.abandoned;
   }
   timeline->releaseNative();
@@ -69,7 +137,21 @@ std::shared_ptr<Timeline> create(Device& device, std::int32_t priority) {
 }
 
 std::shared_ptr<Timeline> import(Device& device, void* nativeQueue) {
-  return enlist(std::make_shared<Timeline>(device, nativeQueue));
+  std::shared_ptr<Timeline> timeline = enlist(std::make_shared<Timeline>(device, nativeQueue));
+  activate(*timeline);
+  return timeline;
+}
+
+void activate(Timeline& timeline) noexcept {
+  auto& registry = immortal<Registry>();
+  const std::lock_guard lock(registry.lock);
+  Entry& entry = registry.entries.find(&timeline)->second;
+  if (entry.position != kParked) return;
+  entry.position = registry.active.size();
+  entry.lastChange = registry.scans;
+  registry.active.push_back(&entry);
+  timeline.setParked(false);
+  publishOnlyActive(registry);
 }
 
 void abandon(const std::shared_ptr<Timeline>& timeline) noexcept {
@@ -79,12 +161,12 @@ void abandon(const std::shared_ptr<Timeline>& timeline) noexcept {
   bool crowded = false;
   {
     const std::lock_guard lock(registry.lock);
-    std::ranges::find(registry.entries, timeline, &Entry::timeline)->abandoned = true;
+    registry.entries.find(timeline.get())->second.abandoned = true;
     crowded = ++registry.abandoned > registry.abandonedBeforePruning;
   }
   if (crowded) {
     prune();
-  } else if (timeline->reached(UINT64_MAX)) {
+  } else if (timeline->reached(UINT64_MAX) || timeline->device().lost()) {
     forgetIfFinished(timeline);
   }
 }
@@ -100,11 +182,25 @@ void prune() noexcept {
 }
 
 void snapshot(PendingWork& work, const Device& device, Reach reach) {
-  auto& registry = immortal<Registry>();
-  const std::lock_guard lock(registry.lock);
-  for (const Entry& entry : registry.entries) {
-    if (inReach(*entry.timeline, device, reach)) work.add(entry.timeline);
-  }
+  work.clear();
+  scan([&](const Entry& entry) {
+    if (inReach(*entry.timeline, device, reach)) work.append(entry.timeline);
+  });
+}
+
+// While no other queue is active, none has earlier work, and the start of time is as good a moment as any.
+Moment now(const Timeline& queue) {
+  return onlyActive == &queue ? 0 : scan([](const Entry&) {});
+}
+
+void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Moment made, Reach reach) {
+  if (onlyActive == queue.get()) return work.replaceWith(queue);
+  work.clear();
+  scan([&](const Entry& entry) {
+    if (entry.timeline == queue || (entry.lastChange >= made && inReach(*entry.timeline, queue->device(), reach))) {
+      work.append(entry.timeline);
+    }
+  });
 }
 
 void synchronize(Device& device) {

@@ -1,4 +1,7 @@
 // Every queue in the process that has, or may yet get, work.
+//
+// A queue that has been idle for a while is parked: snapshots pass it over, so that it costs Destroy nothing. Its next
+// submission makes it active again, before that submission looks at any handle.
 #pragma once
 
 #include "core/timeline.h"
@@ -8,6 +11,9 @@ namespace pka::timelines {
 std::shared_ptr<Timeline> create(Device& device, std::int32_t priority);
 std::shared_ptr<Timeline> import(Device& device, void* nativeQueue);
 
+// Call before enqueuing on a queue that may be parked, and after exporting one.
+void activate(Timeline& timeline) noexcept;
+
 // Its user is done with it. The native queue goes once its work has finished; a borrowed one is let go at once.
 void abandon(const std::shared_ptr<Timeline>& timeline) noexcept;
 // Forgets the abandoned queues that have finished.
@@ -16,8 +22,14 @@ void prune() noexcept;
 // Which queues can reach an object.
 enum class Reach : std::uint8_t { OwnDevice, AllDevices };
 
-// Adds the work so far on each of them.
+// Sets `work` to the work so far on each of them.
 void snapshot(PendingWork& work, const Device& device, Reach reach);
+
+// A point in time, which tells the work that other queues had by then from what they got later.
+using Moment = std::uint64_t;
+Moment now(const Timeline& queue);
+// Like `snapshot`, for an object made on `queue`. It leaves out the other queues that have got no work since `made`.
+void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Moment made, Reach reach);
 
 void synchronize(Device& device);
 

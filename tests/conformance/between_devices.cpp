@@ -108,6 +108,66 @@ TEST_CASE("a buffer that another device's queue is copying is not reused") {
   });
 }
 
+TEST_CASE("host memory goes back to its owner only after other devices' work, which may know just its address") {
+  forEachPair([](pkaDevice_t own, pkaDevice_t other) {
+    const Queue queue = makeQueue(0, own);
+    uint32_t memory = 0;
+    Calls releases;
+    Buffer lent;
+    REQUIRE_OK(pkaBufferImport(lent.out(), other, &memory, 4, PKA_BUFFER_PINNED, Calls::release, &releases));
+    Gate gate(queue);
+    lent.destroy();
+    CHECK_EQ(releases.count.load(), 0);
+    gate.open();
+    CHECK_OK(pkaDeviceTrimMemory(other));
+    CHECK_EQ(releases.count.load(), 1);
+  });
+}
+
+TEST_CASE("every kind of transfer takes another device's pinned memory, as a buffer or by its address") {
+  forEachPair([](pkaDevice_t own, pkaDevice_t other) {
+    const Queue queue = makeQueue(0, own);
+    const Buffer near = upload<uint32_t>({0, 0}, queue), pinned = makeBuffer(16, PKA_BUFFER_PINNED, other);
+    auto* host = hostPointerOf<uint32_t>(pinned);
+    const uint32_t seven = 7;
+    REQUIRE_OK(pkaBufferWrite(pinned, 0, &seven, 4, queue));
+    const Graph graph = capture(queue, [&] {
+      REQUIRE_OK(pkaBufferCopy(near, 0, pinned, 0, 4, queue));
+      REQUIRE_OK(pkaMemoryCopy(&host[1], pointerOf(near), 4, queue));
+    });
+    REQUIRE_OK(pkaGraphSubmit(graph, queue));
+    REQUIRE_OK(pkaQueueSynchronize(queue));
+    REQUIRE_OK(pkaBufferWrite(near, 4, &host[1], 4, queue));
+    REQUIRE_OK(pkaBufferRead(&host[2], near, 0, 8, queue));
+    CHECK(download<uint32_t>(pinned, queue) == std::vector<uint32_t>(4, 7));
+  });
+}
+
+TEST_CASE("the host's kernels and fills reach memory that is registered on any device") {
+  const Digits onHost(findDevice("host"));
+  std::vector<uint32_t> memory(2);
+  Buffer registered, view;
+  REQUIRE_OK(pkaBufferRegister(registered.out(), device(), memory.data(), 8));
+  REQUIRE_OK(pkaBufferCreateView(view.out(), registered, 4, 4));
+  const uint32_t one = 1;
+  REQUIRE_OK(pkaBufferFill(view, 0, 4, &one, 4, onHost.queue));
+  REQUIRE_OK(launch(onHost.kernel, kOneThread, {pkaArgBuffer(view), pkaArgU32(2)}, onHost.queue));
+  REQUIRE_OK(pkaLaunchSubmit(makeLaunch(onHost.kernel, kOneThread, {pkaArgBuffer(view), pkaArgU32(3)}), onHost.queue));
+  REQUIRE_OK(pkaQueueSynchronize(onHost.queue));
+  CHECK_EQ(memory[1], 123);
+
+  for (const void* address : {static_cast<void*>(&memory[1]), static_cast<void*>(pointerOf(view))}) {
+    pkaBuffer_t found = nullptr;
+    size_t offset = 0;
+    CHECK_OK(pkaBufferFromPointer(&found, &offset, device(), address));
+    CHECK(found == registered);
+    CHECK_EQ(offset, 4);
+  }
+  view.destroy();
+  registered.destroy();
+  CHECK_OK(pkaDeviceTrimMemory(device()));
+}
+
 TEST_CASE("a kernel uses a peer's buffer once access is enabled, and only where it can be") {
   forEachPair([](pkaDevice_t own, pkaDevice_t peer) {
     uint32_t canAccess = 2;

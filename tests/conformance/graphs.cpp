@@ -152,6 +152,26 @@ TEST_CASE_FIXTURE(Digits, "a graph submitted during a capture is a snapshot") {
   CHECK_EQ(read(), 123);
 }
 
+TEST_CASE_FIXTURE(Digits, "a graph that is held up on one queue runs on another, with its latest arguments") {
+  SKIP_UNLESS(!underComputeSanitizer(), "compute-sanitizer makes every kernel wait for a held stream");
+  const Queue other = makeQueue();
+  const Graph graph = capture(queue, [&] {
+    append(1);
+    append(2);
+  });
+  REQUIRE_OK(pkaGraphSubmit(graph, queue));  // a driver may allocate at the first submit
+  CHECK_EQ(read(), 12);
+  Gate gate(queue);
+  REQUIRE_OK(pkaGraphSubmit(graph, queue));
+  for (const uint32_t digit : {3, 4}) {
+    REQUIRE_OK(setArg(graph, 1, 1, pkaArgU32(digit)));
+    REQUIRE_OK(pkaGraphSubmit(graph, other));
+  }
+  CHECK_EQ(read(other), 121314);
+  gate.open();
+  CHECK_EQ(read(), 12131412);
+}
+
 TEST_CASE_FIXTURE(Digits, "a graph keeps its modules and buffers") {
   Module module = loadModule("kernels/tiny.pka");
   Buffer hidden = upload<uint32_t>({40}, queue);

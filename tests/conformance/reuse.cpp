@@ -77,6 +77,8 @@ TEST_CASE_FIXTURE(EmptyCache, "a busy queue reuses its own buffers at once, in i
   constexpr uint32_t kRounds = 8;
   const Buffer results = makeBuffer(kRounds * sizeof(uint32_t));
   const char* address = pointerOf(makeOnQueue(queue));
+  const Queue bystander = makeQueue();
+  stall(bystander);  // work from before a buffer is made cannot use it
   Gate gate(queue);
   for (uint32_t round = 0; round < kRounds; ++round) {
     const Buffer scratch = makeOnQueue(queue);
@@ -101,6 +103,48 @@ TEST_CASE_FIXTURE(EmptyCache, "a busy queue's buffers are not given to anybody e
   const bool reused = pointerOf(ordered) == address || pointerOf(plain) == address;
   CHECK((!reused || calls.count == 1));
   CHECK_OK(pkaQueueSynchronize(queue));
+}
+
+TEST_CASE_FIXTURE(EmptyCache, "a buffer made on one queue is not reused while another uses it") {
+  const Queue maker = makeQueue();
+  Buffer scratch = makeOnQueue(maker);
+  const char* address = pointerOf(scratch);
+  const uint32_t seven = 7, zero = 0;
+  REQUIRE_OK(pkaBufferWrite(scratch, 0, &seven, 4, maker));
+  REQUIRE_OK(pkaQueueSynchronize(maker));
+  Launch prepared = makeLaunch(kernel, kOneThread, {pkaArgBuffer(scratch), pkaArgU32(1)});
+  Graph graph = capture(maker, [&] { REQUIRE_OK(pkaLaunchSubmit(prepared, maker)); });
+
+  stall(queue);
+  SUBCASE("by its handle") { REQUIRE_OK(launch(kernel, kOneThread, {pkaArgBuffer(scratch), pkaArgU32(1)}, queue)); }
+  SUBCASE("through a launch handle that outlives it") {
+    scratch = {};
+    REQUIRE_OK(pkaLaunchSubmit(prepared, queue));
+  }
+  SUBCASE("through a graph that outlives it") {
+    scratch = {};
+    REQUIRE_OK(pkaGraphSubmit(graph, queue));
+  }
+  REQUIRE_OK(pkaMemoryCopy(pointerOf(number), address, 4, queue));
+  scratch = {};
+  prepared.destroy();
+  graph.destroy();
+
+  const Buffer ordered = makeOnQueue(maker), plain = makeBuffer(kBytes);
+  REQUIRE_OK(pkaBufferWrite(ordered, 0, &zero, 4, maker));
+  REQUIRE_OK(pkaBufferWrite(plain, 0, &zero, 4, maker));
+  CHECK_EQ(read(), 71);
+}
+
+TEST_CASE_FIXTURE(EmptyCache, "a queue that was idle through many Destroys is waited for again") {
+  for (int round = 0; round < 100; ++round) makeBuffer(kBytes).destroy();
+  Buffer doomed = makeBuffer(kBytes);
+  Calls calls;
+  stall(queue);
+  calls.enqueue(queue);
+  doomed.destroy();
+  CHECK_OK(pkaDeviceTrimMemory(device()));
+  CHECK_EQ(calls.count.load(), 1);
 }
 
 TEST_CASE_FIXTURE(EmptyCache, "a buffer made on a queue outlives the queue") {

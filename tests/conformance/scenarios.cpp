@@ -75,6 +75,15 @@ TEST_CASE_FIXTURE(Digits, "blocking") {
   REQUIRE_OK(pkaLaunchSubmit(prepared, queue));
   CHECK_OK(pkaQueueQuery(queue));
   CHECK_EQ(read(), 12);
+
+  // The wait after a launch says nothing of the commands that follow it in the same graph.
+  const Graph graph = capture(queue, [&] {
+    append(3);
+    stall(queue);
+  });
+  REQUIRE_OK(pkaGraphSubmit(graph, queue));
+  REQUIRE_OK(pkaDeviceSynchronize(device()));
+  CHECK_OK(pkaQueueQuery(queue));
 }
 
 TEST_CASE_FIXTURE(Digits, "workload") {

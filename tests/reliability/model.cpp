@@ -31,6 +31,11 @@ struct Append {
   void run() const { *target = *target * 10 + digit; }
 };
 
+struct Captured {
+  std::vector<Append> launches;
+  int delays = 0;
+};
+
 class Machine {
  public:
   explicit Machine(uint64_t seed) : random_(seed) {
@@ -40,14 +45,19 @@ class Machine {
     createGraph();
   }
 
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  ~Machine() { CHECK_OK(pkaDeviceSynchronize(device())); }
+
   void step() {
     using Step = void (Machine::*)();
-    static constexpr Step kSteps[] = {
-        &Machine::createQueue,  &Machine::createBuffer, &Machine::createBuffer, &Machine::createView,
-        &Machine::createLaunch, &Machine::createGraph,  &Machine::destroy,      &Machine::destroy,
-        &Machine::write,        &Machine::read,         &Machine::copy,         &Machine::fill,
-        &Machine::launchKernel, &Machine::launchKernel, &Machine::useLaunch,    &Machine::useGraph,
-        &Machine::useScratch,   &Machine::switchQueue,  &Machine::delay,        &Machine::trim};
+    static constexpr Step kSteps[] = {&Machine::createQueue,  &Machine::createBuffer, &Machine::createBuffer,
+                                      &Machine::createView,   &Machine::createLaunch, &Machine::createGraph,
+                                      &Machine::destroy,      &Machine::destroy,      &Machine::write,
+                                      &Machine::read,         &Machine::copy,         &Machine::fill,
+                                      &Machine::launchKernel, &Machine::launchKernel, &Machine::useLaunch,
+                                      &Machine::useGraph,     &Machine::useScratch,   &Machine::switchQueue,
+                                      &Machine::delay,        &Machine::trim,         &Machine::synchronize};
     (this->*kSteps[random_.below(std::size(kSteps))])();
   }
 
@@ -131,14 +141,25 @@ class Machine {
   }
 
   void createGraph() {
-    std::vector<Append> model;
+    Captured model;
     Graph graph = capture(current_, [&] {
       for (size_t count = random_.between(1, 4); count > 0; --count) {
         const auto& prepared = pick(launches_);
-        if (expect(pkaLaunchSubmit(prepared.handle, current_), prepared.alive())) model.push_back(prepared.model);
+        if (expect(pkaLaunchSubmit(prepared.handle, current_), prepared.alive()))
+          model.launches.push_back(prepared.model);
+        if (!graphs_.empty() && random_.below(3) == 0) nest(pick(graphs_), model);
       }
+      if (random_.below(3) != 0) return;
+      enqueueDelay();
+      ++model.delays;
     });
     add(graphs_, std::move(graph), model);
+  }
+
+  void nest(const Entry<Graph, Captured>& inner, Captured& outer) {
+    if (inner.model.launches.size() > 20 || !expect(pkaGraphSubmit(inner.handle, current_), inner.alive())) return;
+    outer.launches.insert(outer.launches.end(), inner.model.launches.begin(), inner.model.launches.end());
+    outer.delays += inner.model.delays;
   }
 
   void destroy() {
@@ -225,29 +246,57 @@ class Machine {
 
   void useGraph() {
     auto& graph = pick(graphs_);
-    const size_t index = random_.below(4);
+    std::vector<Append>& launches = graph.model.launches;
+    const size_t index = random_.below(launches.size() + 1);
     const uint32_t digit = randomWord();
     const pkaArg_t arg = pkaArgU32(digit);
-    if (expect(pkaGraphSetArg(graph.handle, index, 1, &arg), graph.alive(), index < graph.model.size()))
-      graph.model[index].digit = digit;
+    if (expect(pkaGraphSetArg(graph.handle, index, 1, &arg), graph.alive(), index < launches.size()))
+      launches[index].digit = digit;
     if (!expect(pkaGraphSubmit(graph.handle, current_), graph.alive())) return;
-    for (const Append& append : graph.model) append.run();
+    for (const Append& append : launches) append.run();
+    delaysSubmitted_ += graph.model.delays;
+    if (random_.below(4) == 0) synchronize();
   }
 
+  // The scratch buffer may be another queue's, may be kept alive by a view alone, and is destroyed with no join.
   void useScratch() {
     const auto& buffer = pick(buffers_);
     if (!buffer.alive()) return;
     const Append model{buffer.model.data, randomWord()};
     Buffer scratch;
-    REQUIRE_OK(pkaBufferCreateOnQueue(scratch.out(), 4, 0, current_));
+    const bool isOwn = random_.below(2) == 0;
+    REQUIRE_OK(pkaBufferCreateOnQueue(scratch.out(), 4, 0, isOwn ? current_ : static_cast<pkaQueue_t>(unordered_)));
+    if (!isOwn) REQUIRE_OK(pkaQueueSynchronize(unordered_));
+    if (random_.below(2) == 0) {
+      const Buffer parent = std::move(scratch);
+      REQUIRE_OK(pkaBufferCreateView(scratch.out(), parent, 0, 4));
+    }
     REQUIRE_OK(pkaBufferCopy(scratch, 0, buffer.handle, 0, 4, current_));
     REQUIRE_OK(launch(kernel_, kOneThread, {pkaArgBuffer(scratch), pkaArgU32(model.digit)}, current_));
+    if (!isOwn) delay();
     REQUIRE_OK(pkaBufferCopy(buffer.handle, 0, scratch, 0, 4, current_));
     model.run();
+    scratch.destroy();
+    if (!isOwn) createBuffer();
+  }
+
+  void enqueueDelay() {
+    const auto sleepAndCount = [](void* count, pkaResult_t) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      ++*static_cast<std::atomic<int>*>(count);
+    };
+    REQUIRE_OK(pkaLaunchHostFunction(sleepAndCount, &delaysFinished_, current_));
   }
 
   void delay() {
-    onHost(current_, [](pkaResult_t) { std::this_thread::sleep_for(std::chrono::milliseconds(1)); });
+    enqueueDelay();
+    ++delaysSubmitted_;
+  }
+
+  void synchronize() {
+    if (random_.below(3) != 0) return;
+    REQUIRE_OK(pkaDeviceSynchronize(device()));
+    REQUIRE_EQ(delaysFinished_.load(), delaysSubmitted_);
   }
 
   void trim() {
@@ -255,6 +304,8 @@ class Machine {
   }
 
   Random random_;
+  int delaysSubmitted_ = 0;
+  std::atomic<int> delaysFinished_ = 0;
   pkaKernel_t kernel_ = basicKernel("appendDigit");
   Queue unordered_ = makeQueue();
   Event event_ = makeEvent();
@@ -263,7 +314,7 @@ class Machine {
   std::vector<Entry<Queue, int>> queues_;
   std::vector<Entry<Buffer, Words>> buffers_;
   std::vector<Entry<Launch, Append>> launches_;
-  std::vector<Entry<Graph, std::vector<Append>>> graphs_;
+  std::vector<Entry<Graph, Captured>> graphs_;
 };
 
 }  // namespace

@@ -57,7 +57,7 @@ Ref<Buffer> acquireBufferArgument(const Kernel& kernel, std::size_t index, const
 
 // Admitting the buffer marks its device as shared, so a Destroy from here on waits for this submission too.
 std::uint64_t BoundArguments::addressOfOtherBuffer(const Kernel& kernel, std::size_t index, const pkaArg_t& arg) {
-  return reinterpret_cast<std::uintptr_t>(acquireBufferArgument(kernel, index, arg)->storage().pointer);
+  return reinterpret_cast<std::uintptr_t>(acquireBufferArgument(kernel, index, arg)->pointerFor(kernel.device()));
 }
 
 void BoundArguments::rearrange(pkaPluginLaunch_t& launch, const Kernel& kernel, std::span<const pkaArg_t> args) {

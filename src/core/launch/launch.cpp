@@ -1,7 +1,7 @@
 #include "core/launch/launch.h"
 
+#include "core/launch/captured_launch.h"
 #include "core/launch/shape.h"
-#include "core/recording.h"
 
 namespace pka {
 namespace {
@@ -39,8 +39,8 @@ template <typename Arguments>
   auto kernel = Ref<KernelHandle>::acquire(handle);
   checkSameDevice(kernel->kernel(), submission.device());
   const pkaLaunchConfig_t whole = readConfig(config);
-  if (Recording* recording = submission.recording()) {
-    recording->commands.emplace_back(std::make_unique<PreparedLaunch>(std::move(kernel), whole, arguments));
+  if (submission.capturing()) {
+    submission.capture(CommandList::of<CapturedLaunch>(std::move(kernel), whole, arguments));
   } else {
     launchNow(submission, kernel->kernel(), whole, arguments);
   }
@@ -52,8 +52,8 @@ void launchKernel(Handle handle, const pkaLaunchConfig_t* config, std::span<cons
   Ref<Queue> keep;
   Submission submission(lockQueue(queue, keep));
   const Shortcut shortcut = handles::peek(handle, Kind::Kernel);
-  if (shortcut.device == &submission.device() && config != nullptr && isQuickConfig(*config) &&
-      submission.recording() == nullptr) [[likely]] {
+  if (shortcut.device == &submission.device() && config != nullptr && isQuickConfig(*config) && !submission.capturing())
+      [[likely]] {
     launchNow(submission, *static_cast<const Kernel*>(shortcut.value), *config, args);
   } else {
     launchCarefully(submission, handle, config, args);
@@ -93,8 +93,8 @@ void Launch::submit(Handle launch, Handle queue) {
     if (locked.object == nullptr) handles::refuse(launch, kKind);
     const PreparedLaunch& prepared = locked.object->prepared_;
     checkSameDevice(prepared.kernel(), submission.device());
-    if (Recording* recording = submission.recording()) [[unlikely]] {
-      recording->commands.emplace_back(std::make_unique<PreparedLaunch>(prepared));
+    if (submission.capturing()) [[unlikely]] {
+      submission.capture(CommandList::of<CapturedLaunch>(prepared));
     } else {
       prepared.enqueue(submission);
     }

@@ -38,7 +38,7 @@ PreparedLaunch::Referent PreparedLaunch::adopt(std::size_t index, pkaArg_t& arg)
   Referent referent;
   if (typeOf(arg) == PKA_ARG_BUFFER) {
     referent.buffer = acquireBufferArgument(kernel_, index, arg);
-    arg = pkaArgPointer(referent.buffer->storage().pointer);
+    arg = pkaArgPointer(referent.buffer->pointerFor(kernel_.device()));
   } else if (isGivenByAddress(arg)) {
     // Nobody reads a dropped argument of unknown size, but its address must not be null.
     const auto* start = reinterpret_cast<const std::byte*>(arg.value);

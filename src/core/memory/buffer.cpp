@@ -20,10 +20,10 @@ class PooledBuffer final : public Buffer {
 
  private:
   void onPublish() noexcept override {
-    if (block_) block_->entry.setOwner(handle());
+    if (block_) block_->setOwner(handle());
   }
   void onClose() noexcept override {
-    if (block_) block_->entry.setOwner(0);
+    if (block_) block_->setOwner(0);
   }
 
   std::unique_ptr<Block> block_;  // null if the buffer is empty
@@ -44,14 +44,23 @@ class ForeignBuffer final : public Buffer {
   ForeignBuffer(Device& device, const Storage& storage, std::shared_ptr<void> owner)
       : Buffer(Ref(device), storage),
         owner_(std::move(owner)),
-        entry_(device.pointers(), storage.pointer, storage.bytes) {}
+        entry_(device.pointers(), storage.pointer, storage.bytes) {
+    if (storage.hostPointer != nullptr && storage.hostPointer != storage.pointer) {
+      hostEntry_.emplace(device.pointers(), storage.hostPointer, storage.bytes);
+    }
+  }
 
  private:
-  void onPublish() noexcept override { entry_.setOwner(handle()); }
-  void onClose() noexcept override { entry_.setOwner(0); }
+  void onPublish() noexcept override { setOwner(handle()); }
+  void onClose() noexcept override { setOwner(0); }
+  void setOwner(Handle buffer) const {
+    entry_.setOwner(buffer);
+    if (hostEntry_) hostEntry_->setOwner(buffer);
+  }
 
   std::shared_ptr<void> owner_;
   PointerRegistry::Entry entry_;
+  std::optional<PointerRegistry::Entry> hostEntry_;
 };
 
 // Gives memory back to its owner.
@@ -73,7 +82,9 @@ struct Loan final : Resource {
   Ref<Device> device_;
 };
 
-std::shared_ptr<Loan> makeLoan(Device& device) { return {new Loan(device), reclaimer::Retire()}; }
+std::shared_ptr<Loan> makeLoan(Device& device, const Storage& storage) {
+  return {new Loan(device), reclaimer::Retire{reachOf(storage.memory)}};
+}
 
 void checkBufferFlags(std::uint32_t flags) {
   checkFlags(flags, PKA_BUFFER_PINNED | PKA_BUFFER_MANAGED, "buffer");
@@ -112,6 +123,11 @@ Handle createPooled(Ref<Device> device, std::size_t bytes, std::uint32_t flags,
     if (block) pool.give(std::move(block));  // earlier work may still use it
     throw;
   }
+}
+
+Ref<Buffer> findIn(const PointerRegistry& registry, const void* address) {
+  auto buffer = Ref<Buffer>::tryAcquire(registry.find(address));
+  return buffer && buffer->offsetOf(address) ? buffer : Ref<Buffer>();  // the allocation may be larger than the buffer
 }
 
 void checkAddressRange(const void* pointer, std::size_t bytes) {
@@ -159,7 +175,7 @@ Handle Buffer::registerHost(Device& device, void* hostMemory, std::size_t bytes)
   checkAddressRange(hostMemory, bytes);
   pkaPluginDevice_t native = device.native();
   Storage storage = storageAt(hostMemory, bytes, PKA_BUFFER_PINNED, PKA_MEMORY_PAGEABLE);
-  const std::shared_ptr<Loan> loan = makeLoan(device);
+  const std::shared_ptr<Loan> loan = makeLoan(device, storage);
   if (bytes != 0 && device.has(PKA_FEATURE_HOST_REGISTER)) {
     void* devicePointer = nullptr;
     pkaResult_t result = device.api().hostRegister(&devicePointer, native, hostMemory, bytes);
@@ -180,7 +196,7 @@ Handle Buffer::import(Device& device, void* pointer, std::size_t bytes, std::uin
   checkAddressRange(pointer, bytes);
   device.native();
   const Storage storage = storageAt(pointer, bytes, flags, memoryFor(device, flags));
-  const std::shared_ptr<Loan> loan = release != nullptr ? makeLoan(device) : nullptr;
+  const std::shared_ptr<Loan> loan = release != nullptr ? makeLoan(device, storage) : nullptr;
   const Handle buffer = publish<ForeignBuffer>(device, storage, loan);
   if (loan) {
     loan->release = release;
@@ -193,11 +209,16 @@ Handle Buffer::wrap(Device& device, void* pointer, std::size_t bytes, std::share
   return publish<ForeignBuffer>(device, storageAt(pointer, bytes, 0, PKA_MEMORY_DEVICE), std::move(owner));
 }
 
-Ref<Buffer> Buffer::holding(const Device& device, const void* address) {
-  auto buffer = Ref<Buffer>::tryAcquire(device.pointers().find(address));
-  // The allocation may be larger than the buffer.
-  const bool inside = buffer && address < buffer->storage_.pointer + buffer->storage_.bytes;
-  return inside ? buffer : Ref<Buffer>();
+Ref<Buffer> Buffer::holding(const Device& device, const void* address) { return findIn(device.pointers(), address); }
+
+Ref<Buffer> Buffer::confinedHolding(const void* address) { return findIn(confinedHostMemory(), address); }
+
+std::optional<std::size_t> Buffer::offsetOf(const void* address) const {
+  for (const std::byte* start : {storage_.pointer, storage_.hostPointer}) {
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start);
+    if (start != nullptr && offset < storage_.bytes) return offset;
+  }
+  return std::nullopt;
 }
 
 void* Buffer::hostPointer() const {

@@ -1,6 +1,8 @@
 // A range of memory, and whatever keeps it valid.
 #pragma once
 
+#include <optional>
+
 #include "core/queue.h"
 
 namespace pka {
@@ -33,12 +35,21 @@ class Buffer : public Object {
   // Device memory that lives as long as `owner`, whose release must wait for the device's work.
   static Handle wrap(Device& device, void* pointer, std::size_t bytes, std::shared_ptr<void> owner);
 
-  // The live buffer that holds the address, if any.
+  // The live buffer that holds the address, if any. Registered memory is found by either of its addresses.
   static Ref<Buffer> holding(const Device& device, const void* address);
+  // Likewise among all devices' host memory that is confined to its context.
+  static Ref<Buffer> confinedHolding(const void* address);
 
   [[nodiscard]] Device& device() const final { return *device_; }
   [[nodiscard]] const Storage& storage() const { return storage_; }
   [[nodiscard]] void* hostPointer() const;
+  // The address for kernels on `user`. A GPU may know registered memory by another address than a CPU does.
+  [[nodiscard]] std::byte* pointerFor(const Device& user) const {
+    return storage_.hostPointer != nullptr && user.has(PKA_FEATURE_HOST_ADDRESSES) ? storage_.hostPointer
+                                                                                   : storage_.pointer;
+  }
+  // Empty if the address is outside the buffer.
+  [[nodiscard]] std::optional<std::size_t> offsetOf(const void* address) const;
   [[nodiscard]] std::int64_t attribute(std::uint32_t key) const;
   [[nodiscard]] bool kernelAccessible() const { return device_->kernelsReach(storage_.memory); }
   [[nodiscard]] bool isHostMemory() const {

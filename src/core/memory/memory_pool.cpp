@@ -14,11 +14,6 @@ constexpr std::align_val_t kHostAlignment{256};
 constexpr std::size_t kSmallestClass = 256;
 constexpr std::size_t kNewestToTry = 4;
 
-// Host memory is within any device's reach.
-timelines::Reach reachOf(const Block& block) {
-  return block.allocation.memory() == PKA_MEMORY_DEVICE ? timelines::Reach::OwnDevice : timelines::Reach::AllDevices;
-}
-
 }  // namespace
 
 Allocation::Allocation(Device& device, std::uint32_t memory, std::size_t bytes)
@@ -40,7 +35,10 @@ Allocation::~Allocation() {
 }
 
 Block::Block(Device& device, std::uint32_t memory, std::size_t bytes)
-    : allocation(device, memory, bytes), entry(device.pointers(), allocation.pointer(), bytes) {
+    : allocation(device, memory, bytes), entry_(device.pointers(), allocation.pointer(), bytes) {
+  if (device.confinesHostMemory() && (memory == PKA_MEMORY_PINNED || memory == PKA_MEMORY_MANAGED)) {
+    confinedEntry_.emplace(confinedHostMemory(), allocation.pointer(), bytes);
+  }
   if (memory == PKA_MEMORY_DEVICE) device.pool().deviceBytes_ += bytes;
 }
 
@@ -88,7 +86,7 @@ std::unique_ptr<Block> MemoryPool::takeKnownFree(const SizeClass& sizeClass, con
   return nullptr;
 }
 
-std::unique_ptr<Block> MemoryPool::takeOldestIfFinished(const SizeClass& sizeClass) {
+std::unique_ptr<Block> MemoryPool::takeOldestIfFinished(const SizeClass& sizeClass, const Timeline* queue) {
   PendingWork users;
   {
     const std::lock_guard lock(lock_);
@@ -96,10 +94,10 @@ std::unique_ptr<Block> MemoryPool::takeOldestIfFinished(const SizeClass& sizeCla
     if (found == bins_.end() || found->second.blocks.empty()) return nullptr;
     users = found->second.blocks.front()->users;
   }
-  if (!users.poll()) return nullptr;
+  if (!users.poll() && !users.precedes(queue)) return nullptr;
   const std::lock_guard lock(lock_);
   Bin& bin = bins_[sizeClass];
-  return !bin.blocks.empty() && bin.blocks.front()->users.precedes(nullptr) ? removeAt(bin, 0) : nullptr;
+  return !bin.blocks.empty() && bin.blocks.front()->users.precedes(queue) ? removeAt(bin, 0) : nullptr;
 }
 
 std::unique_ptr<Block> MemoryPool::takeStalest() {
@@ -114,10 +112,12 @@ std::unique_ptr<Block> MemoryPool::takeStalest() {
 std::unique_ptr<Block> MemoryPool::take(std::uint32_t memory, std::size_t bytes,
                                         const std::shared_ptr<Timeline>& queue) {
   const SizeClass sizeClass{memory, roundUp(bytes)};
+  const timelines::Moment now = queue ? timelines::now(*queue) : 0;
   std::unique_ptr<Block> block = takeKnownFree(sizeClass, queue.get());
-  if (!block) block = takeOldestIfFinished(sizeClass);
+  if (!block) block = takeOldestIfFinished(sizeClass, queue.get());
   if (!block) block = allocate(memory, sizeClass.second, bytes);
   if (block->orderedOn_ != queue) block->orderedOn_ = queue;
+  block->takenAt_ = now;
   return block;
 }
 
@@ -162,11 +162,10 @@ void MemoryPool::give(std::unique_ptr<Block> block) noexcept {
   attempt("caching a buffer", [&] {
     const std::size_t bytes = block->allocation.bytes();
     if (bytes > cacheLimit() || bytes != roundUp(bytes) || device_.lost()) return;
-    if (block->orderedOn_ && !block->orderedOn_->closed()) {
-      block->users.replaceWith(block->orderedOn_);
+    if (block->orderedOn_) {
+      timelines::snapshotSince(block->users, block->orderedOn_, block->takenAt_, reachOf(block->allocation.memory()));
     } else {
-      block->users.clear();
-      timelines::snapshot(block->users, device_, reachOf(*block));
+      timelines::snapshot(block->users, device_, reachOf(block->allocation.memory()));
     }
     while (!tryToCache(block)) {
       std::unique_ptr<Block> evicted = takeStalest();
@@ -180,7 +179,7 @@ void MemoryPool::give(std::unique_ptr<Block> block) noexcept {
 void MemoryPool::retire(std::unique_ptr<Block> block) noexcept {
   block->retired_ = true;
   retiredBytes_ += block->allocation.bytes();
-  const timelines::Reach reach = reachOf(*block);
+  const timelines::Reach reach = reachOf(block->allocation.memory());
   reclaimer::retire(std::move(block), reach);
 }
 

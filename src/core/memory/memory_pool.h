@@ -12,6 +12,11 @@
 
 namespace pka {
 
+// `memory` is one of PKA_MEMORY_*. Host memory is within any device's reach.
+inline timelines::Reach reachOf(std::uint32_t memory) {
+  return memory == PKA_MEMORY_DEVICE ? timelines::Reach::OwnDevice : timelines::Reach::AllDevices;
+}
+
 // One allocation. PKA_MEMORY_PAGEABLE stands in where the driver cannot pin.
 class Allocation {
  public:
@@ -38,13 +43,20 @@ class Block final : public Resource {
   ~Block() override;
 
   [[nodiscard]] Device& device() const override { return allocation.device(); }
+  // Which buffer its addresses lead back to, or 0.
+  void setOwner(Handle buffer) const {
+    entry_.setOwner(buffer);
+    if (confinedEntry_) confinedEntry_->setOwner(buffer);
+  }
 
   Allocation allocation;
-  PointerRegistry::Entry entry;
 
  private:
   friend class MemoryPool;
+  PointerRegistry::Entry entry_;
+  std::optional<PointerRegistry::Entry> confinedEntry_;
   std::shared_ptr<Timeline> orderedOn_;
+  timelines::Moment takenAt_ = 0;  // if it is ordered on a queue
   bool retired_ = false;
 };
 
@@ -52,8 +64,8 @@ class MemoryPool {
  public:
   explicit MemoryPool(Device& device) : device_(device) {}
 
-  // With a queue, the block may still be in use by that queue's earlier work, and when it is given back no other queue
-  // is waited for.
+  // With a queue, the block may still be in use by that queue's earlier work. When it is given back, another queue is
+  // waited for only if it has got work in between.
   std::unique_ptr<Block> take(std::uint32_t memory, std::size_t bytes, const std::shared_ptr<Timeline>& queue);
   void give(std::unique_ptr<Block> block) noexcept;
 
@@ -76,7 +88,7 @@ class MemoryPool {
   [[nodiscard]] std::size_t roundUp(std::size_t bytes) const;
   std::unique_ptr<Block> removeAt(Bin& bin, std::size_t position);
   std::unique_ptr<Block> takeKnownFree(const SizeClass& sizeClass, const Timeline* queue);
-  std::unique_ptr<Block> takeOldestIfFinished(const SizeClass& sizeClass);
+  std::unique_ptr<Block> takeOldestIfFinished(const SizeClass& sizeClass, const Timeline* queue);
   std::unique_ptr<Block> takeStalest();
   std::unique_ptr<Block> allocate(std::uint32_t memory, std::size_t rounded, std::size_t exact);
   bool tryToCache(std::unique_ptr<Block>& block);

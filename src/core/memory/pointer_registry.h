@@ -41,4 +41,7 @@ class PointerRegistry {
   std::size_t longest_ = 0;
 };
 
+// The pinned and managed memory of all devices that confine it to their own context.
+PointerRegistry& confinedHostMemory();
+
 }  // namespace pka

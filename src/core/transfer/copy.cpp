@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/host_function.h"
 #include "core/service.h"
 #include "core/sized_struct.h"
 #include "core/transfer/submit.h"
@@ -20,38 +21,32 @@ bool shareAddressSpace(const Endpoint& a, const Endpoint& b, Device& user) {
 }
 
 // Each side's own device moves its half, through host memory, a piece at a time.
-void relay(const CopyCommand& copy, Device& user) {
-  Extent piece = copy.extent;
+void relay(Device& dstOwner, const pkaPluginRegion_t& dst, Device& srcOwner, const pkaPluginRegion_t& src,
+           const Extent& whole) {
+  Extent piece = whole;
   std::uint64_t room = kRelayBytes;
   for (std::uint64_t& length : piece) {
     length = std::clamp<std::uint64_t>(room, 1, length);
     room /= length;
   }
   const auto bounce = std::make_unique_for_overwrite<std::byte[]>(volume(piece));
-  const Extent& whole = copy.extent;
   for (std::uint64_t z = 0; z < whole[2]; z += piece[2]) {
     for (std::uint64_t y = 0; y < whole[1]; y += piece[1]) {
       for (std::uint64_t x = 0; x < whole[0]; x += piece[0]) {
         const Extent part{std::min(piece[0], whole[0] - x), std::min(piece[1], whole[1] - y),
                           std::min(piece[2], whole[2] - z)};
         const pkaPluginRegion_t host = denseRegion(bounce.get(), PKA_MEMORY_PAGEABLE, part);
-        copyNow(copy.src.owner(user), host, advanced(copy.src.region, x, y, z), part);
-        copyNow(copy.dst.owner(user), advanced(copy.dst.region, x, y, z), host, part);
+        copyNow(srcOwner, host, advanced(src, x, y, z), part);
+        copyNow(dstOwner, advanced(dst, x, y, z), host, part);
       }
     }
   }
 }
 
-void copyThroughHost(const CopyCommand& copy, Queue& queue) {
-  Submission submission(queue);
-  submission.refuseAnyCapture("a copy that goes through the host");
-  if (!isEmpty(copy.extent)) {
-    submission.traced({trace::Category::Copy, "copy", volume(copy.extent)}, [&] {
-      submission.timeline().synchronize();
-      relay(copy, queue.device());
-    });
-  }
-  submission.finish(true);
+// The relay as a step that holds no buffer, since the queue's ticket already keeps their memory.
+std::function<void()> relayStep(const CopyCommand& copy, Device& user) {
+  return [&dstOwner = copy.dst.owner(user), dst = copy.dst.region, &srcOwner = copy.src.owner(user),
+          src = copy.src.region, extent = copy.extent] { relay(dstOwner, dst, srcOwner, src, extent); };
 }
 
 bool tryOneNativeCopy(Sink& sink, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const Extent& extent) {
@@ -78,6 +73,7 @@ void copyNow(Device& device, const pkaPluginRegion_t& dst, const pkaPluginRegion
 }
 
 void CopyCommand::enqueue(Sink& sink) const {
+  if (crossesContexts(sink.device)) fail(PKA_ERROR_NOT_SUPPORTED, "the driver cannot copy another context's memory");
   const auto bothAre = [&](std::uint32_t memory) {
     return dst.region.memory == memory && src.region.memory == memory && &dst.buffer->device() == &sink.device &&
            &src.buffer->device() == &sink.device;
@@ -98,6 +94,7 @@ void CopyCommand::submit(Submission& submission) const {
   Device& device = submission.device();
   const bool mayBeReadEarly = !device.kernelsReach(src.region.memory) && !submission.capturedByOthers();
   submission.traced({trace::Category::Copy, "copy", volume(extent)}, [&] {
+    if (crossesContexts(device)) return enqueueHostStep(submission, relayStep(*this, device));
     if (mayBeReadEarly && device.api().queueHostCall == nullptr) {
       return enqueueHostStep(submission, [&device, to = dst.region, from = src.region, size = extent] {
         copyNow(device, to, from, size);
@@ -107,6 +104,18 @@ void CopyCommand::submit(Submission& submission) const {
     Sink sink = submission.sink();
     enqueue(sink);
   });
+}
+
+void copyThroughHost(const CopyCommand& copy, Queue& queue) {
+  Submission submission(queue);
+  submission.refuseAnyCapture("a copy that goes through the host");
+  if (!isEmpty(copy.extent)) {
+    submission.traced({trace::Category::Copy, "copy", volume(copy.extent)}, [&] {
+      submission.timeline().synchronize();
+      relayStep(copy, queue.device())();
+    });
+  }
+  submission.finish(true);
 }
 
 void copyBox(const pkaCopyDesc_t& desc, Queue& queue) {
@@ -121,7 +130,11 @@ void copyBox(const pkaCopyDesc_t& desc, Queue& queue) {
       fail(PKA_ERROR_INVALID_VALUE, "the source and the destination of the copy overlap; go through a third buffer");
     }
   }
-  if (!copy.dst.isAddressableBy(device) || !copy.src.isAddressableBy(device)) return copyThroughHost(copy, queue);
+  const bool hasHostSteps = device.api().queueHostCall == nullptr;
+  if (!copy.dst.isAddressableBy(device) || !copy.src.isAddressableBy(device) ||
+      (copy.crossesContexts(device) && !hasHostSteps)) {
+    return copyThroughHost(copy, queue);
+  }
   copy.dst.readdress(device);
   copy.src.readdress(device);
   submitTransfer(std::move(copy), desc.flags, "a blocking copy", queue);

@@ -5,18 +5,23 @@
 
 namespace pka {
 
-// A checked copy that one device can do. It keeps its buffers alive.
+// A checked copy. It keeps its buffers alive.
 struct CopyCommand {
   Endpoint dst;
   Endpoint src;
   Extent extent;
 
+  [[nodiscard]] bool crossesContexts(const Device& user) const {
+    return dst.isConfinedElsewhere(user) || src.isConfinedElsewhere(user);
+  }
   void enqueue(Sink& sink) const;
   // Like `enqueue`, but traced, and in queue order even where the driver would not keep it.
   void submit(Submission& submission) const;
 };
 
 void copyBox(const pkaCopyDesc_t& desc, Queue& queue);
+// For sides that the queue's device cannot both reach. It waits for the queue, and returns when it is done.
+void copyThroughHost(const CopyCommand& copy, Queue& queue);
 
 // Uses the plugin's copy, on the whole box or on its parts.
 void copyNatively(Sink& sink, pkaPluginRegion_t dst, pkaPluginRegion_t src, Extent extent);

@@ -37,10 +37,16 @@ bool Endpoint::isAddressableBy(Device& user) const {
   return &owner(user) == &user || user.isSiblingOf(owner(user)) || buffer->isHostMemory();
 }
 
+bool Endpoint::isConfinedElsewhere(const Device& user) const {
+  if (!buffer || &buffer->device() == &user || &buffer->device().backend() != &user.backend()) return false;
+  return user.confinesHostMemory() && buffer->device().confinesHostMemory() &&
+         (region.memory == PKA_MEMORY_PINNED || region.memory == PKA_MEMORY_MANAGED);
+}
+
 void Endpoint::readdress(Device& user) {
   if (&owner(user) == &user) return;
   buffer->device().markShared();
-  if (user.isSiblingOf(buffer->device())) return;
+  if (user.isSiblingOf(buffer->device()) || isConfinedElsewhere(user)) return;
   const Storage& storage = buffer->storage();
   if (storage.hostPointer != nullptr) {
     region.pointer = storage.hostPointer + (static_cast<std::byte*>(region.pointer) - storage.pointer);
@@ -66,9 +72,14 @@ Endpoint resolve(const pkaRegion_t& region, const Extent& extent, const Device& 
     endpoint.region.pointer = reinterpret_cast<void*>(address + offset);
     endpoint.region.memory = PKA_MEMORY_UNKNOWN;
     Ref<Buffer> known = Buffer::holding(device, region.pointer);
+    if (!known && device.confinesHostMemory()) known = Buffer::confinedHolding(region.pointer);
     if (!known) return endpoint;
-    offset += address - reinterpret_cast<std::uintptr_t>(known->storage().pointer);
-    if (!known->ownsAllocation() && offset + span > known->storage().bytes) return endpoint;
+    const Storage& storage = known->storage();
+    const std::size_t start = known->offsetOf(region.pointer).value_or(0);
+    offset += start;
+    // More of the owner's memory may follow, but not after an address that the driver made up for it.
+    const bool isAlias = storage.hostPointer != nullptr && storage.hostPointer + start != region.pointer;
+    if (!known->ownsAllocation() && !isAlias && offset + span > storage.bytes) return endpoint;
     endpoint.buffer = std::move(known);
   }
   endpoint.buffer->checkRange(offset, span, what);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/host_function.h"
 #include "core/sized_struct.h"
 #include "core/transfer/copy.h"
 #include "core/transfer/submit.h"
@@ -117,7 +118,7 @@ void fillBox(const pkaFillDesc_t& desc, Queue& queue) {
   }
   if (fill.dst.buffer && &fill.dst.buffer->device() != &device) {
     fill.dst.buffer->admitKernelsOf(device, "the destination of the fill");
-    if (&fill.dst.buffer->device().backend() != &device.backend()) fill.dst.region.memory = PKA_MEMORY_PAGEABLE;
+    if (&fill.dst.buffer->device().backend() != &device.backend()) fill.dst.readdress(device);
   }
   pkaPluginRegion_t twin = fill.dst.region;
   if (!isEmpty(extent)) simplify(fill.extent, fill.dst.region, twin);

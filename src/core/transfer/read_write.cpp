@@ -15,17 +15,31 @@ Endpoint checkedRange(Buffer& buffer, std::size_t offset, const void* host, std:
   const Extent row{bytes, 1, 1};
   Endpoint endpoint{denseRegion(buffer.storage().pointer + offset, buffer.storage().memory, row), Ref(buffer)};
   endpoint.readdress(user);
+  const Storage& storage = buffer.storage();
+  const std::byte* onHost = (storage.hostPointer != nullptr ? storage.hostPointer : storage.pointer) + offset;
   if (bytes != 0 && buffer.isHostMemory() &&
-      overlap(endpoint.region, denseRegion(host, PKA_MEMORY_UNKNOWN, row), row)) {
+      overlap(denseRegion(onHost, storage.memory, row), denseRegion(host, PKA_MEMORY_UNKNOWN, row), row)) {
     fail(PKA_ERROR_INVALID_VALUE, "the host memory of ", what, " overlaps the buffer's range");
   }
   return endpoint;
 }
 
+Endpoint callersMemory(const void* host, std::size_t bytes, const Device& user) {
+  Endpoint endpoint{denseRegion(host, PKA_MEMORY_PAGEABLE, {bytes, 1, 1})};
+  if (user.confinesHostMemory()) endpoint.buffer = Buffer::confinedHolding(host);
+  if (endpoint.buffer) endpoint.region.memory = endpoint.buffer->storage().memory;
+  return endpoint;
+}
+
 // `tryStaging` returns whether it has done the transfer. If not, the driver does it, and the call waits.
 template <typename TryStaging>
-void transfer(const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const trace::Activity& activity,
-              const char* action, Queue& queue, const TryStaging& tryStaging) {
+void transfer(const Endpoint& to, const Endpoint& from, const trace::Activity& activity, const char* action,
+              Queue& queue, const TryStaging& tryStaging) {
+  if (to.isConfinedElsewhere(queue.device()) || from.isConfinedElsewhere(queue.device())) {
+    return copyThroughHost({to, from, {activity.bytes, 1, 1}}, queue);
+  }
+  const pkaPluginRegion_t& dst = to.region;
+  const pkaPluginRegion_t& src = from.region;
   Submission submission(queue);
   submission.refuseAnyCapture(action);
   if (activity.bytes == 0) return submission.finish();
@@ -42,7 +56,7 @@ void transfer(const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const 
 
 void writeBuffer(Buffer& dst, std::size_t offset, const void* src, std::size_t bytes, Queue& queue) {
   const Endpoint to = checkedRange(dst, offset, src, bytes, queue.device(), "the write");
-  transfer(to.region, denseRegion(src, PKA_MEMORY_PAGEABLE, {bytes, 1, 1}), {trace::Category::Copy, "write", bytes},
+  transfer(to, callersMemory(src, bytes, queue.device()), {trace::Category::Copy, "write", bytes},
            "pkaBufferWrite (unlike pkaBufferCopy from a pinned buffer)", queue, [&](Submission& submission) {
              return queue.device().staging().tryWrite(submission, to.region, src, bytes);
            });
@@ -50,7 +64,7 @@ void writeBuffer(Buffer& dst, std::size_t offset, const void* src, std::size_t b
 
 void readBuffer(void* dst, Buffer& src, std::size_t offset, std::size_t bytes, Queue& queue) {
   const Endpoint from = checkedRange(src, offset, dst, bytes, queue.device(), "the read");
-  transfer(denseRegion(dst, PKA_MEMORY_PAGEABLE, {bytes, 1, 1}), from.region, {trace::Category::Copy, "read", bytes},
+  transfer(callersMemory(dst, bytes, queue.device()), from, {trace::Category::Copy, "read", bytes},
            "pkaBufferRead (unlike pkaBufferCopy to a pinned buffer)", queue, [&](Submission& submission) {
              return queue.device().staging().tryRead(submission, dst, from.region, bytes);
            });

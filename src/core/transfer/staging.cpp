@@ -206,7 +206,7 @@ bool Staging::tryRead(Submission& submission, void* dst, const pkaPluginRegion_t
         sink, static_cast<std::byte*>(dst), static_cast<std::byte*>(src.pointer), bytes, kMostReaders, kChunkBytes};
     run(transfer, &Transfer::read);
   }
-  submission.timeline().noteCaughtUp();
+  submission.noteCaughtUp();
   return true;
 }
 

@@ -1,21 +1,32 @@
 // How a checked copy or fill reaches its queue, or that queue's capture.
 #pragma once
 
-#include "core/recording.h"
+#include "core/queue.h"
+#include "core/transfer/box.h"
 
 namespace pka {
 
-// `Transfer` is a CopyCommand or a FillCommand, `flags` are PKA_TRANSFER_*, and `ifBlocking` names it in a refusal.
+// `Transfer` is a CopyCommand or a FillCommand.
+template <typename Transfer>
+class CapturedTransfer final : public Command {
+ public:
+  explicit CapturedTransfer(Transfer transfer) : Command(Type::Transfer), transfer_(std::move(transfer)) {}
+  void replay(Submission& submission) const override { transfer_.submit(submission); }
+  void record(Sink& recorder) const override { transfer_.enqueue(recorder); }
+
+ private:
+  Transfer transfer_;
+};
+
+// `flags` are PKA_TRANSFER_*, and `ifBlocking` names it in a refusal.
 template <typename Transfer>
 void submitTransfer(Transfer transfer, std::uint32_t flags, const char* ifBlocking, Queue& queue) {
   const bool blocks = (flags & PKA_TRANSFER_BLOCKING) != 0;
   Submission submission(queue);
   if (blocks) submission.refuseAnyCapture(ifBlocking);
   if (isEmpty(transfer.extent)) return submission.finish(blocks);
-  if (Recording* recording = submission.recording()) {
-    recording->commands.emplace_back(std::move(transfer));
-    return;
-  }
+  if (submission.capturing())
+    return submission.capture(CommandList::of<CapturedTransfer<Transfer>>(std::move(transfer)));
   submission.enqueueAndFinish(blocks, [&] { transfer.submit(submission); });
 }
 

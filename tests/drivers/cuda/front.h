@@ -26,7 +26,7 @@ CUresult call(const char* name, const Body& body, CallKind kind = CallKind::Ordi
   }));
 }
 
-inline void* pointerTo(CUdeviceptr address) { return reinterpret_cast<void*>(address); }
+inline void* pointerTo(CUdeviceptr address) { return withoutAlias(reinterpret_cast<void*>(address)); }
 inline CUdeviceptr addressOf(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
 
 }  // namespace pka::stand_in

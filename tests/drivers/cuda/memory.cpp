@@ -59,7 +59,10 @@ CUresult cuMemHostUnregister(void* pointer) {
 }
 
 CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* pointer, unsigned flags) {
-  return call(__func__, [&] { current(), require(flags == 0), *address = addressOf(mappedAddress(pointer)); });
+  // Posing as CUDA 12, it is also a system that cannot use the host's address for registered memory.
+  return call(__func__, [&] {
+    current(), require(flags == 0), *address = addressOf(mappedAddress(pointer, driverVersion() < 13000));
+  });
 }
 
 CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream) {

@@ -72,14 +72,16 @@ const host::Kernel& hostKernelOf(const Function& function) {
 }
 
 // Notes the memory that the arguments point to as used. Returns false if the device cannot reach some of it.
-bool usePointers(Command& command, const Context& context, const image::Kernel& kernel, const Arguments& arguments) {
+bool usePointers(Command& command, const Context& context, const image::Kernel& kernel, Arguments& arguments) {
   bool reachable = true;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     if (kernel.params[index].kind != image::ParamKind::Pointer) continue;
     const void* pointer = nullptr;
     std::memcpy(&pointer, arguments[index].data(), sizeof pointer);
+    pointer = withoutAlias(pointer);
     const std::shared_ptr<Allocation> memory = findAllocation(pointer);
     if (memory == nullptr) continue;
+    std::memcpy(arguments[index].data(), &pointer, sizeof pointer);
     command.uses.push_back(memory);
     const int owner = memory->context->device;
     if (memory->isOnDevice() && owner != context.device && !context.peers.contains(owner)) reachable = false;

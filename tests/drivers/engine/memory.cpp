@@ -8,6 +8,7 @@ namespace pka::stand_in {
 namespace {
 
 constexpr std::size_t kDefaultLimit = std::size_t{2} << 30U;
+constexpr std::uintptr_t kAliasBit = std::uintptr_t{1} << 55U;
 
 struct Memory {
   std::map<const std::byte*, std::shared_ptr<Allocation>, std::greater<>> allocations;
@@ -117,10 +118,15 @@ void unregisterHostMemory(Context& context, void* pointer) {
   context.requireAlive();
 }
 
-void* mappedAddress(void* hostPointer) {
+void* mappedAddress(void* hostPointer, bool aliased) {
   const std::shared_ptr<Allocation> allocation = findAllocation(hostPointer);
   require(allocation != nullptr && !allocation->isOnDevice());
-  return hostPointer;
+  if (!aliased || allocation->kind != MemoryKind::Registered) return hostPointer;
+  return reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(hostPointer) | kAliasBit);
+}
+
+void* withoutAlias(const void* pointer) {
+  return reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(pointer) & ~kAliasBit);
 }
 
 Command copyCommand(const pkaPluginCopy_t& copy) {

@@ -29,7 +29,10 @@ void* allocate(Context& context, MemoryKind kind, std::size_t bytes);
 void release(Context& context, void* pointer, bool pinned);
 void registerHostMemory(Context& context, void* pointer, std::size_t bytes);
 void unregisterHostMemory(Context& context, void* pointer);
-void* mappedAddress(void* hostPointer);
+// With `aliased`, registered memory gets an address of the device's own, which crashes a CPU that uses it.
+void* mappedAddress(void* hostPointer, bool aliased = false);
+// Where the memory at a device's address really is.
+void* withoutAlias(const void* pointer);
 
 // For memory that the stand-in did not allocate.
 void track(const Context& context, MemoryKind kind, void* start, std::size_t bytes);

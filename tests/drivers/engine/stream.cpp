@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <utility>
 
 #include "drivers/engine/memory.h"
@@ -57,6 +58,14 @@ std::vector<Marker> implicitPredecessors(const Stream& stream) {
   return markers;
 }
 
+// With CUDA_DEVICE_MAX_CONNECTIONS=1 all streams go through one hardware queue, and a wait on memory stops it. This is
+// the latest such wait.
+Marker* waitInSharedQueue(const Context& context) {
+  static const char* const connections = std::getenv("CUDA_DEVICE_MAX_CONNECTIONS");
+  if (connections == nullptr || connections != std::string_view("1")) return nullptr;
+  return &forever<std::map<const Context*, Marker>>()[&context];
+}
+
 int currentFault(const Context& context) {
   const std::lock_guard lock(engineMutex());
   return context.fault;
@@ -81,6 +90,7 @@ void Stream::push(Step step) {
   refuseImplicitDependency(*this);
   changed.wait(engineMutex(), [&] { return steps.size() < kQueueDepth; });
   for (Marker& marker : implicitPredecessors(*this)) step.after.push_back(std::move(marker));
+  if (const Marker* wait = waitInSharedQueue(*context)) step.after.push_back(*wait);
   for (const auto& resource : step.command.uses) ++resource->queuedUses;
   steps.push_back(std::move(step));
   ++submitted;
@@ -163,6 +173,7 @@ void waitForValue(Stream& stream, const void* word, std::uint32_t least) {
     }
   };
   stream.submit({run, {memory}});
+  if (Marker* wait = waitInSharedQueue(*stream.context)) *wait = stream.end();
 }
 
 }  // namespace pka::stand_in

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 
 #include <cstdlib>
+#include <deque>
 
 #include "other_library.h"
 #include "support/files.h"
@@ -23,6 +24,29 @@ TEST_CASE_FIXTURE(Digits, "a launch is one driver call, and switches the context
   CHECK_EQ(launches() - launchesBefore, 5);
   CHECK_EQ(switches() - switchesBefore, text(PKA_DEVICE_DRIVER_VERSION) == "12.0" ? 10 : 0);
   CHECK_EQ(read(), 12345);
+}
+
+TEST_CASE_FIXTURE(Digits, "a graph has one executable for each queue that runs it at once, up to a limit") {
+  SKIP_UNLESS(isCuda() && standIn() != nullptr, "it needs a CUDA driver that counts its calls");
+  const auto built = [before = standIn()->callCount("cuGraphInstantiateWithFlags")] {
+    return standIn()->callCount("cuGraphInstantiateWithFlags") - before;
+  };
+  const Graph graph = capture(queue, [&] {
+    for (int step = 0; step < 2; ++step) REQUIRE_OK(launch(basicKernel("noArguments"), kOneThread, {}, queue));
+  });
+  std::vector<Queue> queues(12);
+  for (Queue& each : queues) {
+    each = makeQueue();
+    REQUIRE_OK(pkaGraphSubmit(graph, each));
+    REQUIRE_OK(pkaQueueSynchronize(each));
+  }
+  CHECK_EQ(built(), 1);
+  std::deque<Gate> gates;
+  for (const Queue& each : queues) {
+    gates.emplace_back(each);
+    for (int again = 0; again < 2; ++again) REQUIRE_OK(pkaGraphSubmit(graph, each));
+  }
+  CHECK_EQ(built(), 8);
 }
 
 TEST_CASE("events are recycled without their last record") {

@@ -1,6 +1,8 @@
 // Host functions, which the plugins run beside the driver's one callback thread.
+#include <algorithm>
 #include <array>
 #include <numeric>
+#include <thread>
 
 #include "other_library.h"
 
@@ -16,7 +18,7 @@ bool holdsStreams() { return text(PKA_DEVICE_DRIVER_VERSION) != "5.2"; }
 
 TEST_SUITE_BEGIN("host calls");
 
-TEST_CASE("a host function that blocks does not hold up another queue's") {
+TEST_CASE("a host function that blocks does not keep another queue's from having a thread") {
   SKIP_UNLESS(holdsStreams(), "before ROCm 5.6, host functions share one thread");
   const Queue blocked = makeQueue(), other = makeQueue();
   const Gate gate(blocked);
@@ -25,6 +27,37 @@ TEST_CASE("a host function that blocks does not hold up another queue's") {
   CHECK_OK(pkaQueueSynchronize(other));
   CHECK_EQ(calls.count.load(), 1);
   CHECK_RESULT(pkaQueueQuery(blocked), PKA_NOT_READY);
+}
+
+// Streams share a few hardware queues, so later work on any of them may be held up too. Nothing else may go wrong.
+TEST_CASE_FIXTURE(Digits, "among many queues, a host function can wait for earlier work, and only delays later work") {
+  SKIP_UNLESS(holdsStreams(), "before ROCm 5.6, host functions share one thread");
+  std::vector<Digits> others(64);
+  const Queue onTheHost = makeQueue(0, findDevice("host"));
+  const Event event = makeEvent(), hostEvent = makeEvent(0, findDevice("host"));
+  Calls earlier;
+  for (const Digits& other : others) {
+    other.append(1);
+    earlier.enqueue(other.queue);
+  }
+  // pka's own waits between backends are host functions too.
+  REQUIRE_OK(pkaEventRecord(event, others.back().queue));
+  REQUIRE_OK(pkaQueueWaitEvent(onTheHost, event));
+  stall(onTheHost);
+  REQUIRE_OK(pkaEventRecord(hostEvent, onTheHost));
+  REQUIRE_OK(pkaQueueWaitEvent(queue, hostEvent));
+  onHost(queue, [&](pkaResult_t) { CHECK(eventually([&] { return earlier.count == std::ssize(others); })); });
+  REQUIRE_OK(pkaQueueSynchronize(queue));
+
+  Gate gate(queue);
+  append(3);
+  for (const Digits& other : others) other.append(2);
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  const auto isHeld = [](const Digits& other) { return pkaQueueQuery(other.queue) == PKA_NOT_READY; };
+  MESSAGE(std::ranges::count_if(others, isHeld), " of ", others.size(), " other queues were held up");
+  gate.open();
+  for (const Digits& other : others) CHECK_EQ(other.read(), 12);
+  CHECK_EQ(read(), 3);
 }
 
 TEST_CASE("more host functions can be pending than one page has latches") {

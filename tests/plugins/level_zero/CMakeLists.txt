@@ -49,6 +49,7 @@ set(on_old DEVICE level_zero ENVIRONMENT ${environment} STAND_IN_LEVEL_ZERO=old
            "ZE_ENABLE_ALT_DRIVERS=$<TARGET_FILE:pka_level_zero_stand_in>")
 pka_add_device_test(reliability.level_zero_old ${on_old} LABELS sanitize
   COMMAND pka_reliability --test-suite=threads,lifetimes)
+pka_add_device_test(growth.level_zero_old ${on_old} COMMAND pka_reliability --test-suite=growth)
 pka_add_device_test(faults.level_zero_old ${on_old} LABELS slow
   COMMAND pka_faults "--test-case=each driver call of a whole workload fails*")
 # The validation layer is the first thing to go at exit.

@@ -1,6 +1,7 @@
 // Host calls. Both drivers run every stream's callbacks on one thread, so a call that blocks there would hold up other
 // queues, or deadlock with them. The callback therefore only hands the call to a thread of its queue's, and the stream
 // then waits at a latch: a word of pinned memory, which that thread sets when the call returns.
+// Streams share hardware queues, so that wait may still delay later work on other streams; no driver call avoids it.
 #pragma once
 
 #include <atomic>
