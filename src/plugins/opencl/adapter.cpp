@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "plugins/common/boundary.h"
+#include "plugins/opencl/pocl_linker.h"
 
 namespace pka::opencl {
 namespace {
@@ -68,6 +69,11 @@ Adapter::Adapter(cl_platform_id owner, cl_device_id id)
   readLimits();
   chooseMemoryModel();
   chooseFormats();
+  if (isPocl && info.type == PKA_DEVICE_TYPE_CPU && info.formats != 0 && info.unusableReason == nullptr &&
+      poclLacksLinker(platform, text(CL_DRIVER_VERSION), text(CL_DEVICE_VERSION))) {
+    info.unusableReason =
+        "PoCL links each kernel with the program ld, and none is on PATH; install binutils, or use the host backend";
+  }
   offer(PKA_FEATURE_QUEUE_PRIORITIES, hasExtension("cl_khr_priority_hints"));
   if (version >= 21 && get<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS) != 0) {
     getKernelSubGroupInfo = api.clGetKernelSubGroupInfo;

@@ -53,6 +53,7 @@ namespace pka::opencl {
   X(clRetainEvent)                            \
   X(clSVMAlloc)                               \
   X(clSVMFree)                                \
+  X(clSetEventCallback)                       \
   X(clSetKernelArg)                           \
   X(clSetKernelArgSVMPointer)                 \
   X(clSetKernelExecInfo)                      \
@@ -128,7 +129,12 @@ Value query(Getter* getter, Keys... keys) {
   return getter(keys..., sizeof(Value), &value, nullptr) == CL_SUCCESS ? value : Value{};
 }
 
-// Likewise for a vector or string of any length; empty if the driver does not give it.
+// Whether a command has finished or failed.
+inline bool isOver(cl_event command) {
+  return query<cl_int>(api.clGetEventInfo, command, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
+}
+
+// Like `query`, for a vector or string of any length; empty if the driver does not give it.
 template <typename List, typename Getter, typename... Keys>
 List queryList(Getter* getter, Keys... keys) {
   constexpr std::size_t kItemBytes = sizeof(typename List::value_type);  // NOLINT(bugprone-sizeof-expression)

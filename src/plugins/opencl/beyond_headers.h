@@ -13,6 +13,9 @@ inline constexpr cl_device_info kDevicePciDomainNv = 0x400A;
 // What NVIDIA's waits and flushes return once a kernel has faulted.
 inline constexpr cl_int kKernelFaultNv = -9999;
 
+// The status of a command that PoCL could not run.
+inline constexpr cl_int kCommandFailedPocl = -1;
+
 // clGetDeviceGlobalVariablePointerINTEL. No extension string announces it; SYCL's runtime also asks for it by name.
 using GetVariablePointerIntel = cl_int(cl_device_id, cl_program, const char* name, size_t* bytes, void** pointer);
 

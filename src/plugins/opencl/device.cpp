@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "plugins/common/boundary.h"
+#include "plugins/opencl/pocl_compiles.h"
 
 namespace pka::opencl {
 namespace {
@@ -42,6 +43,7 @@ Device::Device(const Adapter& adapter, void* nativeContext)
                                         : makeContext(adapter)),
       memory_(makeMemory(adapter, context())) {
   if (nativeContext != nullptr) memory_->noteSharedContext();
+  if (adapter.isPocl) awaitPoclCompilesAtExit();
 }
 
 }  // namespace pka::opencl

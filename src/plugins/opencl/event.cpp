@@ -23,6 +23,11 @@ void waitUntilFinished(cl_event event, pkaResult_t failure) {
   const cl_int waited = api.clWaitForEvents(1, &event);
   if (waited == CL_OUT_OF_HOST_MEMORY) failCall(waited, "clWaitForEvents");
   const cl_int own = query<cl_int>(api.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  if (own == kCommandFailedPocl) {
+    fail(failure,
+         "an OpenCL command ended with status -1, which PoCL gives if it cannot compile or link a kernel "
+         "(POCL_DEBUG=err shows why; linking needs ld and the C library's development files)");
+  }
   if (own < 0 || waited != CL_SUCCESS)
     fail(failure, "an OpenCL command ended with ", statusName(own < 0 ? own : waited));
 }

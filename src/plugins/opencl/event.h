@@ -35,7 +35,8 @@ class Event {
 class Gate {
  public:
   explicit Gate(Queue& queue);
-  void synchronize() const { waitUntilFinished(reached_.get()); }
+  [[nodiscard]] cl_event reached() const { return reached_.get(); }
+  void synchronize() const { waitUntilFinished(reached()); }
 
  private:
   struct Open {

@@ -29,6 +29,7 @@ Kernel::Kernel(Module& module, const pkaPluginKernelDesc_t& desc, pkaPluginKerne
       hasSharedParameter_(module.hasSharedParameter()),
       arguments_(desc, device_.adapter().memoryModel == MemoryModel::Host ? Passing::Address : Passing::Allocation) {
   describe(info);
+  if (device_.adapter().isPocl) poclCompiles_.emplace();
   if (module.isPtx()) {
     findPtxPointers(desc);
     // NVIDIA answers 256 for every kernel, yet runs all that the registers allow.
@@ -91,7 +92,8 @@ void Kernel::launch(Queue& queue, const pkaPluginLaunch_t& launch) {
     const std::lock_guard lock(mutex_);
     arguments_.update(launch.params, [this](auto... argument) { setArgument(argument...); });
     if (hasSharedParameter_) setArgument(arguments_.count(), Passing::Local, std::max(launch.sharedBytes, 1U), nullptr);
-    return device_.memory().launch(range, declaredMemory_);
+    const auto enqueue = [&] { return device_.memory().launch(range, declaredMemory_); };
+    return poclCompiles_ ? poclCompiles_->launch(queue, range, std::cref(enqueue)) : enqueue();
   });
 }
 

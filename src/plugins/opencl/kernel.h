@@ -2,10 +2,11 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 
 #include "plugins/common/kernel_arguments.h"
 #include "plugins/opencl/module.h"
-#include "plugins/opencl/queue.h"
+#include "plugins/opencl/pocl_compiles.h"
 
 namespace pka::opencl {
 
@@ -35,6 +36,7 @@ class Kernel {
   std::mutex mutex_;  // a cl_kernel holds its arguments: locked from the first one set until the launch is enqueued
   plugin::KernelArguments arguments_;
   std::uint64_t declaredMemory_ = 0;
+  std::optional<PoclCompiles> poclCompiles_;
 };
 
 }  // namespace pka::opencl

@@ -124,7 +124,7 @@ class ListedSvmMemory final : public SvmMemory {
     use.front() = {range.queue, revision_, Owned<cl_event>(command.get())};
     const std::lock_guard usesLock(usesMutex_);
     uses_.remove_if([&](const Use& earlier) {
-      return earlier.queue == range.queue && (earlier.revision == revision_ || isOver(earlier));
+      return earlier.queue == range.queue && (earlier.revision == revision_ || isOver(earlier.command.get()));
     });
     uses_.splice(uses_.end(), use);
     return command;
@@ -138,13 +138,9 @@ class ListedSvmMemory final : public SvmMemory {
     Owned<cl_event> command;
   };
 
-  static bool isOver(const Use& use) {
-    return query<cl_int>(api.clGetEventInfo, use.command.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
-  }
-
   std::uint64_t oldestRevisionInUse() {
     const std::lock_guard lock(usesMutex_);
-    uses_.remove_if(isOver);
+    uses_.remove_if([](const Use& use) { return isOver(use.command.get()); });
     std::uint64_t oldest = revision_;
     for (const Use& use : uses_) oldest = std::min(oldest, use.revision);
     return oldest;

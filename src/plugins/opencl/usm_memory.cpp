@@ -1,9 +1,18 @@
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <shared_mutex>
+#include <utility>
+
 #include "plugins/opencl/memory.h"
 
 namespace pka::opencl {
 namespace {
 
 // cl_intel_unified_shared_memory, where one flag for each kind of memory makes all of it reachable.
+//
+// A kernel with those flags counts as using every allocation, even one that libpka was done with before its launch. So
+// a free is put off until no launch is unfinished, or else is the driver's blocking one.
 class UsmMemory final : public Memory {
  public:
   UsmMemory(const Adapter& adapter, cl_context context) : adapter_(adapter), context_(context) {
@@ -11,25 +20,46 @@ class UsmMemory final : public Memory {
     require(allocateHost_, "clHostMemAllocINTEL");
     require(allocateShared_, "clSharedMemAllocINTEL");
     require(free_, "clMemFreeINTEL");
+    require(freeBlocking_, "clMemBlockingFreeINTEL");
     require(copy_, "clEnqueueMemcpyINTEL");
     require(fill_, "clEnqueueMemFillINTEL");
     require(setArgument_, "clSetKernelArgMemPointerINTEL");
   }
 
+  ~UsmMemory() override { freeRetiredAfterLaunches(); }
+
   void* allocate(std::uint32_t kind, std::size_t bytes) override {
+    trim();
+    if (retiredBytes_ > adapter_.info.memoryBytes / 16) freeRetiredAfterLaunches();
+    Sizes entry{{nullptr, bytes}};  // made first, so that nothing can fail after the driver's call
     cl_int status = CL_SUCCESS;
-    auto* const onDevice = kind == PKA_MEMORY_MANAGED ? allocateShared_ : allocateDevice_;
-    void* pointer = kind == PKA_MEMORY_PINNED
-                        ? allocateHost_(context_, nullptr, bytes, kMemoryAlignment, &status)
-                        : onDevice(context_, adapter_.device, nullptr, bytes, kMemoryAlignment, &status);
+    void* pointer = askDriver(kind, bytes, status);
+    if (status != CL_SUCCESS && freeRetiredAfterLaunches()) pointer = askDriver(kind, bytes, status);
     if (status == CL_OUT_OF_RESOURCES || status == CL_INVALID_BUFFER_SIZE) {
       fail(PKA_ERROR_OUT_OF_MEMORY, "the driver refused ", bytes, " bytes of USM with ", statusName(status));
     }
     check(status, "allocating USM");
+    auto node = entry.extract(entry.begin());
+    node.key() = pointer;
+    const std::lock_guard lock(mutex_);
+    live_.insert(std::move(node));
     return pointer;
   }
 
-  void free(void* pointer) noexcept override { free_(context_, pointer); }
+  void free(void* pointer) noexcept override {
+    {
+      const std::lock_guard lock(mutex_);
+      retiredBytes_ += retired_.insert(live_.extract(pointer)).position->second;
+    }
+    trim();
+  }
+
+  void trim() noexcept override {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(latestLaunches_, [](const auto& entry) { return !entry.second || isOver(entry.second.get()); });
+    if (!latestLaunches_.empty()) return;
+    for (const auto& [pointer, bytes] : takeRetired()) free_(context_, pointer);
+  }
 
   Owned<cl_event> copy(cl_command_queue queue, const pkaPluginCopy_t& copy) override {
     return enqueue("clEnqueueMemcpyINTEL", copy_, queue, CL_FALSE, copy.dst.pointer, copy.src.pointer, copy.extent[0]);
@@ -47,10 +77,43 @@ class UsmMemory final : public Memory {
   Owned<cl_event> launch(const NdRange& range, std::uint64_t& declared) override {
     if (declared == 0) allowIndirectAccess(range.kernel);
     declared = 1;
-    return range.enqueue();
+    const std::shared_lock lock(mutex_);
+    Owned<cl_event>& latest = latestLaunchOn(range.queue);
+    Owned<cl_event> command = range.enqueue();
+    api.clRetainEvent(command.get());
+    latest.reset(command.get());
+    return command;
   }
 
  private:
+  using Sizes = std::map<void*, std::size_t>;
+
+  void* askDriver(std::uint32_t kind, std::size_t bytes, cl_int& status) const {
+    if (kind == PKA_MEMORY_PINNED) return allocateHost_(context_, nullptr, bytes, kMemoryAlignment, &status);
+    auto* const onDevice = kind == PKA_MEMORY_MANAGED ? allocateShared_ : allocateDevice_;
+    return onDevice(context_, adapter_.device, nullptr, bytes, kMemoryAlignment, &status);
+  }
+
+  Owned<cl_event>& latestLaunchOn(cl_command_queue queue) {
+    const std::lock_guard lock(launchesMutex_);
+    return latestLaunches_[queue];
+  }
+
+  // With the lock.
+  Sizes takeRetired() noexcept {
+    retiredBytes_ = 0;
+    return std::exchange(retired_, {});
+  }
+
+  // Returns whether there was anything to free.
+  bool freeRetiredAfterLaunches() noexcept {
+    std::unique_lock lock(mutex_);
+    const Sizes retired = takeRetired();
+    lock.unlock();
+    for (const auto& [pointer, bytes] : retired) freeBlocking_(context_, pointer);
+    return !retired.empty();
+  }
+
   static void allowIndirectAccess(cl_kernel kernel) {
     const cl_bool yes = CL_TRUE;
     for (const cl_kernel_exec_info kind :
@@ -72,9 +135,17 @@ class UsmMemory final : public Memory {
   decltype(clHostMemAllocINTEL)* allocateHost_ = nullptr;
   decltype(clSharedMemAllocINTEL)* allocateShared_ = nullptr;
   decltype(clMemFreeINTEL)* free_ = nullptr;
+  decltype(clMemBlockingFreeINTEL)* freeBlocking_ = nullptr;
   decltype(clEnqueueMemcpyINTEL)* copy_ = nullptr;
   decltype(clEnqueueMemFillINTEL)* fill_ = nullptr;
   decltype(clSetKernelArgMemPointerINTEL)* setArgument_ = nullptr;
+
+  std::shared_mutex mutex_;  // guards all below; held shared through each launch
+  Sizes live_;
+  Sizes retired_;
+  std::atomic<std::uint64_t> retiredBytes_{0};
+  std::mutex launchesMutex_;  // among launches, for adding a queue
+  std::map<cl_command_queue, Owned<cl_event>> latestLaunches_;
 };
 
 }  // namespace

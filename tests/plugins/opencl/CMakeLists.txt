@@ -44,4 +44,6 @@ if(PKA_HAVE_POCL)
     pose_as(${pose})
     pka_add_device_test(opencl.plugin_${pose} ${setup} COMMAND pka_opencl_tests -ts=${pose})
   endforeach()
+  pka_add_device_test(opencl.plugin_no_linker DEVICE opencl ENVIRONMENT ${PKA_POCL_ENVIRONMENT} PATH=/nonexistent
+    COMMAND pka_opencl_tests -ts=no_linker)
 endif()

@@ -85,6 +85,31 @@ TEST_CASE_FIXTURE(Digits,
   CHECK_EQ(read(), 123);
 }
 
+TEST_CASE_FIXTURE(Digits, "USM whose free was put off is freed once the launches are over, or when there is too much") {
+  SKIP_UNLESS(posesAs("usm"), "the device has no use for USM");
+  for (const bool tooMuch : {false, true}) {
+    REQUIRE_OK(pkaDeviceTrimMemory(device()));
+    const uint64_t before = layer().usmFreed();
+    // It is too large for the cache, so pka is done with it as soon as the first gate opens.
+    Buffer doomed = makeBuffer(attribute(PKA_DEVICE_MEMORY_BYTES) / (tooMuch ? 12 : 24));
+    Gate first(queue);
+    const Queue other = makeQueue();
+    doomed.destroy();
+    Gate second(other);
+    append(1, other);
+    first.open();
+    REQUIRE_OK(pkaDeviceTrimMemory(device()));
+    CHECK_EQ(layer().usmFreed(), before);
+    stall(other);
+    append(2, other);
+    second.open();
+    if (!tooMuch) REQUIRE_OK(pkaQueueSynchronize(other));
+    const Buffer next = makeBuffer(4);
+    CHECK_EQ(layer().usmFreed(), before + 1);
+  }
+  CHECK_EQ(read(), 1212);
+}
+
 TEST_CASE_FIXTURE(Guest, "work is ordered with another library's, on its queue and in its context") {
   cl_command_queue native = makeNativeQueue();
   cl_event theirs = clCreateUserEvent(context, nullptr);
@@ -166,4 +191,13 @@ TEST_CASE("a PoCL without SPIR-V says what to install") {
   Module module;
   CHECK_RESULT(pkaModuleLoad(module.out(), device(), besideExecutable("kernels/saxpy.spv").c_str()),
                PKA_ERROR_NO_IMAGE_FOR_DEVICE, "pocl-cpu");
+}
+
+TEST_SUITE_BEGIN("no_linker");
+
+TEST_CASE("a PoCL that could link no kernel is unusable, with the reason, and is not chosen") {
+  pkaDevice_t chosen = nullptr;
+  CHECK_RESULT(pkaDeviceSelect(&chosen, "opencl"), PKA_ERROR_NO_DEVICE, " ld", "binutils");
+  REQUIRE_OK(pkaDeviceSelect(&chosen, "opencl,host"));
+  CHECK_EQ(text(PKA_DEVICE_BACKEND, chosen), "host");
 }

@@ -1,6 +1,7 @@
 #include "posing_layer.h"
 
 #pragma GCC visibility push(default)
+#include <CL/cl_ext.h>
 #include <CL/cl_layer.h>
 #pragma GCC visibility pop
 
@@ -14,6 +15,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -26,18 +28,26 @@ struct Declared {
 
 struct Launch {
   cl_event event;
+  cl_context context;
   std::shared_ptr<Buffers> buffers;
+};
+
+struct UsmAllocation {
+  std::size_t bytes;
+  cl_context context;
 };
 
 struct State {
   const std::string pose = std::getenv("OPENCL_POSE");
   std::mutex mutex;
   std::map<const char*, std::size_t> sizes;
+  std::map<const char*, UsmAllocation, std::greater<>> usm;
   std::map<cl_kernel, Declared> kernels;
   std::list<Launch> launches;
   std::shared_ptr<Buffers> lastList;
   std::uint64_t valuesSet = 0;
   std::uint64_t listsDeclared = 0;
+  std::uint64_t usmFreed = 0;
 };
 
 State& state = *new State;  // never freed: pka may clean up in static destructors
@@ -94,6 +104,77 @@ void freeSvm(cl_context context, void* pointer) {
   below->clSVMFree(context, pointer);
 }
 
+// The driver's own versions of the extension's functions that the layer checks.
+struct {
+  decltype(clHostMemAllocINTEL)* allocateHost;
+  decltype(clMemFreeINTEL)* free;
+  decltype(clEnqueueMemcpyINTEL)* copy;
+} usmBelow;
+
+void* allocateHostUsm(cl_context context, const cl_mem_properties_intel* properties, std::size_t bytes,
+                      cl_uint alignment, cl_int* status) {
+  void* pointer = usmBelow.allocateHost(context, properties, bytes, alignment, status);
+  const std::lock_guard lock(state.mutex);
+  if (pointer != nullptr) state.usm[static_cast<char*>(pointer)] = {bytes, context};
+  return pointer;
+}
+
+// The events of the context's unfinished launches, each with a reference. All of them may use any USM of the context.
+std::vector<cl_event> launchesIn(cl_context context) {
+  const std::lock_guard lock(state.mutex);
+  forgetFinishedLaunches();
+  std::vector<cl_event> events;
+  for (const Launch& launch : state.launches) {
+    if (launch.context == context && below->clRetainEvent(launch.event) == CL_SUCCESS) events.push_back(launch.event);
+  }
+  return events;
+}
+
+template <bool kBlocks>
+cl_int freeUsm(cl_context context, void* pointer) {
+  for (cl_event launch : launchesIn(context)) {
+    require(kBlocks, "USM is freed while a kernel may reach it indirectly");
+    below->clWaitForEvents(1, &launch);
+    below->clReleaseEvent(launch);
+  }
+  const std::lock_guard lock(state.mutex);
+  state.usm.erase(static_cast<char*>(pointer));
+  ++state.usmFreed;
+  return usmBelow.free(context, pointer);
+}
+
+cl_context contextOf(cl_command_queue queue) {
+  cl_context context = nullptr;
+  below->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, nullptr);
+  return context;
+}
+
+cl_int copyUsm(cl_command_queue queue, cl_bool blocks, void* dst, const void* src, std::size_t bytes, cl_uint waitCount,
+               const cl_event* waits, cl_event* event) {
+  for (const char* side : {static_cast<const char*>(dst), static_cast<const char*>(src)}) {
+    const std::lock_guard lock(state.mutex);
+    const auto found = state.usm.lower_bound(side);
+    const bool isUsm = found != state.usm.end() && side < found->first + found->second.bytes;
+    require(!isUsm || found->second.context == contextOf(queue), "a copy names USM of another context");
+  }
+  return usmBelow.copy(queue, blocks, dst, src, bytes, waitCount, waits, event);
+}
+
+void* getExtensionFunction(cl_platform_id platform, const char* name) {
+  void* const own = below->clGetExtensionFunctionAddressForPlatform(platform, name);
+  const auto intercept = [&]<typename Function>(Function*& original, Function* checked) {
+    original = reinterpret_cast<Function*>(own);
+    return reinterpret_cast<void*>(checked);
+  };
+  const std::string_view wanted = name;
+  if (own == nullptr) return nullptr;
+  if (wanted == "clHostMemAllocINTEL") return intercept(usmBelow.allocateHost, allocateHostUsm);
+  if (wanted == "clMemFreeINTEL") return intercept(usmBelow.free, freeUsm<false>);
+  if (wanted == "clMemBlockingFreeINTEL") return reinterpret_cast<void*>(freeUsm<true>);
+  if (wanted == "clEnqueueMemcpyINTEL") return intercept(usmBelow.copy, copyUsm);
+  return own;
+}
+
 cl_int setArgument(cl_kernel kernel, cl_uint index, std::size_t bytes, const void* value) {
   const std::lock_guard lock(state.mutex);
   ++state.valuesSet;
@@ -130,9 +211,9 @@ cl_int launchKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes, cons
   const cl_int status =
       below->clEnqueueNDRangeKernel(queue, kernel, axes, offset, global, local, waitCount, waits, event);
   state.lastList = declared.buffers;
-  if (status == CL_SUCCESS && event != nullptr && !declared.buffers->empty()) {
+  if (status == CL_SUCCESS && event != nullptr && (state.pose == "usm" || !declared.buffers->empty())) {
     below->clRetainEvent(*event);
-    state.launches.push_back({*event, declared.buffers});
+    state.launches.push_back({*event, contextOf(queue), declared.buffers});
   }
   return status;
 }
@@ -152,7 +233,8 @@ std::uint64_t read() {
 }  // namespace
 
 extern "C" [[gnu::visibility("default")]] const pka::test::LayerReport* pkaPosingLayerReport() {
-  static const pka::test::LayerReport report{read<&State::valuesSet>, read<&State::listsDeclared>, lastLaunchReached};
+  static const pka::test::LayerReport report{read<&State::valuesSet>, read<&State::listsDeclared>, lastLaunchReached,
+                                             read<&State::usmFreed>};
   return &report;
 }
 
@@ -166,6 +248,7 @@ cl_int clGetLayerInfo(cl_layer_info key, std::size_t /*bytes*/, void* value, std
 cl_int clInitLayer(cl_uint /*count*/, const cl_icd_dispatch* target, cl_uint* ownCount, const cl_icd_dispatch** own) {
   below = target;
   dispatch.clGetDeviceInfo = getDeviceInfo;
+  dispatch.clGetExtensionFunctionAddressForPlatform = getExtensionFunction;
   dispatch.clSVMAlloc = allocate;
   dispatch.clSVMFree = freeSvm;
   dispatch.clSetKernelArg = setArgument;

@@ -18,6 +18,7 @@ struct LayerReport {
   std::uint64_t (*valuesSet)();                // calls of clSetKernelArg
   std::uint64_t (*listsDeclared)();            // of SVM pointers, to clSetKernelExecInfo
   bool (*lastLaunchReached)(const void* svm);  // whether its list had the buffer that holds this address
+  std::uint64_t (*usmFreed)();                 // allocations
 };
 
 }  // namespace pka::test

@@ -1,0 +1,38 @@
+// Keeps PoCL's compiler from running while the process exits.
+//
+// PoCL compiles a kernel for each block shape, on a thread of its own, when the first such launch reaches the head of
+// its queue. If the process exits meanwhile, LLVM's static objects are destroyed under that thread, and it crashes. So
+// each launch that may compile waits at a gate, which opens when the work before it has finished. Exit keeps the gates
+// shut, and waits only for launches that are past theirs to begin running. It never waits for a kernel to end.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "plugins/opencl/queue.h"
+
+namespace pka::opencl {
+
+// Call on each thread that may be the one to end the process.
+void awaitPoclCompilesAtExit();
+
+// One kernel's. Guarded by that kernel's lock.
+class PoclCompiles {
+ public:
+  PoclCompiles() { awaitPoclCompilesAtExit(); }
+
+  // Calls `enqueue`, behind a gate if the launch may compile.
+  Owned<cl_event> launch(Queue& queue, const NdRange& range, const std::function<Owned<cl_event>()>& enqueue);
+
+ private:
+  // What PoCL specializes for: the block, and whether the grid is small.
+  using Variant = std::pair<std::array<std::size_t, 3>, bool>;
+  struct FirstLaunch {
+    cl_command_queue queue = nullptr;
+    Owned<cl_event> command;  // null once the variant is known to be compiled
+  };
+
+  std::map<Variant, FirstLaunch> variants_;
+};
+
+}  // namespace pka::opencl
