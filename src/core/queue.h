@@ -159,13 +159,18 @@ class Submission {
   // may free the memory that the queued parts use.
   template <typename Enqueue>
   void enqueueAndFinish(bool wait, const Enqueue& enqueue) {
+    enqueueOrWait(wait, enqueue);
+    finish(wait);
+  }
+  // The same, for a caller that finishes by itself.
+  template <typename Enqueue>
+  void enqueueOrWait(bool wait, const Enqueue& enqueue) {
     try {
       enqueue();
     } catch (const std::exception&) {
       if (willWait(wait)) device().api().queueSynchronize(timeline_.native());
       throw;
     }
-    finish(wait);
   }
 
  private:

@@ -47,7 +47,10 @@ void transfer(const Endpoint& to, const Endpoint& from, const trace::Activity& a
   submission.traced(activity, [&] {
     staged = tryStaging(submission);
     Sink sink = submission.sink();
-    if (!staged) copyRow(sink, dst.pointer, dst.memory, src.pointer, src.memory, activity.bytes);
+    if (staged) return;
+    // A plugin may fail after it has enqueued the copy.
+    submission.enqueueOrWait(true,
+                             [&] { copyRow(sink, dst.pointer, dst.memory, src.pointer, src.memory, activity.bytes); });
   });
   submission.finish(!staged);
 }

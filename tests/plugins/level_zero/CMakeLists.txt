@@ -52,6 +52,7 @@ pka_add_device_test(reliability.level_zero_old ${on_old} LABELS sanitize
 pka_add_device_test(growth.level_zero_old ${on_old} COMMAND pka_reliability --test-suite=growth)
 pka_add_device_test(faults.level_zero_old ${on_old} LABELS slow
   COMMAND pka_faults "--test-case=each driver call of a whole workload fails*")
+pka_add_device_test(failed_waits.level_zero_old ${on_old} COMMAND pka_faults "--test-case=a call that waits is done*")
 # The validation layer is the first thing to go at exit.
 pka_add_device_test(processes.level_zero_new ${on_old} STAND_IN_LEVEL_ZERO=new "LD_LIBRARY_PATH=${loader_folder}"
   ZE_ENABLE_VALIDATION_LAYER=1 ZE_ENABLE_PARAMETER_VALIDATION=1 COMMAND pka_faults --test-suite=processes)
