@@ -21,7 +21,11 @@ void BackPressure::admitCommand(Timeline& timeline) {
   commandsInBatch_ = 0;
   // A caller that waits for its work now and then needs no events.
   if (timeline.reached(std::exchange(ticketOfLastBatch_, timeline.submissions().issued()))) return batches_.clear();
-  for (dropFinishedBatches(); !hasRoom(); dropFinishedBatches()) std::this_thread::sleep_for(500us);
+  // Two finished batches for one new one are enough to shrink the backlog, and no one call then waits for all of it.
+  const std::size_t before = batches_.size();
+  for (dropFinishedBatches(); !hasRoom() && batches_.size() + 2 > before; dropFinishedBatches()) {
+    std::this_thread::sleep_for(500us);
+  }
   if (batches_.size() < kBatches) lastProgress_ = Clock::now();
   batches_.push_back(recordFence(timeline.device(), timeline.native()));
 }

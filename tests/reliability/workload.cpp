@@ -190,8 +190,6 @@ Failure runWorkload(const std::function<void()>& mend) {
   for (const pkaDevice_t used : {on, host}) {
     if (failure.code != PKA_SUCCESS && used != nullptr) CHECK_OK(pkaDeviceReset(used));
   }
-  // A lost device is not waited for, so its functions may come a moment later.
-  if (failure.code == PKA_ERROR_DEVICE_LOST) eventually([&] { return promises.calls.count == promises.made; });
   CHECK_EQ(promises.calls.count.load(), promises.made);
   if (standIn() != nullptr) checkNothingIsLeft();
   return failure;
