@@ -37,8 +37,7 @@ struct Reversal {
     const pkaResult_t result = launch(kernel, config, {pkaArgBuffer(data), pkaArgU32(1024)}, queue);
     if (result == PKA_SUCCESS) reversed = !reversed;
     const std::vector<uint32_t> now = download<uint32_t>(data, queue);
-    for (uint32_t block = 0; block < kBlocks; ++block)
-      CHECK_EQ(now[block * 1024], block * 1024 + (reversed ? 1023 : 0));
+    for (size_t block = 0; block < kBlocks; ++block) CHECK_EQ(now[block * 1024], block * 1024 + (reversed ? 1023 : 0));
     return result;
   }
 

@@ -46,11 +46,15 @@ class InFolder(unittest.TestCase):
 
     def read_pipe_during(self, action):
         pipe, taken = self.pipe(), []
-        reader = threading.Thread(target=lambda: taken.append(pipe.read_bytes()), daemon=True)
-        with open(os.open(pipe, os.O_RDWR), "rb"):  # so that the pipe has a reader from the start
+        # The first handle is a writer too, so that the reader sees no end before the action has finished.
+        with open(os.open(pipe, os.O_RDWR), "rb") as writer, pipe.open("rb") as stream:
+            reader = threading.Thread(target=lambda: taken.append(stream.read()))
             reader.start()
-            action()
-        reader.join()
+            try:
+                action()
+            finally:
+                writer.close()
+                reader.join()
         return taken[0]
 
 

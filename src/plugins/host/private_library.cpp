@@ -77,6 +77,7 @@ class PrivateLibrary final : public Library {
     const image::ElfFile elf(file);
     if (elf.header().e_machine != EM_X86_64 || !readDynamicSection(elf)) return false;
     std::vector<Elf64_Phdr> segments;
+    segments.reserve(elf.header().e_phnum);
     for (std::size_t i = 0; i < elf.header().e_phnum; ++i) {
       segments.push_back(image::readAt<Elf64_Phdr>(file, elf.header().e_phoff + i * sizeof(Elf64_Phdr), kWhat));
     }
