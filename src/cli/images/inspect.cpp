@@ -84,13 +84,13 @@ void printKernel(const Kernel& kernel, const std::string& name) {
   if (kernel.symbol != name) printDetail("symbol", abbreviate(kernel.symbol));
   if (image::splitOffUnit(kernel.sourceSymbol).first != kernel.symbol)
     printDetail("source symbol", abbreviate(kernel.sourceSymbol));
-  printDetail("types", sourceSignature(kernel.signature));
   std::vector<std::string> aliases;
   for (const std::string& alias : kernel.aliases) {
     if (alias != name) aliases.push_back(abbreviate(alias));
   }
   printDetail("also named", join(aliases, ", "));
   printDetail("launch", join(requirementsOf(kernel.requirements), ", "));
+  printDetail("types", sourceSignature(kernel.signature));
   printDetail("in this image", join(argumentMapOf(kernel), ", "));
 }
 
