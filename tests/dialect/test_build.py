@@ -20,12 +20,20 @@ class Targets(BuildCase):
         self.assertEqual((self.folder / "k.pka").read_bytes(), (self.folder / "again.pka").read_bytes())
 
     def test_a_machine_with_only_gcc_builds_for_the_host_and_says_what_it_left_out(self):
-        path = self.path_with("g++", "as", "ld")
-        output = self.build(FILL, PATH=path)
+        bare = {"PATH": self.path_with("g++", "as", "ld"), "PKA_DEPS": str(self.folder)}
+        output = self.build(FILL, **bare)
         self.assertRegex(output, r"left out sm_70, spirv64, gfx90a, gfx942, gfx1100: .*install clang-22\n$")
         self.assertEqual([image["format"] for image in self.images()], ["host"])
-        self.assertIn("target spirv64: there is no clang", self.build(FILL, "-t", "spirv64", status=1, PATH=path))
-        self.assertIn("no compiler", self.build(FILL, "-t", "gfx942", "--skip-missing", status=1, PATH=path))
+        self.assertIn("target spirv64: there is no clang", self.build(FILL, "-t", "spirv64", status=1, **bare))
+        self.assertIn("no compiler", self.build(FILL, "-t", "gfx942", "--skip-missing", status=1, **bare))
+
+    @needs("clang-22")
+    def test_the_clang_that_the_scripts_installed_need_not_be_in_the_path(self):
+        clang = self.folder / "llvm/bin/clang-22"
+        clang.parent.mkdir(parents=True)
+        clang.symlink_to(shutil.which("clang-22"))
+        self.build(FILL, "-t", "sm_70,gfx942", PATH=self.path_with(), PKA_DEPS=str(self.folder))
+        self.assertEqual([image["format"] for image in self.images()], ["ptx", "hsaco"])
 
     @needs("clang-22")
     def test_a_missing_math_library_matters_only_to_a_source_that_calls_it(self):

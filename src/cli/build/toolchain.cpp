@@ -33,12 +33,18 @@ int clangVersion(const std::string& program) {
   return version;
 }
 
+// Where pka's own scripts put what they take from conda-forge.
+std::string dependencyFolder(std::string_view name) {
+  const std::string chosen = environmentValue("PKA_DEPS");
+  return concat(chosen.empty() ? environmentValue("HOME") + "/.cache/pka/deps" : chosen, '/', name);
+}
+
 std::string findClang() {
   for (int version = kOldestClang; version <= kNewestClangTried; ++version) {
     if (std::string path = findProgram(concat("clang-", version)); !path.empty()) return path;
   }
-  const std::string path = findProgram("clang");
-  return !path.empty() && clangVersion(path) >= kOldestClang ? path : "";
+  if (std::string path = findProgram("clang"); !path.empty() && clangVersion(path) >= kOldestClang) return path;
+  return findProgram(concat(dependencyFolder("llvm"), "/bin/clang-", kOldestClang));
 }
 
 void adoptCompiler(Toolchain& tools, const std::string& name) {
@@ -68,12 +74,6 @@ Arguments under(const Arguments& roots, const Arguments& tails) {
     }
   }
   return paths;
-}
-
-// Where pka's own scripts put what they take from conda-forge.
-std::string dependencyFolder(std::string_view name) {
-  const std::string chosen = environmentValue("PKA_DEPS");
-  return concat(chosen.empty() ? environmentValue("HOME") + "/.cache/pka/deps" : chosen, '/', name);
 }
 
 Arguments cudaRoots(const std::string& nvcc) {
