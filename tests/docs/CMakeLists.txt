@@ -1,6 +1,7 @@
 include("${PROJECT_SOURCE_DIR}/tests/packaging/ConsumerTests.cmake")
 
 pka_add_consumer_test(docs.pages test_pages.py)
+pka_add_consumer_test(docs.tutorial_setup_and_profile test_tutorial.py)
 
 # One test for each page that has something to run.
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/docs/*.md")
