@@ -55,8 +55,8 @@ void Graph::divideIntoSegments() {
 NativeGraph* Graph::buildNative(Segment& segment) noexcept {
   if (!segment.mayBuild || segment.natives.size() == kMostNativesPerSegment) return nullptr;
   segment.mayBuild = attempt("building a native graph", [&] {
-    NativeGraph::Owner native(new NativeGraph(*device_, commands_, segment.first, segment.count));
-    segment.natives.push_back(std::move(native));
+    auto native = std::make_unique<NativeGraph>(*device_, commands_, segment.first, segment.count);
+    segment.natives.push_back(NativeGraph::Owner(native.release()));
   });
   return segment.mayBuild ? segment.natives.back().get() : nullptr;
 }

@@ -77,7 +77,7 @@ TEST_CASE("queues that have finished cost Destroy nothing, though nobody has wai
 }
 
 TEST_CASE_FIXTURE(Counter, "a caller that outruns its queue is held back") {
-  SKIP_UNLESS(!driverBoundsBacklog(), "that is the driver's job");
+  SKIP_UNLESS(!driverBoundsBacklog() && text(PKA_DEVICE_BACKEND) != "host", "the backend has a limit of its own");
   constexpr int kCalls = 12'000;
   std::atomic<int> done = 0;
   const pkaHostFunction_t slowly = [](void* counter, pkaResult_t) {

@@ -268,7 +268,7 @@ class Machine {
     REQUIRE_OK(pkaBufferCreateOnQueue(scratch.out(), 4, 0, isOwn ? current_ : static_cast<pkaQueue_t>(unordered_)));
     if (!isOwn) REQUIRE_OK(pkaQueueSynchronize(unordered_));
     if (random_.below(2) == 0) {
-      const Buffer parent = std::move(scratch);
+      const Buffer parent = std::exchange(scratch, {});
       REQUIRE_OK(pkaBufferCreateView(scratch.out(), parent, 0, 4));
     }
     REQUIRE_OK(pkaBufferCopy(scratch, 0, buffer.handle, 0, 4, current_));

@@ -56,7 +56,10 @@ class UsmMemory final : public Memory {
 
   void trim() noexcept override {
     const std::lock_guard lock(mutex_);
-    std::erase_if(latestLaunches_, [](const auto& entry) { return !entry.second || isOver(entry.second.get()); });
+    std::erase_if(latestLaunches_, [](const auto& entry) {
+      const Owned<cl_event>& command = entry.second.command;
+      return !command || isOver(command.get());
+    });
     if (!latestLaunches_.empty()) return;
     for (const auto& [pointer, bytes] : takeRetired()) free_(context_, pointer);
   }
@@ -78,15 +81,20 @@ class UsmMemory final : public Memory {
     if (declared == 0) allowIndirectAccess(range.kernel);
     declared = 1;
     const std::shared_lock lock(mutex_);
-    Owned<cl_event>& latest = latestLaunchOn(range.queue);
+    LatestLaunch& latest = latestLaunchOn(range.queue);
+    const std::lock_guard inOrder(latest.mutex);
     Owned<cl_event> command = range.enqueue();
     api.clRetainEvent(command.get());
-    latest.reset(command.get());
+    latest.command.reset(command.get());
     return command;
   }
 
  private:
   using Sizes = std::map<void*, std::size_t>;
+  struct LatestLaunch {
+    std::mutex mutex;  // two imports of one queue may launch at once
+    Owned<cl_event> command;
+  };
 
   void* askDriver(std::uint32_t kind, std::size_t bytes, cl_int& status) const {
     if (kind == PKA_MEMORY_PINNED) return allocateHost_(context_, nullptr, bytes, kMemoryAlignment, &status);
@@ -94,7 +102,7 @@ class UsmMemory final : public Memory {
     return onDevice(context_, adapter_.device, nullptr, bytes, kMemoryAlignment, &status);
   }
 
-  Owned<cl_event>& latestLaunchOn(cl_command_queue queue) {
+  LatestLaunch& latestLaunchOn(cl_command_queue queue) {
     const std::lock_guard lock(launchesMutex_);
     return latestLaunches_[queue];
   }
@@ -145,7 +153,7 @@ class UsmMemory final : public Memory {
   Sizes retired_;
   std::atomic<std::uint64_t> retiredBytes_{0};
   std::mutex launchesMutex_;  // among launches, for adding a queue
-  std::map<cl_command_queue, Owned<cl_event>> latestLaunches_;
+  std::map<cl_command_queue, LatestLaunch> latestLaunches_;
 };
 
 }  // namespace
