@@ -93,7 +93,8 @@ PKA_API const char* pkaGetErrorName(pkaResult_t result);
 /* Returns the full message of the last error on this thread, or "" if there has been none. The string is valid until
  * the next error on this thread. */
 PKA_API const char* pkaGetLastErrorMessage(void);
-/* For a binding that refuses a call itself: makes a copy of message this thread's last failure, and returns result. */
+/* Stores a copy of `message` as this thread's last error message, and returns `result`. A language binding uses this to
+ * report an error that it has detected itself. */
 PKA_API pkaResult_t pkaReportError(pkaResult_t result, const char* message);
 
 /* == Plugins == */
@@ -192,8 +193,8 @@ enum {
  * A selector is a comma-separated list of terms, which are tried in order:
  * - A term names a backend ("cuda", "hip", "level_zero", "opencl" or "host") or a class of device ("gpu" or "cpu"). If
  *   several backends offer the same GPU, a class counts that GPU once, under its best backend.
- * - A term may end in ":N" to choose device number N, or in ":local_rank" to use this process's MPI or Slurm rank on
- *   the node as the number. The rank wraps around if there are more ranks than devices.
+ * - A term may end in ":N" to choose device number N, or in ":local_rank" to use this process's rank on its node, as
+ *   MPI, torchrun, Flux or Slurm sets it. The rank wraps around if there are more ranks than devices.
  * - If the selector is NULL or "", pka uses the environment variable PKA_DEVICE. If that is not set, it takes the best
  *   device. */
 PKA_API pkaResult_t pkaDeviceSelect(pkaDevice_t* device, const char* selector);
@@ -301,11 +302,11 @@ typedef void (*pkaReleaseFunction_t)(void* userData);
  * address. */
 PKA_API pkaResult_t pkaBufferCreate(pkaBuffer_t* buffer, pkaDevice_t device, size_t bytes, uint32_t flags);
 /* Allocates a buffer in queue order, like `cudaMallocAsync`. The memory is ready for work that is submitted to `queue`
- * after this call. Once the buffer is destroyed, later allocations on the same queue can reuse the memory at once.
+ * after this call. Once the buffer is destroyed, a later allocation on the same queue can reuse the memory without
+ * waiting for that queue's work.
  *
- * Another queue, or the host, must first wait for `queue` to reach this call before it uses the buffer. Before you
- * destroy the buffer, the host must have finished with it, and you must wait, or make `queue` wait, for the other
- * queues' work on it. */
+ * Another queue, or the host, must first wait for `queue` to reach this call before it uses the buffer. Destroying the
+ * buffer is safe while other queues still use it: pka then waits for their work before it reuses the memory. */
 PKA_API pkaResult_t pkaBufferCreateOnQueue(pkaBuffer_t* buffer, size_t bytes, uint32_t flags, pkaQueue_t queue);
 /* Allocates a buffer for a 2D or 3D array of `depth` slices, each with `height` rows of `widthBytes` bytes. Rows are
  * padded so that each is aligned, and *rowPitch receives the bytes from one row to the next. A slice takes *rowPitch
@@ -327,10 +328,12 @@ PKA_API pkaResult_t pkaBufferGetDevice(pkaDevice_t* device, pkaBuffer_t buffer);
 /* Gets a numeric property of the buffer, chosen by a PKA_BUFFER_* key. */
 PKA_API pkaResult_t pkaBufferGetAttribute(int64_t* value, pkaBuffer_t buffer, uint32_t key);
 /* Finds the live buffer that contains an address, and the address's offset in that buffer. It never finds a view. You
- * get the buffer's existing handle, not a new reference that needs its own pkaBufferDestroy. */
+ * get the buffer's existing handle, not a new reference that needs its own pkaBufferDestroy. Registered memory is
+ * found by the host's address and by the device's. */
 PKA_API pkaResult_t pkaBufferFromPointer(pkaBuffer_t* buffer, size_t* offset, pkaDevice_t device, const void* pointer);
 /* Destroys the buffer. pka reuses its memory only after all work that was submitted before this call has finished, on
- * every queue. pkaBufferCreateOnQueue describes the one exception. */
+ * every queue. If the buffer came from pkaBufferCreateOnQueue, its own queue may get the memory sooner, in queue order.
+ */
 PKA_API pkaResult_t pkaBufferDestroy(pkaBuffer_t buffer);
 
 /* == Copies and fills == */
@@ -413,7 +416,7 @@ typedef struct pkaModuleOptions_st {
   const char* buildOptions; /* options for the driver's compiler, in that compiler's syntax; may be NULL */
 } pkaModuleOptions_t;
 
-/* Keys for pkaModuleGetString. They describe the image that pka chose to load. */
+/* Keys for pkaModuleGetString. They describe the image that pka chose to load; for a library, the first one. */
 enum { PKA_MODULE_FORMAT = 301 /* "ptx", "cubin", "hsaco", "spirv", "zebin" or "host" */, PKA_MODULE_TARGET = 302 };
 
 /* Loads a file of kernels onto a device. The file is a vendor's image, a .pka bundle, or a library, program or object
@@ -432,9 +435,12 @@ PKA_API pkaResult_t pkaModuleLoadDataWithOptions(pkaModule_t* module, pkaDevice_
  * name (PKA_KERNEL_NAME), its demangled name ("scale<float>"), or a short name ("scale") that fits only one kernel.
  *
  * An unknown name gives PKA_ERROR_NOT_FOUND, and an ambiguous name gives PKA_ERROR_INVALID_VALUE. The same name always
- * gives the same handle, which is valid until pkaModuleDestroy. */
+ * gives the same handle, which is valid until pkaModuleDestroy.
+ *
+ * A library holds separate device code for each of its source files, and pka loads each part when it is first needed.
+ * For such a module, this call and pkaModuleGetVariable can also return any error of pkaModuleLoad. */
 PKA_API pkaResult_t pkaModuleGetKernel(pkaKernel_t* kernel, pkaModule_t module, const char* name);
-/* Counts the module's kernels. */
+/* Counts the module's kernels that have an image for its device. */
 PKA_API pkaResult_t pkaModuleGetKernelCount(uint32_t* count, pkaModule_t module);
 /* Gets a kernel by its index. The kernels are in the order that they have in the image that pka loaded. */
 PKA_API pkaResult_t pkaModuleGetKernelByIndex(pkaKernel_t* kernel, pkaModule_t module, uint32_t index);
@@ -688,7 +694,8 @@ PKA_API pkaResult_t pkaGraphGetLaunchCount(uint32_t* count, pkaGraph_t graph);
 /* Replaces one argument of one of the graph's launches, for later submissions. If the call fails, the graph is
  * unchanged. */
 PKA_API pkaResult_t pkaGraphSetArg(pkaGraph_t graph, uint32_t launchIndex, uint32_t argIndex, const pkaArg_t* arg);
-/* Enqueues the graph's work. The queue may be any queue of the device on which the graph was captured. */
+/* Enqueues the graph's work. The queue may be any queue of the device on which the graph was captured, and
+ * several queues may run it at the same time. On a queue that is being captured, this adds a snapshot of the graph. */
 PKA_API pkaResult_t pkaGraphSubmit(pkaGraph_t graph, pkaQueue_t queue);
 /* Destroys the graph. Work that was already submitted still runs. */
 PKA_API pkaResult_t pkaGraphDestroy(pkaGraph_t graph);

@@ -238,7 +238,8 @@ typedef struct pkaPluginApi_st {
   /* Sets *capturing to 1 if another library is capturing the queue, or if recording an event on the queue would disturb
    * another library's capture. Otherwise sets it to 0. Optional. */
   pkaResult_t (*queueIsCapturing)(uint32_t* capturing, pkaPluginQueue_t queue);
-  /* Returns PKA_SUCCESS if all of the queue's work has finished, and PKA_NOT_READY if it has not. */
+  /* Returns PKA_SUCCESS if all of the queue's work has finished, and PKA_NOT_READY if it has not. On a lost device, it
+   * returns PKA_NOT_READY for as long as any of the work still runs; so does eventQuery. */
   pkaResult_t (*queueQuery)(pkaPluginQueue_t queue);
   /* Waits until all of the queue's work has finished. */
   pkaResult_t (*queueSynchronize)(pkaPluginQueue_t queue);
@@ -337,8 +338,9 @@ typedef struct pkaPluginApi_st {
    * plugin has both or neither. */
   void (*rangePush)(const char* label);
   void (*rangePop)(void);
-  /* Returns whether ranges are wanted. libpka asks whenever it opens a device, and sends no ranges while every answer
-   * has been 0. Optional; without it, libpka always sends ranges. */
+  /* Returns whether ranges are wanted. libpka asks when it opens a device, at each pkaRangePush, and at the first
+   * launch after a queue is created. It sends no ranges while every answer has been 0. Optional; without it, libpka
+   * always sends ranges. */
   uint32_t (*rangesWanted)(void);
 
   /* Returns to the driver the idle objects that the plugin has kept for reuse. Optional. */

@@ -1,6 +1,6 @@
 // Buffers, copies and fills.
 #include "api/entry.h"
-#include "core/sized_struct.h"
+#include "core/base/sized_struct.h"
 #include "core/transfer/copy.h"
 #include "core/transfer/fill.h"
 #include "core/transfer/read_write.h"

@@ -1,7 +1,8 @@
 #include "api/entry.h"
-#include "core/device_attributes.h"
-#include "core/device_selection.h"
-#include "core/discovery.h"
+#include "core/device/discovery.h"
+#include "core/device/selection.h"
+#include "core/lifecycle/attributes.h"
+#include "core/lifecycle/device_operations.h"
 
 using namespace pka;
 using namespace pka::api;
@@ -41,15 +42,15 @@ pkaResult_t pkaDeviceGetMemoryInfo(size_t* freeBytes, size_t* totalBytes, pkaDev
 }
 
 pkaResult_t pkaDeviceSynchronize(pkaDevice_t device) {
-  return call([&] { object<Device>(device)->synchronize(); });
+  return call([&] { synchronizeDevice(*object<Device>(device)); });
 }
 
 pkaResult_t pkaDeviceTrimMemory(pkaDevice_t device) {
-  return call([&] { object<Device>(device)->trim(); });
+  return call([&] { trimDevice(*object<Device>(device)); });
 }
 
 pkaResult_t pkaDeviceReset(pkaDevice_t device) {
-  return call([&] { object<Device>(device)->reset(); });
+  return call([&] { resetDevice(*object<Device>(device)); });
 }
 
 pkaResult_t pkaDeviceCanAccessPeer(uint32_t* canAccess, pkaDevice_t device, pkaDevice_t peer) {
@@ -81,6 +82,6 @@ pkaResult_t pkaDeviceDestroy(pkaDevice_t device) {
     const auto self = object<Device>(device);
     if (!self->imported()) return;
     if (!handles::close(self->handle(), Kind::Device)) handles::refuse(self->handle(), Kind::Device);
-    if (!process::exiting()) self->dismantle();
+    if (!process::exiting()) releaseImportedDevice(*self);
   });
 }

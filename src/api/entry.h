@@ -5,8 +5,8 @@
 
 #include <type_traits>
 
-#include "core/handle.h"
-#include "core/process.h"
+#include "core/base/handle.h"
+#include "core/base/process.h"
 #include "support/error.h"
 
 namespace pka::api {

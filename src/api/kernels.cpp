@@ -1,8 +1,9 @@
 // Modules, kernels and launches.
 #include "api/entry.h"
+#include "core/base/sized_struct.h"
 #include "core/launch/launch.h"
 #include "core/launch/shape.h"
-#include "core/sized_struct.h"
+#include "core/transfer/variable_buffer.h"
 
 using namespace pka;
 using namespace pka::api;
@@ -49,7 +50,10 @@ pkaResult_t pkaModuleGetKernelByIndex(pkaKernel_t* kernel, pkaModule_t module, u
 }
 
 pkaResult_t pkaModuleGetVariable(pkaBuffer_t* buffer, pkaModule_t module, const char* name) {
-  return getHandle(buffer, "buffer", [&] { return object<Module>(module)->variable(required(name, "name")); });
+  return getHandle(buffer, "buffer", [&] {
+    const auto self = object<Module>(module);
+    return createVariableBuffer(*self, required(name, "name"));
+  });
 }
 
 pkaResult_t pkaModuleGetString(const char** value, pkaModule_t module, uint32_t key) {

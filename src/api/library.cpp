@@ -1,10 +1,10 @@
 // Results, the version, plugins and profiling.
 #include "api/entry.h"
-#include "core/discovery.h"
-#include "core/log.h"
-#include "core/ranges.h"
-#include "core/sized_struct.h"
-#include "core/thread_message.h"
+#include "core/base/log.h"
+#include "core/base/sized_struct.h"
+#include "core/base/thread_message.h"
+#include "core/device/discovery.h"
+#include "core/queue/ranges.h"
 
 namespace pka::api {
 namespace {

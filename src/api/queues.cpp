@@ -1,8 +1,8 @@
 // Queues, events and graphs.
 #include "api/entry.h"
-#include "core/event.h"
-#include "core/graph.h"
-#include "core/host_function.h"
+#include "core/graph/graph.h"
+#include "core/queue/event.h"
+#include "core/queue/host_function.h"
 
 using namespace pka;
 using namespace pka::api;

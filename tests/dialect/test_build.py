@@ -136,7 +136,7 @@ class Sources(BuildCase):
             self.assertEqual(signatures(host), signatures(ptx))
             self.assertEqual(len(host["kernels"]), 7)
 
-    def test_the_vectorised_shortcut_never_changes_an_answer(self):
+    def test_the_vectorised_index_hint_never_changes_an_answer(self):
         source = """
             #define INDEX blockIdx.x * blockDim.x + threadIdx.x
             __global__ void below(int* out, int n) { int i = INDEX; if (i < n) out[i] = i + 1; }

@@ -104,7 +104,9 @@ TEST_CASE("the table has every function that the library exports") {
   std::set<std::string> missing = exportedFunctions();
   CallWorld world(device());
   for (const Call& call : callsOn(world)) CHECK_EQ(missing.erase(call.name), 1);
-  for (const char* cannotFail : {"pkaGetErrorName", "pkaGetLastErrorMessage"}) CHECK_EQ(missing.erase(cannotFail), 1);
+  for (const char* aboutErrors : {"pkaGetErrorName", "pkaGetLastErrorMessage", "pkaReportError"}) {
+    CHECK_EQ(missing.erase(aboutErrors), 1);  // these work in any state, and the conformance suite tests them
+  }
   for (const std::string& name : missing) FAIL_CHECK(name, " is not in the table");
 }
 

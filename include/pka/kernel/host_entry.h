@@ -41,12 +41,12 @@ union Argument {
 // that, since the sum may wrap and the test needs masked stores. So `pka build` has such a kernel take this as a hidden
 // first parameter, and in a row that lies wholly below `n`, `i` is the loop's own counter and the test is gone.
 template <int BoundParam>  // the position of `n`; -1 if there is no test
-struct Shortcut {
+struct IndexHint {
   static constexpr int kBoundParam = BoundParam;
   bool taken;
   int index;
 };
-struct NoShortcut {};
+struct NoIndexHint {};
 
 template <typename Hidden, size_t... Index, typename... Params>
 __forceinline__ bool isBelowBound(uint64_t end, std::index_sequence<Index...>, const Params&... args) {
@@ -61,8 +61,8 @@ __forceinline__ bool isBelowBound(uint64_t end, std::index_sequence<Index...>, c
 // Returns whether the block's loop goes on.
 template <typename Body, typename Hidden, typename... Params>
 __forceinline__ bool runRow(uint64_t base, unsigned first, unsigned end, const Params&... args) {
-  constexpr bool kHasShortcut = !std::is_same_v<Hidden, NoShortcut>;
-  if constexpr (kHasShortcut) {
+  constexpr bool kHasIndexHint = !std::is_same_v<Hidden, NoIndexHint>;
+  if constexpr (kHasIndexHint) {
     if (isBelowBound<Hidden>(base + end, std::index_sequence_for<Params...>(), args...)) {
       for (int i = (base + first) & INT32_MAX, last = (base + end) & INT32_MAX; i < last; ++i) {
         threadIdx.x = i - base;
@@ -74,7 +74,7 @@ __forceinline__ bool runRow(uint64_t base, unsigned first, unsigned end, const P
   }
   for (unsigned x = first; x < end; ++x) {
     threadIdx.x = x;
-    if constexpr (kHasShortcut) {
+    if constexpr (kHasIndexHint) {
       Body()(Hidden{false, 0}, args...);
     } else {
       Body()(args...);
@@ -124,7 +124,7 @@ struct Record {
 template <typename Thread, typename... Params>
 __attribute__((used)) void paramTypes(Params...) {}
 
-template <typename Thread, typename Hidden = NoShortcut, typename Body, typename... Params, size_t NamesSize>
+template <typename Thread, typename Hidden = NoIndexHint, typename Body, typename... Params, size_t NamesSize>
 constexpr auto describe(Body, void (*)(Params...), const char (&names)[NamesSize], unsigned maxThreads) {
   static_cast<void>(&paramTypes<Thread, Params...>);
   constexpr size_t kCount = sizeof...(Params);
@@ -137,9 +137,9 @@ constexpr auto describe(Body, void (*)(Params...), const char (&names)[NamesSize
 }
 
 template <typename Thread, typename Body, int BoundParam, typename... Params, size_t NamesSize>
-constexpr auto describeWithShortcut(Body body, void (*)(Shortcut<BoundParam>, Params...),
-                                    const char (&names)[NamesSize], unsigned maxThreads) {
-  return describe<Thread, Shortcut<BoundParam>>(body, static_cast<void (*)(Params...)>(nullptr), names, maxThreads);
+constexpr auto describeWithIndexHint(Body body, void (*)(IndexHint<BoundParam>, Params...),
+                                     const char (&names)[NamesSize], unsigned maxThreads) {
+  return describe<Thread, IndexHint<BoundParam>>(body, static_cast<void (*)(Params...)>(nullptr), names, maxThreads);
 }
 
 }  // namespace pka::dialect

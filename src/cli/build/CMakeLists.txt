@@ -1,6 +1,6 @@
 add_library(pka_cli_build OBJECT
   command.cpp compile_amd.cpp compile_host.cpp compile_nvidia.cpp compile_spirv.cpp cpp_tokens.cpp host_rewrite.cpp
-  host_shared_memory.cpp host_shortcut.cpp interruption.cpp job.cpp llvm_text.cpp spirv_instructions.cpp
+  host_shared_memory.cpp host_index_hint.cpp interruption.cpp job.cpp llvm_text.cpp spirv_instructions.cpp
   spirv_lockstep.cpp spirv_rewrite.cpp system.cpp toolchain.cpp)
 target_link_libraries(pka_cli_build PUBLIC pka_image Threads::Threads)
 # The time goes to the compilers that it runs.

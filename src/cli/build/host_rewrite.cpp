@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "cli/build/cpp_tokens.h"
-#include "cli/build/host_shortcut.h"
+#include "cli/build/host_index_hint.h"
 #include "support/text.h"
 
 namespace pka::cli::build {
@@ -137,12 +137,11 @@ class Rewriter {
     const std::vector<std::string_view> names = paramNames(kernel.params);
     std::string params = onOneLine(inside(kernel.params));
     // After a pack, or a comma in a default argument, a name's position is not its parameter's.
-    const bool mayShortcut =
-        optimise_ && params.find_first_of(".=") == std::string::npos && !isOneOf(params, {"", "void"});
-    const std::optional<Shortcut> shortcut = mayShortcut ? findShortcut(inside(kernel.end), names) : std::nullopt;
-    if (shortcut) {
-      params = concat("::pka::dialect::Shortcut<", shortcut->boundParam, "> pkaShortcut, ", params);
-      for (const auto& [offset, text] : shortcut->replacements) replacements_[kernel.end + 1 + offset] = text;
+    const bool mayHint = optimise_ && params.find_first_of(".=") == std::string::npos && !isOneOf(params, {"", "void"});
+    const std::optional<IndexHint> hint = mayHint ? findIndexHint(inside(kernel.end), names) : std::nullopt;
+    if (hint) {
+      params = concat("::pka::dialect::IndexHint<", hint->boundParam, "> pkaIndexHint, ", params);
+      for (const auto& [offset, text] : hint->replacements) replacements_[kernel.end + 1 + offset] = text;
     }
 
     const std::string body = concat("PkaThread::", at(kernel.name));
@@ -151,9 +150,9 @@ class Rewriter {
                                        "static void ", at(kernel.name), '(', params, ") {");
     replacements_[closing(kernel.end)] =
         concat("} }; __attribute__((used)) static constexpr auto pkaKernel = ::pka::dialect::describe",
-               shortcut ? "WithShortcut" : "",
-               "<PkaThread>([](const auto&... pkaArgs) __attribute__((always_inline)) { ", body, "(pkaArgs...); }, &",
-               body, ", \"", join(names, ","), "\", ::pka::dialect::firstOf(", launchBounds(kernel), ")); }");
+               hint ? "WithIndexHint" : "", "<PkaThread>([](const auto&... pkaArgs) __attribute__((always_inline)) { ",
+               body, "(pkaArgs...); }, &", body, ", \"", join(names, ","), "\", ::pka::dialect::firstOf(",
+               launchBounds(kernel), ")); }");
   }
 
   std::string_view text_;

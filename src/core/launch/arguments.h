@@ -62,7 +62,7 @@ class BoundArguments {
         }
       }
       if (typeOf(arg) == PKA_ARG_BUFFER) {
-        const Shortcut buffer = handles::peek(arg.value, Kind::Buffer);
+        const FastPathEntry<std::byte> buffer = handles::readFastPath<Buffer>(arg.value);
         values[i] = reinterpret_cast<std::uintptr_t>(buffer.value);
         if (buffer.device != &kernel.device()) [[unlikely]] {
           values[i] = addressOfOtherBuffer(kernel, i, arg);

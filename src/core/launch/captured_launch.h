@@ -14,7 +14,7 @@ class CapturedLaunch final : public Command {
   [[nodiscard]] const pkaPluginLaunch_t& native() const { return launch_.native(); }
 
   void replay(Submission& submission) const override { launch_.enqueue(submission); }
-  void record(Sink& recorder) const override {
+  void record(CommandTarget& recorder) const override {
     if (hasBlocks(native())) recorder.launch(native());
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/log.h"
+#include "core/base/log.h"
 #include "image/formats/bundle.h"
 #include "image/spellings.h"
 #include "image/units.h"
@@ -230,7 +230,7 @@ Catalog::Loaded<const Kernel&> Catalog::kernel(std::size_t index) {
   return {program, program->kernel(program->indexOfKernel(place.symbol, place.index), names_->displayName(index))};
 }
 
-Catalog::Loaded<std::span<std::byte>> Catalog::variable(std::string_view name) {
+Catalog::Loaded<const image::Variable&> Catalog::variable(std::string_view name) {
   const auto findIndex = [&](std::string_view text) { return image::findVariable(variables_, text); };
   const Place& place = variablePlaces_[find(name, variablePlaces_, findIndex)];
   const std::shared_ptr<Program> program = load(place.unit);

@@ -34,7 +34,7 @@ class Catalog {
   // For one of the others, throws the reason why it cannot run.
   [[nodiscard]] std::size_t findKernel(std::string_view name);
   Loaded<const Kernel&> kernel(std::size_t index);
-  Loaded<std::span<std::byte>> variable(std::string_view name);
+  Loaded<const image::Variable&> variable(std::string_view name);
 
  private:
   struct Unit {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/process.h"
+#include "core/base/process.h"
 #include "image/source_type.h"
 #include "support/error.h"
 
@@ -16,7 +16,7 @@ const char* intern(const std::string& name) {
     std::mutex mutex;
     std::unordered_set<std::string> all;
   };
-  auto& names = immortal<Names>();
+  auto& names = neverDestroyed<Names>();
   const std::lock_guard lock(names.mutex);
   return names.all.insert(name).first->c_str();
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/device.h"
+#include "core/device/device.h"
 #include "core/launch/argument_rule.h"
 
 namespace pka {

@@ -12,7 +12,7 @@ void checkSameDevice(const Kernel& kernel, const Device& device) {
   }
 }
 
-// Takes a reference, into `keep`, only for a queue that has no shortcut.
+// Takes a reference, into `keep`, only for a queue that has no fast-path entry.
 [[gnu::always_inline]] inline Locked<Queue> lockQueue(Handle handle, Ref<Queue>& keep) {
   Locked<Queue> locked = tryLockObject<Queue>(handle);
   if (locked.object != nullptr) [[likely]] {
@@ -34,8 +34,8 @@ template <typename Arguments>
 
 // Also takes a capture, a wrong kernel and a config that is not a quick one.
 template <typename Arguments>
-[[gnu::noinline]] void launchCarefully(Submission& submission, Handle handle, const pkaLaunchConfig_t* config,
-                                       Arguments arguments) {
+[[gnu::noinline]] void launchSlowPath(Submission& submission, Handle handle, const pkaLaunchConfig_t* config,
+                                      Arguments arguments) {
   auto kernel = Ref<KernelHandle>::acquire(handle);
   checkSameDevice(kernel->kernel(), submission.device());
   const pkaLaunchConfig_t whole = readConfig(config);
@@ -51,12 +51,12 @@ template <typename Arguments>
 void launchKernel(Handle handle, const pkaLaunchConfig_t* config, std::span<const pkaArg_t> args, Handle queue) {
   Ref<Queue> keep;
   Submission submission(lockQueue(queue, keep));
-  const Shortcut shortcut = handles::peek(handle, Kind::Kernel);
-  if (shortcut.device == &submission.device() && config != nullptr && isQuickConfig(*config) && !submission.capturing())
+  const FastPathEntry<const Kernel> kernel = handles::readFastPath<KernelHandle>(handle);
+  if (kernel.device == &submission.device() && config != nullptr && isQuickConfig(*config) && !submission.capturing())
       [[likely]] {
-    launchNow(submission, *static_cast<const Kernel*>(shortcut.value), *config, args);
+    launchNow(submission, *kernel.value, *config, args);
   } else {
-    launchCarefully(submission, handle, config, args);
+    launchSlowPath(submission, handle, config, args);
   }
   submission.finish();
 }
@@ -67,7 +67,7 @@ void launchKernelRaw(Handle kernel, const pkaLaunchConfig_t* config, std::span<c
     fail(PKA_ERROR_OUT_OF_RANGE, "the argument block has ", block.size(), " bytes; the limit is ", kMaxParameterBytes);
   }
   Submission submission(queue);
-  launchCarefully(submission, kernel, config, block);
+  launchSlowPath(submission, kernel, config, block);
   submission.finish();
 }
 

@@ -12,19 +12,19 @@ void launchKernelRaw(Handle kernel, const pkaLaunchConfig_t* config, std::span<c
 class Launch final : public Object {
  public:
   static constexpr Kind kKind = Kind::Launch;
+  using FastPathValue = CountingLock;
 
   Launch(Ref<KernelHandle> kernel, const pkaLaunchConfig_t* config, std::span<const pkaArg_t> args);
   ~Launch() override { const std::lock_guard waitForSubmits(*lock_); }
 
   [[nodiscard]] Device& device() const override { return prepared_.kernel().device(); }
+  [[nodiscard]] FastPathEntry<CountingLock> fastPathEntry() const { return {&device(), &*lock_}; }
 
   void setArg(std::uint32_t index, const pkaArg_t* arg);
   void setConfig(const pkaLaunchConfig_t* config);
   static void submit(Handle launch, Handle queue);
 
  private:
-  [[nodiscard]] Shortcut shortcut() const override { return {&device(), &*lock_}; }
-
   StableLock lock_;  // taken after a queue's
   PreparedLaunch prepared_;
 };

@@ -1,7 +1,6 @@
 #include "core/launch/module.h"
 
-#include "core/log.h"
-#include "core/memory/buffer.h"
+#include "core/base/log.h"
 #include "support/error.h"
 
 namespace pka {
@@ -43,11 +42,6 @@ Handle Module::kernel(std::size_t index) {
   if (closed_) handles::refuse(handle(), kKind);
   if (kernels_[index] == 0) kernels_[index] = publish<KernelHandle>(program, kernel);
   return kernels_[index];
-}
-
-Handle Module::variable(std::string_view name) {
-  const auto [program, memory] = catalog_->variable(name);
-  return Buffer::wrap(device(), memory.data(), memory.size(), program);
 }
 
 void Module::onClose() noexcept {

@@ -8,16 +8,16 @@ namespace pka {
 class KernelHandle final : public Object {
  public:
   static constexpr Kind kKind = Kind::Kernel;
+  using FastPathValue = const Kernel;
 
   KernelHandle(std::shared_ptr<Program> program, const Kernel& kernel)
       : program_(std::move(program)), kernel_(kernel) {}
 
   [[nodiscard]] Device& device() const override { return kernel_.device(); }
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+  [[nodiscard]] FastPathEntry<const Kernel> fastPathEntry() const { return {&kernel_.device(), &kernel_}; }
 
  private:
-  [[nodiscard]] Shortcut shortcut() const override { return {&kernel_.device(), &kernel_}; }
-
   std::shared_ptr<Program> program_;
   const Kernel& kernel_;
 };
@@ -37,7 +37,7 @@ class Module final : public Object {
 
   Handle kernel(std::size_t index);
   Handle kernel(std::string_view name) { return kernel(catalog_->findKernel(name)); }
-  Handle variable(std::string_view name);
+  Catalog::Loaded<const image::Variable&> variable(std::string_view name) { return catalog_->variable(name); }
 
  private:
   void onClose() noexcept override;

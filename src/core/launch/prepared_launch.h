@@ -4,7 +4,7 @@
 #include "core/launch/arguments.h"
 #include "core/launch/module.h"
 #include "core/launch/shape.h"
-#include "core/queue.h"
+#include "core/queue/submission.h"
 
 namespace pka {
 

@@ -2,12 +2,7 @@
 
 #include <algorithm>
 
-#include "core/launch/arguments.h"
-#include "core/log.h"
-#include "core/memory/memory_pool.h"
-#include "core/service.h"
-#include "core/transfer/copy.h"
-#include "image/demangle.h"
+#include "core/base/log.h"
 #include "image/selection.h"
 
 namespace pka {
@@ -131,41 +126,10 @@ const Kernel& Program::kernel(std::size_t index, std::string_view displayName) {
   return *kernels_[index];
 }
 
-std::span<std::byte> Program::variable(std::string_view symbol) {
+const image::Variable& Program::variable(std::string_view symbol) const {
   const auto found = std::ranges::find(description_.variables, symbol, &image::Variable::symbol);
   if (found == description_.variables.end()) failLacking("variable", symbol);
-  const image::Variable& variable = *found;
-  device_->throwIfLost();
-  void* pointer = nullptr;
-  std::uint64_t bytes = variable.size;
-  if (device_->has(PKA_FEATURE_VARIABLES)) {
-    device_->check(device_->api().moduleGetVariable(&pointer, &bytes, native_, variable.symbol.c_str()));
-  } else if (device_->has(PKA_FEATURE_HOST_ADDRESSES) && !variable.locator.empty()) {
-    pointer = runLocator(variable.locator);
-  } else {
-    fail(PKA_ERROR_NOT_SUPPORTED, "the driver of ", device_->selector(), " cannot give the address of the variable ",
-         abbreviate(image::demangle(symbol).name),
-         device_->has(PKA_FEATURE_HOST_ADDRESSES) ? "; build the image with pka build" : "");
-  }
-  return {static_cast<std::byte*>(pointer), bytes};
-}
-
-// Asks the code itself, through a kernel that stores the variable's address.
-void* Program::runLocator(const std::string& symbol) {
-  const image::Param out{sizeof(void*), image::ParamKind::Pointer};
-  const image::Kernel description{symbol, symbol, {}, {out}, {out}, {image::ParamSource{}}};
-  const Kernel locator(*device_, native_, description, "variable look-up", isSpirv());
-  const Allocation result(*device_, PKA_MEMORY_DEVICE, sizeof(void*));
-  const std::array args{pkaArgPointer(result.pointer())};
-  pkaPluginLaunch_t launch{sizeof launch, 0, locator.native(), {1, 1, 1}, {1, 1, 1}};
-  BoundArguments bound;
-  bound.bind(launch, locator, args);
-  void* address = nullptr;
-  runNow(*device_, [&](Sink& sink) {
-    sink.launch(launch);
-    copyRow(sink, &address, PKA_MEMORY_PAGEABLE, result.pointer(), PKA_MEMORY_DEVICE, sizeof address);
-  });
-  return address;
+  return *found;
 }
 
 }  // namespace pka

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/launch/kernel.h"
-#include "core/reclaimer.h"
+#include "core/queue/reclaimer.h"
 #include "image/container.h"
 
 namespace pka {
@@ -27,17 +27,18 @@ class Program final : public Resource {
 
   [[nodiscard]] Device& device() const override { return *device_; }
   [[nodiscard]] const image::Description& description() const { return description_; }
+  [[nodiscard]] pkaPluginModule_t native() const { return native_; }
+  [[nodiscard]] bool isSpirv() const { return description_.format == image::Format::Spirv; }
 
   // By its sourceSymbol, and at once if it is at `likely`. Throws PKA_ERROR_NOT_FOUND.
   [[nodiscard]] std::size_t indexOfKernel(std::string_view symbol, std::size_t likely = 0) const;
   // Made on first use, since a driver may compile or load each kernel only then.
   const Kernel& kernel(std::size_t index, std::string_view displayName = {});
-  std::span<std::byte> variable(std::string_view symbol);
+  // Throws PKA_ERROR_NOT_FOUND.
+  [[nodiscard]] const image::Variable& variable(std::string_view symbol) const;
 
  private:
-  [[nodiscard]] bool isSpirv() const { return description_.format == image::Format::Spirv; }
   [[noreturn]] void failLacking(std::string_view noun, std::string_view symbol) const;
-  void* runLocator(const std::string& symbol);
 
   Ref<Device> device_;
   image::Description description_;

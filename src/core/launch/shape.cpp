@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/sized_struct.h"
+#include "core/base/sized_struct.h"
 
 namespace pka {
 namespace {

@@ -17,7 +17,7 @@ inline bool isQuickConfig(const pkaLaunchConfig_t& config) {
     return true;
   }
   const auto* bytes = reinterpret_cast<const unsigned char*>(&config);
-  return config.structSize > kQuickConfigSize && config.structSize <= sizeof config &&
+  return config.structSize == std::clamp<std::size_t>(config.structSize, kQuickConfigSize, sizeof config) &&
          std::all_of(bytes + kQuickConfigSize, bytes + config.structSize, std::logical_not());
 }
 

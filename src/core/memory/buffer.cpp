@@ -1,8 +1,8 @@
 #include "core/memory/buffer.h"
 
+#include "core/base/process.h"
+#include "core/base/sized_struct.h"
 #include "core/memory/memory_pool.h"
-#include "core/process.h"
-#include "core/sized_struct.h"
 
 namespace pka {
 namespace {
@@ -14,7 +14,7 @@ class PooledBuffer final : public Buffer {
   PooledBuffer(Ref<Device> device, const Storage& storage, std::unique_ptr<Block>& block)
       : Buffer(std::move(device), storage), block_(std::move(block)) {}
   ~PooledBuffer() override {
-    if (block_) device().pool().give(std::move(block_));
+    if (block_) device().part<MemoryPool>().give(std::move(block_));
   }
   [[nodiscard]] bool ownsAllocation() const override { return true; }
 
@@ -44,9 +44,9 @@ class ForeignBuffer final : public Buffer {
   ForeignBuffer(Device& device, const Storage& storage, std::shared_ptr<void> owner)
       : Buffer(Ref(device), storage),
         owner_(std::move(owner)),
-        entry_(device.pointers(), storage.pointer, storage.bytes) {
+        entry_(device.part<MemoryPool>().pointers(), storage.pointer, storage.bytes) {
     if (storage.hostPointer != nullptr && storage.hostPointer != storage.pointer) {
-      hostEntry_.emplace(device.pointers(), storage.hostPointer, storage.bytes);
+      hostEntry_.emplace(device.part<MemoryPool>().pointers(), storage.hostPointer, storage.bytes);
     }
   }
 
@@ -64,9 +64,9 @@ class ForeignBuffer final : public Buffer {
 };
 
 // Gives memory back to its owner.
-struct Loan final : Resource {
-  explicit Loan(Device& borrower) : device_(borrower) {}
-  ~Loan() override {
+struct BorrowedMemory final : Resource {
+  explicit BorrowedMemory(Device& borrower) : device_(borrower) {}
+  ~BorrowedMemory() override {
     if (registered != nullptr) device_->api().hostUnregister(device_->openedNative(), registered);
     if (release == nullptr) return;
     const process::HostFunctionScope scope;
@@ -82,8 +82,8 @@ struct Loan final : Resource {
   Ref<Device> device_;
 };
 
-std::shared_ptr<Loan> makeLoan(Device& device, const Storage& storage) {
-  return {new Loan(device), reclaimer::Retire{reachOf(storage.memory)}};
+std::shared_ptr<BorrowedMemory> borrowMemory(Device& device, const Storage& storage) {
+  return {new BorrowedMemory(device), reclaimer::Retire{reachOf(storage.memory)}};
 }
 
 void checkBufferFlags(std::uint32_t flags) {
@@ -114,7 +114,7 @@ Handle createPooled(Ref<Device> device, std::size_t bytes, std::uint32_t flags,
   device->native();
   const std::uint32_t memory = memoryFor(*device, flags);
   if (bytes > PTRDIFF_MAX) fail(PKA_ERROR_OUT_OF_MEMORY, "cannot allocate ", bytes, " bytes; is the size negative?");
-  MemoryPool& pool = device->pool();
+  MemoryPool& pool = device->part<MemoryPool>();
   std::unique_ptr<Block> block = bytes != 0 ? pool.take(memory, bytes, queue) : nullptr;
   const Storage storage = storageAt(block ? block->allocation.pointer() : nullptr, bytes, flags, memory);
   try {
@@ -175,7 +175,7 @@ Handle Buffer::registerHost(Device& device, void* hostMemory, std::size_t bytes)
   checkAddressRange(hostMemory, bytes);
   pkaPluginDevice_t native = device.native();
   Storage storage = storageAt(hostMemory, bytes, PKA_BUFFER_PINNED, PKA_MEMORY_PAGEABLE);
-  const std::shared_ptr<Loan> loan = makeLoan(device, storage);
+  const std::shared_ptr<BorrowedMemory> borrowed = borrowMemory(device, storage);
   if (bytes != 0 && device.has(PKA_FEATURE_HOST_REGISTER)) {
     void* devicePointer = nullptr;
     pkaResult_t result = device.api().hostRegister(&devicePointer, native, hostMemory, bytes);
@@ -184,11 +184,11 @@ Handle Buffer::registerHost(Device& device, void* hostMemory, std::size_t bytes)
       result = device.api().hostRegister(&devicePointer, native, hostMemory, bytes);
     }
     device.check(result);
-    loan->registered = hostMemory;
+    borrowed->registered = hostMemory;
     storage.pointer = static_cast<std::byte*>(devicePointer);
     storage.memory = PKA_MEMORY_PINNED;
   }
-  return publish<ForeignBuffer>(device, storage, loan);
+  return publish<ForeignBuffer>(device, storage, borrowed);
 }
 
 Handle Buffer::import(Device& device, void* pointer, std::size_t bytes, std::uint32_t flags,
@@ -196,11 +196,11 @@ Handle Buffer::import(Device& device, void* pointer, std::size_t bytes, std::uin
   checkAddressRange(pointer, bytes);
   device.native();
   const Storage storage = storageAt(pointer, bytes, flags, memoryFor(device, flags));
-  const std::shared_ptr<Loan> loan = release != nullptr ? makeLoan(device, storage) : nullptr;
-  const Handle buffer = publish<ForeignBuffer>(device, storage, loan);
-  if (loan) {
-    loan->release = release;
-    loan->userData = userData;
+  const std::shared_ptr<BorrowedMemory> borrowed = release != nullptr ? borrowMemory(device, storage) : nullptr;
+  const Handle buffer = publish<ForeignBuffer>(device, storage, borrowed);
+  if (borrowed) {
+    borrowed->release = release;
+    borrowed->userData = userData;
   }
   return buffer;
 }
@@ -209,7 +209,10 @@ Handle Buffer::wrap(Device& device, void* pointer, std::size_t bytes, std::share
   return publish<ForeignBuffer>(device, storageAt(pointer, bytes, 0, PKA_MEMORY_DEVICE), std::move(owner));
 }
 
-Ref<Buffer> Buffer::holding(const Device& device, const void* address) { return findIn(device.pointers(), address); }
+Ref<Buffer> Buffer::holding(const Device& device, const void* address) {
+  auto* const pool = device.findPart<MemoryPool>();
+  return pool != nullptr ? findIn(pool->pointers(), address) : Ref<Buffer>();
+}
 
 Ref<Buffer> Buffer::confinedHolding(const void* address) { return findIn(confinedHostMemory(), address); }
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "core/queue.h"
+#include "core/queue/submission.h"
 
 namespace pka {
 
@@ -23,6 +23,7 @@ struct Storage {
 class Buffer : public Object {
  public:
   static constexpr Kind kKind = Kind::Buffer;
+  using FastPathValue = std::byte;  // the memory, at the address that kernels use
 
   static Handle create(Ref<Device> device, std::size_t bytes, std::uint32_t flags);
   static Handle createOnQueue(Queue& queue, std::size_t bytes, std::uint32_t flags);
@@ -42,6 +43,10 @@ class Buffer : public Object {
 
   [[nodiscard]] Device& device() const final { return *device_; }
   [[nodiscard]] const Storage& storage() const { return storage_; }
+  [[nodiscard]] FastPathEntry<std::byte> fastPathEntry() const {
+    if (!kernelAccessible()) return {};
+    return {device_.get(), storage_.pointer};
+  }
   [[nodiscard]] void* hostPointer() const;
   // The address for kernels on `user`. A GPU may know registered memory by another address than a CPU does.
   [[nodiscard]] std::byte* pointerFor(const Device& user) const {
@@ -66,9 +71,6 @@ class Buffer : public Object {
   Buffer(Ref<Device> device, const Storage& storage) : device_(std::move(device)), storage_(storage) {}
 
  private:
-  [[nodiscard]] Shortcut shortcut() const final {
-    return kernelAccessible() ? Shortcut{device_.get(), storage_.pointer} : Shortcut{};
-  }
   [[nodiscard]] virtual Buffer& root() { return *this; }
 
   Ref<Device> device_;

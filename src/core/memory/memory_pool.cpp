@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/log.h"
+#include "core/base/log.h"
 #include "support/environment.h"
 
 namespace pka {
@@ -35,15 +35,15 @@ Allocation::~Allocation() {
 }
 
 Block::Block(Device& device, std::uint32_t memory, std::size_t bytes)
-    : allocation(device, memory, bytes), entry_(device.pointers(), allocation.pointer(), bytes) {
+    : allocation(device, memory, bytes), entry_(device.part<MemoryPool>().pointers(), allocation.pointer(), bytes) {
   if (device.confinesHostMemory() && (memory == PKA_MEMORY_PINNED || memory == PKA_MEMORY_MANAGED)) {
     confinedEntry_.emplace(confinedHostMemory(), allocation.pointer(), bytes);
   }
-  if (memory == PKA_MEMORY_DEVICE) device.pool().deviceBytes_ += bytes;
+  if (memory == PKA_MEMORY_DEVICE) device.part<MemoryPool>().deviceBytes_ += bytes;
 }
 
 Block::~Block() {
-  MemoryPool& pool = allocation.device().pool();
+  MemoryPool& pool = allocation.device().part<MemoryPool>();
   if (allocation.memory() == PKA_MEMORY_DEVICE) pool.deviceBytes_ -= allocation.bytes();
   if (retired_) pool.retiredBytes_ -= allocation.bytes();
 }
@@ -139,7 +139,8 @@ std::unique_ptr<Block> MemoryPool::allocate(std::uint32_t memory, std::size_t ro
              info.memoryBytes, " in pka's buffers: ", error.what());
       }
       log(PKA_LOG_INFO, "giving cached memory back, since ", error.what());
-      device_.trim();
+      reclaimer::drain(device_);
+      device_.trimParts();
     }
   }
   return std::make_unique<Block>(device_, memory, exact);

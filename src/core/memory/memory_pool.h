@@ -8,7 +8,7 @@
 #include <map>
 
 #include "core/memory/pointer_registry.h"
-#include "core/reclaimer.h"
+#include "core/queue/reclaimer.h"
 
 namespace pka {
 
@@ -60,8 +60,10 @@ class Block final : public Resource {
   bool retired_ = false;
 };
 
-class MemoryPool {
+class MemoryPool final : public DevicePart {
  public:
+  static constexpr Slot kSlot = Slot::MemoryPool;
+
   explicit MemoryPool(Device& device) : device_(device) {}
 
   // With a queue, the block may still be in use by that queue's earlier work. When it is given back, another queue is
@@ -70,8 +72,11 @@ class MemoryPool {
   void give(std::unique_ptr<Block> block) noexcept;
 
   // Waits for the cached blocks' work, and frees them.
-  void trim();
+  void trim() override;
   void stopCaching() { caching_ = false; }
+
+  // Lists all of the device's buffers, also those that do not come from the pool.
+  [[nodiscard]] PointerRegistry& pointers() { return pointers_; }
 
   [[nodiscard]] std::uint64_t heldBytes() const { return cachedBytes_.load(std::memory_order_relaxed) + retiredBytes_; }
   [[nodiscard]] std::uint64_t allocatedDeviceBytes() const { return deviceBytes_; }
@@ -95,7 +100,8 @@ class MemoryPool {
   void retire(std::unique_ptr<Block> block) noexcept;
 
   Device& device_;
-  TicketLock lock_;  // guards the next two and writes to cachedBytes_; never held while a driver is called
+  PointerRegistry pointers_;
+  CountingLock lock_;  // guards the next two and writes to cachedBytes_; never held while a driver is called
   std::map<SizeClass, Bin> bins_;
   std::uint64_t clock_ = 0;
   std::atomic<std::uint64_t> cachedBytes_{0};

@@ -1,10 +1,10 @@
 #include "core/memory/pointer_registry.h"
 
-#include "core/process.h"
+#include "core/base/process.h"
 
 namespace pka {
 
-PointerRegistry& confinedHostMemory() { return immortal<PointerRegistry>(); }
+PointerRegistry& confinedHostMemory() { return neverDestroyed<PointerRegistry>(); }
 
 PointerRegistry::Entry::Entry(PointerRegistry& registry, const void* start, std::size_t bytes) : registry_(registry) {
   const std::lock_guard lock(registry.mutex_);

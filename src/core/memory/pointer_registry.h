@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/handle.h"
+#include "core/base/handle.h"
 
 namespace pka {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/host_function.h"
-#include "core/service.h"
-#include "core/sized_struct.h"
+#include "core/base/sized_struct.h"
+#include "core/queue/host_function.h"
+#include "core/queue/service_queue.h"
 #include "core/transfer/submit.h"
 #include "core/transfer/transfer_kernels.h"
 
@@ -49,44 +49,46 @@ std::function<void()> relayStep(const CopyCommand& copy, Device& user) {
           src = copy.src.region, extent = copy.extent] { relay(dstOwner, dst, srcOwner, src, extent); };
 }
 
-bool tryOneNativeCopy(Sink& sink, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const Extent& extent) {
-  if (!isOneRow(extent) && !sink.device.has(PKA_FEATURE_BOX_COPY)) return false;
+bool tryOneNativeCopy(CommandTarget& target, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src,
+                      const Extent& extent) {
+  if (!isOneRow(extent) && !target.device.has(PKA_FEATURE_BOX_COPY)) return false;
   const pkaPluginCopy_t copy{sizeof copy, 0, dst, src, {extent[0], extent[1], extent[2]}};
-  const pkaResult_t result = sink.device.api().copy(sink.queue, &copy);
+  const pkaResult_t result = target.device.api().copy(target.queue, &copy);
   if (result == PKA_ERROR_NOT_SUPPORTED && !isOneRow(extent)) return false;
-  sink.device.check(result);
+  target.device.check(result);
   return true;
 }
 
 }  // namespace
 
-void copyNatively(Sink& sink, pkaPluginRegion_t dst, pkaPluginRegion_t src, Extent extent) {
+void copyNatively(CommandTarget& target, pkaPluginRegion_t dst, pkaPluginRegion_t src, Extent extent) {
   simplify(extent, dst, src);
-  if (tryOneNativeCopy(sink, dst, src, extent)) return;
+  if (tryOneNativeCopy(target, dst, src, extent)) return;
   forEachPart(extent, [&](const Extent& part, std::uint64_t row, std::uint64_t slice) {
-    copyNatively(sink, advanced(dst, 0, row, slice), advanced(src, 0, row, slice), part);
+    copyNatively(target, advanced(dst, 0, row, slice), advanced(src, 0, row, slice), part);
   });
 }
 
 void copyNow(Device& device, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const Extent& extent) {
-  runNow(device, [&](Sink& sink) { copyNatively(sink, dst, src, extent); });
+  runNow(device, [&](CommandTarget& target) { copyNatively(target, dst, src, extent); });
 }
 
-void CopyCommand::enqueue(Sink& sink) const {
-  if (crossesContexts(sink.device)) fail(PKA_ERROR_NOT_SUPPORTED, "the driver cannot copy another context's memory");
+void CopyCommand::enqueue(CommandTarget& target) const {
+  if (crossesContexts(target.device)) fail(PKA_ERROR_NOT_SUPPORTED, "the driver cannot copy another context's memory");
   const auto bothAre = [&](std::uint32_t memory) {
-    return dst.region.memory == memory && src.region.memory == memory && &dst.buffer->device() == &sink.device &&
-           &src.buffer->device() == &sink.device;
+    return dst.region.memory == memory && src.region.memory == memory && &dst.buffer->device() == &target.device &&
+           &src.buffer->device() == &target.device;
   };
   const bool deviceBox = !isOneRow(extent) && bothAre(PKA_MEMORY_DEVICE);
-  if (deviceBox && (isSmall(extent) || extent[0] >= kHugeRow) && tryOneNativeCopy(sink, dst.region, src.region, extent))
+  if (deviceBox && (isSmall(extent) || extent[0] >= kHugeRow) &&
+      tryOneNativeCopy(target, dst.region, src.region, extent))
     return;
   // CUDA does a copy between pinned buffers on the calling thread, after waiting for the queue.
   if ((deviceBox || bothAre(PKA_MEMORY_PINNED)) &&
-      sink.device.transferKernels().tryCopy(sink, dst.region, src.region, extent)) {
+      target.device.part<TransferKernels>().tryCopy(target, dst.region, src.region, extent)) {
     return;
   }
-  copyNatively(sink, dst.region, src.region, extent);
+  copyNatively(target, dst.region, src.region, extent);
 }
 
 // A GPU's driver may read pageable memory during the call, before earlier work on the queue has written it.
@@ -101,8 +103,8 @@ void CopyCommand::submit(Submission& submission) const {
       });
     }
     if (mayBeReadEarly) submission.timeline().synchronize();
-    Sink sink = submission.sink();
-    enqueue(sink);
+    CommandTarget target = submission.target();
+    enqueue(target);
   });
 }
 

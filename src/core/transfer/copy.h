@@ -14,7 +14,7 @@ struct CopyCommand {
   [[nodiscard]] bool crossesContexts(const Device& user) const {
     return dst.isConfinedElsewhere(user) || src.isConfinedElsewhere(user);
   }
-  void enqueue(Sink& sink) const;
+  void enqueue(CommandTarget& target) const;
   // Like `enqueue`, but traced, and in queue order even where the driver would not keep it.
   void submit(Submission& submission) const;
 };
@@ -24,11 +24,11 @@ void copyBox(const pkaCopyDesc_t& desc, Queue& queue);
 void copyThroughHost(const CopyCommand& copy, Queue& queue);
 
 // Uses the plugin's copy, on the whole box or on its parts.
-void copyNatively(Sink& sink, pkaPluginRegion_t dst, pkaPluginRegion_t src, Extent extent);
-inline void copyRow(Sink& sink, const void* dst, std::uint32_t dstMemory, const void* src, std::uint32_t srcMemory,
-                    std::size_t bytes) {
+void copyNatively(CommandTarget& target, pkaPluginRegion_t dst, pkaPluginRegion_t src, Extent extent);
+inline void copyRow(CommandTarget& target, const void* dst, std::uint32_t dstMemory, const void* src,
+                    std::uint32_t srcMemory, std::size_t bytes) {
   const Extent row{bytes, 1, 1};
-  copyNatively(sink, denseRegion(dst, dstMemory, row), denseRegion(src, srcMemory, row), row);
+  copyNatively(target, denseRegion(dst, dstMemory, row), denseRegion(src, srcMemory, row), row);
 }
 
 // Copies within the device or to and from the host on the device's service queue, and waits.

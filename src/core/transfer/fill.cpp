@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/host_function.h"
-#include "core/sized_struct.h"
+#include "core/base/sized_struct.h"
+#include "core/queue/host_function.h"
 #include "core/transfer/copy.h"
 #include "core/transfer/submit.h"
 #include "core/transfer/transfer_kernels.h"
@@ -44,54 +44,55 @@ pkaPluginFill_t describe(const pkaPluginRegion_t& dst, const Extent& extent, con
   return fill;
 }
 
-bool tryNativeFill(Sink& sink, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern) {
+bool tryNativeFill(CommandTarget& target, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern) {
   if (dst.memory == PKA_MEMORY_PAGEABLE || !std::has_single_bit(pattern.size) ||
-      (sink.device.info().fillPatternSizes & pattern.size) == 0 || addressBits(dst) % pattern.size != 0 ||
-      (!isOneRow(extent) && !sink.device.has(PKA_FEATURE_BOX_FILL))) {
+      (target.device.info().fillPatternSizes & pattern.size) == 0 || addressBits(dst) % pattern.size != 0 ||
+      (!isOneRow(extent) && !target.device.has(PKA_FEATURE_BOX_FILL))) {
     return false;
   }
   const pkaPluginFill_t fill = describe(dst, extent, pattern);
-  const pkaResult_t result = sink.device.api().fill(sink.queue, &fill);
+  const pkaResult_t result = target.device.api().fill(target.queue, &fill);
   if (result == PKA_ERROR_NOT_SUPPORTED && !isOneRow(extent)) return false;
-  sink.device.check(result);
+  target.device.check(result);
   return true;
 }
 
 // Doubles what is already filled along one axis, until it has the full length.
-void spread(Sink& sink, const pkaPluginRegion_t& dst, Extent filled, std::size_t axis, std::uint64_t length) {
+void spread(CommandTarget& target, const pkaPluginRegion_t& dst, Extent filled, std::size_t axis,
+            std::uint64_t length) {
   for (std::uint64_t done = filled[axis]; done < length; done += filled[axis]) {
     filled[axis] = std::min(done, length - done);
     Extent step{};
     step[axis] = done;
-    copyNatively(sink, advanced(dst, step[0], step[1], step[2]), dst, filled);
+    copyNatively(target, advanced(dst, step[0], step[1], step[2]), dst, filled);
   }
 }
 
 // Needs only copies, and no memory of its own, so it works on any device and inside any capture.
-void fillByDoubling(Sink& sink, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern) {
+void fillByDoubling(CommandTarget& target, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern) {
   const Extent row{extent[0], 1, 1};
-  if (isOneRow(extent) || !tryNativeFill(sink, denseRegion(dst.pointer, dst.memory, row), row, pattern)) {
+  if (isOneRow(extent) || !tryNativeFill(target, denseRegion(dst.pointer, dst.memory, row), row, pattern)) {
     constexpr Extent kOneByte{1, 1, 1};
     for (std::uint32_t i = 0; i < pattern.size; ++i) {
       const pkaPluginRegion_t to = denseRegion(advanced(dst, i).pointer, dst.memory, kOneByte);
-      if (tryNativeFill(sink, to, kOneByte, {{pattern.bytes[i]}, 1})) continue;
-      copyNatively(sink, to, denseRegion(&kEveryByte[pattern.bytes[i]], PKA_MEMORY_PAGEABLE, kOneByte), kOneByte);
+      if (tryNativeFill(target, to, kOneByte, {{pattern.bytes[i]}, 1})) continue;
+      copyNatively(target, to, denseRegion(&kEveryByte[pattern.bytes[i]], PKA_MEMORY_PAGEABLE, kOneByte), kOneByte);
     }
-    spread(sink, dst, {pattern.size, 1, 1}, 0, extent[0]);
+    spread(target, dst, {pattern.size, 1, 1}, 0, extent[0]);
   }
-  spread(sink, dst, row, 1, extent[1]);
-  spread(sink, dst, {extent[0], extent[1], 1}, 2, extent[2]);
+  spread(target, dst, row, 1, extent[1]);
+  spread(target, dst, {extent[0], extent[1], 1}, 2, extent[2]);
 }
 
 }  // namespace
 
-void FillCommand::enqueue(Sink& sink) const {
+void FillCommand::enqueue(CommandTarget& target) const {
   const bool kernelsReachIt = dst.region.memory != PKA_MEMORY_PAGEABLE;
   const bool driverFirst = isOneRow(extent) || isSmall(extent) || extent[0] >= kWideRow;
-  if (driverFirst && tryNativeFill(sink, dst.region, extent, pattern)) return;
-  if (kernelsReachIt && sink.device.transferKernels().tryFill(sink, dst.region, extent, pattern)) return;
-  if (!driverFirst && tryNativeFill(sink, dst.region, extent, pattern)) return;
-  fillByDoubling(sink, dst.region, extent, pattern);
+  if (driverFirst && tryNativeFill(target, dst.region, extent, pattern)) return;
+  if (kernelsReachIt && target.device.part<TransferKernels>().tryFill(target, dst.region, extent, pattern)) return;
+  if (!driverFirst && tryNativeFill(target, dst.region, extent, pattern)) return;
+  fillByDoubling(target, dst.region, extent, pattern);
 }
 
 // Doubling reads what it wrote, and a GPU's driver may read pageable memory out of order.
@@ -101,8 +102,8 @@ void FillCommand::submit(Submission& submission) const {
     if (!device.kernelsReach(dst.region.memory) && device.api().queueHostCall == nullptr) {
       return enqueueHostStep(submission, [fill = describe(dst.region, extent, pattern)] { fillOnHost(fill); });
     }
-    Sink sink = submission.sink();
-    enqueue(sink);
+    CommandTarget target = submission.target();
+    enqueue(target);
   });
 }
 

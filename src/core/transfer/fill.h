@@ -16,7 +16,7 @@ struct FillCommand {
   Extent extent;
   Pattern pattern;
 
-  void enqueue(Sink& sink) const;
+  void enqueue(CommandTarget& target) const;
   // Like `enqueue`, but traced, and in queue order even where the driver would not keep it.
   void submit(Submission& submission) const;
 };

@@ -46,11 +46,11 @@ void transfer(const Endpoint& to, const Endpoint& from, const trace::Activity& a
   bool staged = false;
   submission.traced(activity, [&] {
     staged = tryStaging(submission);
-    Sink sink = submission.sink();
+    CommandTarget target = submission.target();
     if (staged) return;
     // A plugin may fail after it has enqueued the copy.
-    submission.enqueueOrWait(true,
-                             [&] { copyRow(sink, dst.pointer, dst.memory, src.pointer, src.memory, activity.bytes); });
+    submission.enqueueOrWait(
+        true, [&] { copyRow(target, dst.pointer, dst.memory, src.pointer, src.memory, activity.bytes); });
   });
   submission.finish(!staged);
 }
@@ -61,7 +61,7 @@ void writeBuffer(Buffer& dst, std::size_t offset, const void* src, std::size_t b
   const Endpoint to = checkedRange(dst, offset, src, bytes, queue.device(), "the write");
   transfer(to, callersMemory(src, bytes, queue.device()), {trace::Category::Copy, "write", bytes},
            "pkaBufferWrite (unlike pkaBufferCopy from a pinned buffer)", queue, [&](Submission& submission) {
-             return queue.device().staging().tryWrite(submission, to.region, src, bytes);
+             return queue.device().part<Staging>().tryWrite(submission, to.region, src, bytes);
            });
 }
 
@@ -69,7 +69,7 @@ void readBuffer(void* dst, Buffer& src, std::size_t offset, std::size_t bytes, Q
   const Endpoint from = checkedRange(src, offset, dst, bytes, queue.device(), "the read");
   transfer(callersMemory(dst, bytes, queue.device()), from, {trace::Category::Copy, "read", bytes},
            "pkaBufferRead (unlike pkaBufferCopy to a pinned buffer)", queue, [&](Submission& submission) {
-             return queue.device().staging().tryRead(submission, dst, from.region, bytes);
+             return queue.device().part<Staging>().tryRead(submission, dst, from.region, bytes);
            });
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/log.h"
+#include "core/base/log.h"
 #include "core/transfer/copy.h"
 #include "core/transfer/host_copy.h"
 
@@ -21,7 +21,7 @@ constexpr std::size_t kChunkBytes = 2048 * kKiB;
 constexpr std::size_t kChunksPerLane = 2;
 // A write uses only this much of each chunk, so that its lane stays in the core's own cache.
 constexpr std::size_t kWrittenChunkBytes = 1024 * kKiB;
-constexpr std::size_t kBytesPerMember = 384 * kKiB;
+constexpr std::size_t kBytesPerThread = 384 * kKiB;
 // Reads stream past the cache, and so fill the bus with fewer cores than writes do.
 constexpr unsigned kMostReaders = 8;
 // Beyond this a read's data would leave the cache before anybody uses it.
@@ -63,18 +63,18 @@ struct Staging::Transfer {
     std::size_t bytes = 0;
   };
 
-  Sink sink;
+  CommandTarget target;
   std::byte* host;
   std::byte* device;
   std::size_t bytes;
-  unsigned mostMembers;
+  unsigned mostThreads;
   std::size_t largestPiece;
-  unsigned members = static_cast<unsigned>(std::clamp<std::size_t>(bytes / kBytesPerMember, 1, mostMembers));
+  unsigned threadCount = static_cast<unsigned>(std::clamp<std::size_t>(bytes / kBytesPerThread, 1, mostThreads));
   // A driver call costs several times more when threads take turns at it, so shared work comes in few pieces.
   std::size_t pieceBytes =
-      std::clamp(std::bit_floor(bytes / (members > 1 ? 2 * members : 4)), kSmallestPiece, largestPiece);
+      std::clamp(std::bit_floor(bytes / (threadCount > 1 ? 2 * threadCount : 4)), kSmallestPiece, largestPiece);
   std::atomic<std::size_t> next{0};
-  TicketLock enqueuing;
+  CountingLock enqueuing;
   std::mutex failureMutex;
   std::exception_ptr failure;
 
@@ -88,7 +88,7 @@ struct Staging::Transfer {
     const auto copyIn = bytes < kLargeWrite ? copyPiece<Stores::Streaming> : copyPiece<Stores::Cached>;
     std::size_t filled = 0;
     const auto closeChunk = [&] {
-      lane.fence(lane.current, sink.queue);
+      lane.fence(lane.current, target.queue);
       lane.current = (lane.current + 1) % kChunksPerLane;
       filled = 0;
     };
@@ -97,7 +97,7 @@ struct Staging::Transfer {
       std::byte* slot = lane.at(lane.current) + filled;
       copyIn(slot, host + piece.offset, piece.bytes);
       const std::lock_guard lock(enqueuing);
-      copyRow(sink, device + piece.offset, PKA_MEMORY_DEVICE, slot, PKA_MEMORY_PINNED, piece.bytes);
+      copyRow(target, device + piece.offset, PKA_MEMORY_DEVICE, slot, PKA_MEMORY_PINNED, piece.bytes);
       filled += pieceBytes;
       if (filled == kWrittenChunkBytes) closeChunk();
     }
@@ -111,8 +111,8 @@ struct Staging::Transfer {
       const Piece piece = inFlight[chunk] = take();
       if (piece.bytes == 0) return;
       const std::lock_guard lock(enqueuing);
-      copyRow(sink, lane.at(chunk), PKA_MEMORY_PINNED, device + piece.offset, PKA_MEMORY_DEVICE, piece.bytes);
-      lane.fence(chunk, sink.queue);
+      copyRow(target, lane.at(chunk), PKA_MEMORY_PINNED, device + piece.offset, PKA_MEMORY_DEVICE, piece.bytes);
+      lane.fence(chunk, target.queue);
     };
     for (std::size_t chunk = 0; chunk < kChunksPerLane; ++chunk) request(chunk);
     for (std::size_t chunk = 0; inFlight[chunk].bytes != 0; chunk = (chunk + 1) % kChunksPerLane) {
@@ -138,7 +138,7 @@ bool Staging::applies(const pkaPluginRegion_t& region, const void* host, std::si
 bool Staging::worthSharing(std::size_t bytes) {
   const auto now = std::chrono::steady_clock::now();
   const bool cold = now - std::exchange(lastLargeTransfer_, now) > kTimeToGoCold;
-  return crew_.hasHelpers() && (!cold || bytes >= kSharedBytesWhenCold);
+  return threads_.hasHelpers() && (!cold || bytes >= kSharedBytesWhenCold);
 }
 
 bool Staging::claimLanes(const Timeline& queue) {
@@ -153,19 +153,19 @@ bool Staging::claimLanes(const Timeline& queue) {
   return true;
 }
 
-// Each member pins its own lane, so that the pages lie on its NUMA node.
-Staging::Chunks* Staging::lane(unsigned member) noexcept {
-  if (!lanes_[member] && credit_.trySpend(kChunksPerLane * kChunkBytes)) {
+// Each thread pins its own lane, so that the pages lie on its NUMA node.
+Staging::Chunks* Staging::lane(unsigned threadIndex) noexcept {
+  if (!lanes_[threadIndex] && credit_.trySpend(kChunksPerLane * kChunkBytes)) {
     attempt("pinning memory for transfers",
-            [&] { lanes_[member] = std::make_unique<Chunks>(device_, kChunksPerLane, kChunkBytes); });
+            [&] { lanes_[threadIndex] = std::make_unique<Chunks>(device_, kChunksPerLane, kChunkBytes); });
   }
-  return lanes_[member].get();
+  return lanes_[threadIndex].get();
 }
 
 void Staging::run(Transfer& transfer, void (Transfer::*direction)(Chunks&)) {
-  crew_.run(transfer.members, [&](unsigned member) {
+  threads_.run(transfer.threadCount, [&](unsigned threadIndex) {
     try {
-      if (Chunks* chunks = lane(member)) (transfer.*direction)(*chunks);
+      if (Chunks* chunks = lane(threadIndex)) (transfer.*direction)(*chunks);
     } catch (...) {
       transfer.next = transfer.bytes;
       const std::lock_guard lock(transfer.failureMutex);
@@ -173,7 +173,7 @@ void Staging::run(Transfer& transfer, void (Transfer::*direction)(Chunks&)) {
     }
   });
   if (!transfer.failure) return;
-  device_.api().queueSynchronize(transfer.sink.queue);  // a copy may be running without an event behind it
+  device_.api().queueSynchronize(transfer.target.queue);  // a copy may be running without an event behind it
   std::rethrow_exception(transfer.failure);
 }
 
@@ -182,11 +182,11 @@ bool Staging::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, con
   if (bytes <= WriteRing::kLongestWrite) return ring_.tryWrite(submission, dst.pointer, src, bytes);
   const std::unique_lock lock(lanesMutex_, std::try_to_lock);
   if (!lock || !worthSharing(bytes) || !claimLanes(submission.timeline())) return false;
-  Transfer transfer{submission.sink(),
+  Transfer transfer{submission.target(),
                     static_cast<std::byte*>(const_cast<void*>(src)),
                     static_cast<std::byte*>(dst.pointer),
                     bytes,
-                    Crew::kMaxMembers,
+                    CopyThreads::kMaxThreads,
                     kWrittenChunkBytes};
   run(transfer, &Transfer::write);
   return true;
@@ -196,14 +196,14 @@ bool Staging::tryRead(Submission& submission, void* dst, const pkaPluginRegion_t
   if (!applies(src, dst, bytes)) return false;
   const std::unique_lock lock(lanesMutex_, std::try_to_lock);
   if (!lock || (bytes >= kSharedBytes && !worthSharing(bytes)) || !claimLanes(submission.timeline())) return false;
-  Sink sink = submission.sink();
+  CommandTarget target = submission.target();
   if (bytes <= kSmallestPiece) {
-    copyRow(sink, lanes_[0]->at(0), PKA_MEMORY_PINNED, src.pointer, PKA_MEMORY_DEVICE, bytes);
+    copyRow(target, lanes_[0]->at(0), PKA_MEMORY_PINNED, src.pointer, PKA_MEMORY_DEVICE, bytes);
     submission.timeline().synchronize();
     std::memcpy(dst, lanes_[0]->at(0), bytes);
   } else {
     Transfer transfer{
-        sink, static_cast<std::byte*>(dst), static_cast<std::byte*>(src.pointer), bytes, kMostReaders, kChunkBytes};
+        target, static_cast<std::byte*>(dst), static_cast<std::byte*>(src.pointer), bytes, kMostReaders, kChunkBytes};
     run(transfer, &Transfer::read);
   }
   submission.noteCaughtUp();

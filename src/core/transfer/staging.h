@@ -3,14 +3,16 @@
 
 #include <chrono>
 
-#include "core/transfer/crew.h"
+#include "core/transfer/copy_threads.h"
 #include "core/transfer/write_ring.h"
 
 namespace pka {
 
-class Staging {
+class Staging final : public DevicePart {
  public:
-  explicit Staging(Device& device) : device_(device), crew_(device.info()) {}
+  static constexpr Slot kSlot = Slot::Staging;
+
+  explicit Staging(Device& device) : device_(device), threads_(device.info()) {}
 
   // These return false, having done nothing, if the plain copy is the better way, or if another queue has the chunks:
   // one queue's transfer never waits for another's. After a write the source may be reused; after a read the data is
@@ -19,7 +21,7 @@ class Staging {
   bool tryRead(Submission& submission, void* dst, const pkaPluginRegion_t& src, std::size_t bytes);
 
   // Frees the pinned memory, unless it is in use.
-  void trim();
+  void trim() override;
 
  private:
   // Pinned memory in two or more parts, each with an event behind the last copy that used it.
@@ -41,7 +43,7 @@ class Staging {
   bool applies(const pkaPluginRegion_t& region, const void* host, std::size_t bytes);
   bool worthSharing(std::size_t bytes);
   bool claimLanes(const Timeline& queue);
-  Chunks* lane(unsigned member) noexcept;
+  Chunks* lane(unsigned threadIndex) noexcept;
   void run(Transfer& transfer, void (Transfer::*direction)(Chunks&));
 
   Device& device_;
@@ -50,10 +52,10 @@ class Staging {
   WriteRing ring_{device_, credit_};
 
   std::mutex lanesMutex_;
-  std::array<std::unique_ptr<Chunks>, Crew::kMaxMembers> lanes_;
+  std::array<std::unique_ptr<Chunks>, CopyThreads::kMaxThreads> lanes_;
   std::uint64_t lanesUser_ = 0;
   std::chrono::steady_clock::time_point lastLargeTransfer_;
-  Crew crew_;
+  CopyThreads threads_;
 };
 
 }  // namespace pka

@@ -1,7 +1,7 @@
 // How a checked copy or fill reaches its queue, or that queue's capture.
 #pragma once
 
-#include "core/queue.h"
+#include "core/queue/submission.h"
 #include "core/transfer/box.h"
 
 namespace pka {
@@ -12,7 +12,7 @@ class CapturedTransfer final : public Command {
  public:
   explicit CapturedTransfer(Transfer transfer) : Command(Type::Transfer), transfer_(std::move(transfer)) {}
   void replay(Submission& submission) const override { transfer_.submit(submission); }
-  void record(Sink& recorder) const override { transfer_.enqueue(recorder); }
+  void record(CommandTarget& recorder) const override { transfer_.enqueue(recorder); }
 
  private:
   Transfer transfer_;

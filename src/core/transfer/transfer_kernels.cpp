@@ -3,10 +3,10 @@
 #include <bit>
 #include <cstring>
 
-#include "core/discovery.h"
+#include "core/base/log.h"
+#include "core/device/discovery.h"
 #include "core/launch/arguments.h"
 #include "core/launch/program.h"
-#include "core/log.h"
 #include "kernels/transfer_job.h"
 
 namespace pka {
@@ -26,7 +26,7 @@ std::uint64_t wordsPerRow(const pkaPluginRegion_t& dst, std::uint64_t width) {
   return (width + (kTransferWord - alignment) + kTransferWord - 1) / kTransferWord;
 }
 
-bool tryLaunch(Sink& sink, const Kernel& kernel, TransferJob job, const pkaPluginRegion_t& dst,
+bool tryLaunch(CommandTarget& target, const Kernel& kernel, TransferJob job, const pkaPluginRegion_t& dst,
                const pkaPluginRegion_t& src, const Extent& extent, std::uint64_t itemsPerRow) {
   const std::uint64_t items = itemsPerRow * extent[1] * extent[2];
   if (items > kMaxItems) return false;
@@ -48,7 +48,7 @@ bool tryLaunch(Sink& sink, const Kernel& kernel, TransferJob job, const pkaPlugi
                            {kTransferThreads, 1, 1}};
   BoundArguments bound;
   bound.bind(launch, kernel, args);
-  sink.launch(launch);
+  target.launch(launch);
   return true;
 }
 
@@ -85,20 +85,21 @@ void TransferKernels::unload() {
   tried_ = false;
 }
 
-bool TransferKernels::tryCopy(Sink& sink, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src,
+bool TransferKernels::tryCopy(CommandTarget& target, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src,
                               const Extent& extent) {
   const std::shared_ptr<const Loaded> loaded = load();
   if (!loaded) return false;
   const int alignmentBits = std::countr_zero(addressBits(dst) | addressBits(src) | extent[0] | kTransferWord);
   if (alignmentBits < 2) {
-    return tryLaunch(sink, loaded->program->kernel(loaded->copyUnaligned), {}, dst, src, extent,
+    return tryLaunch(target, loaded->program->kernel(loaded->copyUnaligned), {}, dst, src, extent,
                      wordsPerRow(dst, extent[0]));
   }
-  return tryLaunch(sink, loaded->program->kernel(loaded->copyAligned[alignmentBits - 2]), {}, dst, src, extent,
+  return tryLaunch(target, loaded->program->kernel(loaded->copyAligned[alignmentBits - 2]), {}, dst, src, extent,
                    extent[0] >> alignmentBits);
 }
 
-bool TransferKernels::tryFill(Sink& sink, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern) {
+bool TransferKernels::tryFill(CommandTarget& target, const pkaPluginRegion_t& dst, const Extent& extent,
+                              const Pattern& pattern) {
   const std::shared_ptr<const Loaded> loaded = load();
   if (!loaded) return false;
   TransferJob job{};
@@ -106,7 +107,7 @@ bool TransferKernels::tryFill(Sink& sink, const pkaPluginRegion_t& dst, const Ex
   std::array<std::uint8_t, sizeof job.pattern> repeated{};
   for (std::size_t i = 0; i < repeated.size(); ++i) repeated[i] = pattern.bytes[i % pattern.size];
   std::memcpy(job.pattern, repeated.data(), repeated.size());
-  return tryLaunch(sink, loaded->program->kernel(loaded->fill), job, dst, {}, extent, wordsPerRow(dst, extent[0]));
+  return tryLaunch(target, loaded->program->kernel(loaded->fill), job, dst, {}, extent, wordsPerRow(dst, extent[0]));
 }
 
 }  // namespace pka

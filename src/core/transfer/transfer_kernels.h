@@ -9,13 +9,15 @@ namespace pka {
 class Kernel;
 class Program;
 
-class TransferKernels {
+class TransferKernels final : public DevicePart {
  public:
+  static constexpr Slot kSlot = Slot::TransferKernels;
+
   explicit TransferKernels(Device& device) : device_(device) {}
 
   // These return false, having enqueued nothing, if the driver's own way is as good or the only one.
-  bool tryCopy(Sink& sink, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const Extent& extent);
-  bool tryFill(Sink& sink, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern);
+  bool tryCopy(CommandTarget& target, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const Extent& extent);
+  bool tryFill(CommandTarget& target, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern);
 
   void unload();
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/log.h"
+#include "core/base/log.h"
 #include "core/transfer/copy.h"
 #include "core/transfer/host_copy.h"
 
@@ -43,7 +43,7 @@ bool WriteRing::tryWrite(Submission& submission, void* dst, const void* src, std
   const std::unique_lock lock(mutex_, std::try_to_lock);
   std::byte* slot = lock ? reserve(submission, bytes) : nullptr;
   if (slot == nullptr) return false;
-  Sink sink = submission.sink();
+  CommandTarget target = submission.target();
   // In pieces, so that the device starts while the host still copies.
   const std::size_t pieceBytes =
       std::max<std::size_t>(kSmallestPiece, (bytes / 3 + kCacheLine - 1) & ~(kCacheLine - 1));
@@ -54,7 +54,7 @@ bool WriteRing::tryWrite(Submission& submission, void* dst, const void* src, std
     } else {
       std::memcpy(slot + done, static_cast<const std::byte*>(src) + done, count);
     }
-    copyRow(sink, static_cast<std::byte*>(dst) + done, PKA_MEMORY_DEVICE, slot + done, PKA_MEMORY_PINNED, count);
+    copyRow(target, static_cast<std::byte*>(dst) + done, PKA_MEMORY_DEVICE, slot + done, PKA_MEMORY_PINNED, count);
   }
   return true;
 }

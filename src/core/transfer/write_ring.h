@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/memory/memory_pool.h"
-#include "core/queue.h"
+#include "core/queue/submission.h"
 #include "core/transfer/pinning_credit.h"
 
 namespace pka {

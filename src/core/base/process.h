@@ -1,0 +1,44 @@
+// The state of the process and the thread that decides whether a call may run: fork, exit and host functions.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace pka {
+
+// Constructed on first use and never destroyed, so that static destructors and stray threads can still call pka.
+template <typename T>
+T& neverDestroyed() {
+  static T* const instance = new T;
+  return *instance;
+}
+
+namespace process {
+
+// Not zero while any thread has a reason to refuse calls, so that the usual call reads no thread-local storage.
+extern std::atomic<std::uint32_t> restrictions;
+
+void refuseIfForked();
+void refuseIfRestricted();
+inline void checkCallable() {
+  if (restrictions.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+    refuseIfRestricted();
+  }
+}
+
+// Call after each step that may start a driver: exit handlers run in reverse, and pka's must precede the driver's.
+void watchForkAndExit();
+bool exiting();
+bool inHostFunction();
+
+// Marks the thread while it runs a user's callback.
+class HostFunctionScope {
+ public:
+  HostFunctionScope();
+  HostFunctionScope(const HostFunctionScope&) = delete;
+  HostFunctionScope& operator=(const HostFunctionScope&) = delete;
+  ~HostFunctionScope();
+};
+
+}  // namespace process
+}  // namespace pka

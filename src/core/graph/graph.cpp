@@ -1,0 +1,118 @@
+#include "core/graph/graph.h"
+
+#include <algorithm>
+
+#include "core/base/log.h"
+#include "core/launch/captured_launch.h"
+
+namespace pka {
+namespace {
+
+// Beyond this many queues at once, the others replay the commands.
+constexpr std::size_t kMostNativesPerSegment = 8;
+// A driver keeps each command of each nested graph on its own. Beyond this many, replaying them saves the memory.
+constexpr std::size_t kMostNestedCommandsInNatives = std::size_t{1} << 17;
+
+void replay(const CommandList& commands, std::uint32_t first, std::uint32_t count, Submission& submission) {
+  commands.forEach(first, count, [&](const Command& command) {
+    submission.applyBackPressure();
+    command.replay(submission);
+  });
+}
+
+}  // namespace
+
+Graph::Graph(Device& device, const Recording& recording)
+    : device_(device),
+      commands_(recording.commands()),
+      usesNatives_(device.has(PKA_FEATURE_GRAPHS) &&
+                   commands_.size() <= recording.calls() + kMostNestedCommandsInNatives) {
+  device.throwIfLost();
+  // A graph of graphs may only ever be part of a larger one, so its native graphs wait for its first submit.
+  if (!usesNatives_ || commands_.size() > recording.calls()) return;
+  divideIntoSegments();
+  for (Segment& segment : segments_) buildNative(segment);
+}
+
+void Graph::divideIntoSegments() {
+  std::vector<Segment> segments;
+  std::uint32_t position = 0;
+  std::uint32_t launches = 0;
+  bool startsSegment = true;
+  commands_.forEach([&](const Command& command) {
+    const bool isHostFunction = command.type() == Command::Type::HostFunction;
+    if (startsSegment || isHostFunction) segments.push_back({.first = position, .firstLaunch = launches});
+    startsSegment = isHostFunction;
+    // A single command is submitted more quickly on its own.
+    segments.back().mayBuild = ++segments.back().count > 1;
+    ++position;
+    if (command.type() == Command::Type::Launch) ++launches;
+  });
+  segments_ = std::move(segments);
+}
+
+// Null if the segment is to be replayed. That does the same work, so a driver that refuses costs only speed.
+NativeGraph* Graph::buildNative(Segment& segment) noexcept {
+  if (!segment.mayBuild || segment.natives.size() == kMostNativesPerSegment) return nullptr;
+  segment.mayBuild = attempt("building a native graph", [&] {
+    auto native = std::make_unique<NativeGraph>(*device_, commands_, segment.first, segment.count);
+    segment.natives.push_back(NativeGraph::Owner(native.release()));
+  });
+  return segment.mayBuild ? segment.natives.back().get() : nullptr;
+}
+
+NativeGraph* Graph::nativeFor(Segment& segment, const Timeline& queue) {
+  for (const auto& native : segment.natives) {
+    if (native->isKnownFreeFor(queue)) return native.get();
+  }
+  for (const auto& native : segment.natives) {
+    if (native->hasFinished()) return native.get();
+  }
+  return buildNative(segment);
+}
+
+void Graph::setArg(std::uint32_t launchIndex, std::uint32_t argIndex, const pkaArg_t* arg) {
+  if (launchIndex >= launchCount_) {
+    fail(PKA_ERROR_OUT_OF_RANGE, "there is no launch ", launchIndex, ": the graph has ", launchCount_);
+  }
+  const std::lock_guard lock(mutex_);
+  const auto changed = static_cast<const CapturedLaunch&>(commands_.launch(launchIndex)).cloneWith(argIndex, arg);
+  commands_ = commands_.withLaunch(launchIndex, changed);
+  if (segments_.empty()) return;
+  Segment& segment = *std::prev(std::ranges::upper_bound(segments_, launchIndex, {}, &Segment::firstLaunch));
+  const auto update = [&] {
+    for (const auto& native : segment.natives) native->setLaunch(launchIndex - segment.firstLaunch, changed->native());
+  };
+  if (!attempt("updating a native graph", update)) segment.natives.clear();  // the next submit builds one anew
+}
+
+void Graph::submit(Queue& queue) {
+  if (&queue.device() != device_.get()) refuseOtherDevice("the graph", *device_, queue.device());
+  Submission submission(queue);
+  std::unique_lock lock(mutex_);
+  if (submission.capturing()) return submission.capture(commands_);
+  if (commands_.hasHostFunctions()) submission.refuseAnyCapture("a graph with host functions");
+  submission.enqueueAndFinish(false, [&] {
+    if (usesNatives_ && !submission.watchesLaunches() && !submission.capturedByOthers()) {
+      enqueueSegments(submission);
+      return lock.unlock();
+    }
+    // Replay may wait for this queue, which must not hold up the graph's use on others.
+    const CommandList snapshot = commands_;
+    lock.unlock();
+    replay(snapshot, 0, snapshot.size(), submission);
+  });
+}
+
+void Graph::enqueueSegments(Submission& submission) {
+  if (segments_.empty()) divideIntoSegments();
+  for (Segment& segment : segments_) {
+    if (NativeGraph* native = nativeFor(segment, submission.timeline())) {
+      native->submit(submission);
+    } else {
+      replay(commands_, segment.first, segment.count, submission);
+    }
+  }
+}
+
+}  // namespace pka

@@ -1,0 +1,41 @@
+#include "core/lifecycle/device_operations.h"
+
+#include "core/memory/memory_pool.h"
+#include "core/queue/service_queue.h"
+#include "core/transfer/transfer_kernels.h"
+
+namespace pka {
+
+void synchronizeDevice(Device& device) {
+  reclaimer::collect();
+  timelines::synchronize(device);
+  reclaimer::collect();
+  trace::collect();
+  device.throwIfLost();
+}
+
+void trimDevice(Device& device) {
+  reclaimer::drain(device);
+  device.trimParts();
+}
+
+void resetDevice(Device& device) {
+  handles::closeAllOn(device);
+  try {
+    synchronizeDevice(device);
+  } catch (const Error& error) {
+    if (error.code() != PKA_ERROR_DEVICE_LOST) throw;
+  }
+  if (auto* kernels = device.findPart<TransferKernels>()) kernels->unload();
+  closeServiceQueue(device);
+  timelines::prune();
+  trimDevice(device);
+}
+
+void releaseImportedDevice(Device& device) {
+  if (auto* pool = device.findPart<MemoryPool>()) pool->stopCaching();
+  resetDevice(device);
+  trace::forget(device);
+}
+
+}  // namespace pka

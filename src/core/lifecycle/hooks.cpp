@@ -1,0 +1,18 @@
+// Connects the lower layers to what they need from the higher ones, the exit handler included.
+#include "core/base/hooks.h"
+
+#include "core/queue/reclaimer.h"
+#include "core/queue/trace/trace.h"
+
+namespace pka {
+namespace {
+
+void onExit() {
+  reclaimer::stop();
+  trace::finish();
+}
+
+[[gnu::constructor]] void setHooks() { hooks = {reclaimer::wake, onExit, timelines::kernelsInFlight}; }
+
+}  // namespace
+}  // namespace pka

@@ -1,0 +1,45 @@
+#include "core/queue/back_pressure.h"
+
+#include <cmath>
+#include <thread>
+
+namespace pka {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint32_t kCommandsPerBatch = 64;
+constexpr std::size_t kBatches = 32;
+// A queue that stands still may be waiting for the very caller that is held back, through a host function, an event or
+// a flag in memory. So the limit doubles with each such period in which no batch finishes.
+constexpr std::chrono::duration<double> kDoublingTime = 500ms;
+
+}  // namespace
+
+void BackPressure::admitCommand(Timeline& timeline) {
+  if (++commandsInBatch_ < kCommandsPerBatch) return;
+  commandsInBatch_ = 0;
+  // A caller that waits for its work now and then needs no events.
+  if (timeline.reached(std::exchange(ticketOfLastBatch_, timeline.submissions().issued()))) return batches_.clear();
+  // Two finished batches for one new one are enough to shrink the backlog, and no one call then waits for all of it.
+  const std::size_t before = batches_.size();
+  for (dropFinishedBatches(); !hasRoom() && batches_.size() + 2 > before; dropFinishedBatches()) {
+    std::this_thread::sleep_for(500us);
+  }
+  if (batches_.size() < kBatches) lastProgress_ = Clock::now();
+  batches_.push_back(recordFence(timeline.device(), timeline.native()));
+}
+
+void BackPressure::dropFinishedBatches() {
+  while (!batches_.empty() && batches_.front()->done()) {
+    batches_.pop_front();
+    lastProgress_ = Clock::now();
+  }
+}
+
+bool BackPressure::hasRoom() const {
+  const double doublings = (Clock::now() - lastProgress_) / kDoublingTime;
+  return static_cast<double>(batches_.size() + 1) <= kBatches * std::exp2(doublings);
+}
+
+}  // namespace pka

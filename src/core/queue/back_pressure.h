@@ -1,0 +1,29 @@
+// Keeps a caller from outrunning its queue, where the driver would accept work until memory ran out.
+#pragma once
+
+#include <chrono>
+#include <deque>
+
+#include "core/queue/timeline.h"
+
+namespace pka {
+
+// Guarded by its queue's submission lock.
+class BackPressure {
+ public:
+  // Call before each command. It waits while the backlog is too long.
+  void admitCommand(Timeline& timeline);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void dropFinishedBatches();
+  [[nodiscard]] bool hasRoom() const;
+
+  std::uint32_t commandsInBatch_ = 0;
+  std::uint64_t ticketOfLastBatch_ = 0;
+  std::deque<std::shared_ptr<Fence>> batches_;  // an event behind each that may be unfinished
+  Clock::time_point lastProgress_;
+};
+
+}  // namespace pka

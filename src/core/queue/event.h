@@ -1,0 +1,39 @@
+// CUDA's event semantics on every backend: an event stands for its latest record, and each record is a Fence.
+#pragma once
+
+#include "core/queue/fence.h"
+#include "core/queue/submission.h"
+
+namespace pka {
+
+class Event final : public Object {
+ public:
+  static constexpr Kind kKind = Kind::Event;
+
+  Event(Device& device, std::uint32_t flags);
+  // Borrows a vendor's event.
+  Event(Device& device, void* nativeEvent);
+
+  [[nodiscard]] Device& device() const override { return *device_; }
+
+  void record(Queue& queue);
+  void makeWait(Queue& queue) const;
+  [[nodiscard]] bool query() const;
+  void synchronize() const;
+  // Empty until both are complete.
+  [[nodiscard]] std::optional<double> millisecondsSince(const Event& start) const;
+  void* exportNative();
+
+ private:
+  [[nodiscard]] std::shared_ptr<Fence> latest() const;
+  [[nodiscard]] std::shared_ptr<Fence> latestTimed(const char* which) const;
+
+  Ref<Device> device_;
+  const std::uint32_t flags_ = 0;
+  const bool imported_ = false;
+  mutable std::mutex mutex_;
+  std::shared_ptr<Fence> fence_;  // null until it is recorded or shared
+  bool shared_ = false;           // another library knows the native event, so it must stay the same one
+};
+
+}  // namespace pka

@@ -1,0 +1,117 @@
+#include "core/queue/queue.h"
+
+#include "core/base/process.h"
+#include "core/base/sized_struct.h"
+#include "core/queue/submission.h"
+#include "core/queue/timeline_registry.h"
+
+namespace pka {
+namespace {
+
+std::int32_t priorityOf(std::uint32_t flags) {
+  constexpr std::uint32_t kPriorities = PKA_QUEUE_HIGH_PRIORITY | PKA_QUEUE_LOW_PRIORITY;
+  checkFlags(flags, PKA_QUEUE_BLOCKING | kPriorities, "queue");
+  if ((flags & kPriorities) == kPriorities) {
+    fail(PKA_ERROR_INVALID_VALUE, "a queue cannot have both a high and a low priority");
+  }
+  return (flags & PKA_QUEUE_HIGH_PRIORITY) != 0 ? 1 : (flags & PKA_QUEUE_LOW_PRIORITY) != 0 ? -1 : 0;
+}
+
+}  // namespace
+
+void LateFailure::set(const Error& error) noexcept {
+  const std::lock_guard lock(mutex_);
+  failure_ = std::make_exception_ptr(error);
+  isSet_ = true;
+}
+
+void LateFailure::rethrowOnce() {
+  if (!isSet_.load(std::memory_order_relaxed)) return;
+  const std::lock_guard lock(mutex_);
+  if (isSet_.exchange(false)) std::rethrow_exception(failure_);
+}
+
+Queue::Queue(Device& device, std::uint32_t flags)
+    : device_(device),
+      blocking_((flags & PKA_QUEUE_BLOCKING) != 0),
+      timeline_(timelines::create(device, priorityOf(flags))) {
+  watchNextLaunch(traced_ || blockAfterLaunch_);
+}
+
+Queue::Queue(Device& device, void* nativeQueue, std::uint32_t flags)
+    : device_(device), blocking_((flags & PKA_QUEUE_BLOCKING) != 0) {
+  checkFlags(flags, PKA_QUEUE_BLOCKING, "imported queue");
+  timeline_ = timelines::import(device, nativeQueue);
+  watchNextLaunch(traced_ || blockAfterLaunch_);
+}
+
+Queue::~Queue() { timelines::abandon(timeline_); }
+
+// Its owner may destroy a borrowed queue as soon as Destroy returns, even if a call on another thread still holds this.
+void Queue::onClose() noexcept {
+  if (timeline_->imported() && !process::inHostFunction() && !process::exiting()) timeline_->close();
+}
+
+void Queue::refuseCapture(const char* action) const {
+  if (capturing_.load(std::memory_order_relaxed)) {
+    fail(PKA_ERROR_INVALID_STATE, "the queue is being captured, and ", action,
+         " cannot be captured; do it before pkaQueueBeginCapture or after pkaQueueEndCapture");
+  }
+}
+
+void Queue::refuseOthersCapture(const char* action) {
+  fail(PKA_ERROR_INVALID_STATE, "another library is capturing this queue, and ", action, " cannot be captured");
+}
+
+void Queue::refuseAnyCapture(const char* action) const {
+  refuseCapture(action);
+  if (timeline_->capturedByOthers()) refuseOthersCapture(action);
+}
+
+bool Queue::beginUnusualSubmission() {
+  if (timeline_->parked()) timelines::activate(*timeline_);
+  if (timeline_->foreign() && timeline_->beginForeignSubmission()) return true;
+  if (timeline_->needsBackPressure() && !recording_) backPressure_.admitCommand(*timeline_);
+  return false;
+}
+
+void* Queue::exportNative() {
+  void* nativeQueue = timeline_->exportNative();
+  timelines::activate(*timeline_);
+  return nativeQueue;
+}
+
+bool Queue::query() {
+  refuseAnyCapture("a query");
+  if (!timeline_->query()) return false;
+  if (traced_) trace::collect();
+  lateFailure_->rethrowOnce();
+  return true;
+}
+
+void Queue::synchronize() {
+  refuseAnyCapture("waiting for it");
+  awaitWork();
+}
+
+void Queue::awaitWork() {
+  timeline_->synchronize();
+  if (traced_) trace::collect();
+  lateFailure_->rethrowOnce();
+}
+
+void Queue::beginCapture() {
+  const Submission submission(*this);
+  if (recording_) fail(PKA_ERROR_INVALID_STATE, "the queue is already being captured");
+  recording_ = std::make_unique<Recording>();
+  capturing_ = true;
+}
+
+Recording Queue::endCapture() {
+  const std::lock_guard lock(timeline_->submissions());
+  if (!recording_) fail(PKA_ERROR_INVALID_STATE, "the queue is not being captured; call pkaQueueBeginCapture first");
+  capturing_ = false;
+  return std::move(*std::exchange(recording_, nullptr));
+}
+
+}  // namespace pka

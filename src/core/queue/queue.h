@@ -1,0 +1,77 @@
+// A queue as the user sees it. Work is added to it through a Submission.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "core/base/worker.h"
+#include "core/queue/back_pressure.h"
+#include "core/queue/command.h"
+#include "core/queue/launch_blocking.h"
+#include "core/queue/timeline.h"
+#include "core/queue/trace/trace.h"
+
+namespace pka {
+
+// A failure found off the user's thread, which the queue's next wait reports.
+class LateFailure {
+ public:
+  void set(const Error& error) noexcept;
+  void rethrowOnce();
+
+ private:
+  std::atomic<bool> isSet_{false};
+  std::mutex mutex_;
+  std::exception_ptr failure_;
+};
+
+class Queue final : public Object {
+ public:
+  static constexpr Kind kKind = Kind::Queue;
+  using FastPathValue = CountingLock;
+
+  Queue(Device& device, std::uint32_t flags);
+  Queue(Device& device, void* nativeQueue, std::uint32_t flags);
+  ~Queue() override;
+
+  [[nodiscard]] Device& device() const override { return device_; }
+  [[nodiscard]] const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
+  // Empty for a blocking queue, whose caller still uses it after unlocking, and for an imported one, which Destroy must
+  // let go of at once.
+  [[nodiscard]] FastPathEntry<CountingLock> fastPathEntry() const {
+    if (blocking_ || timeline_->imported()) return {};
+    return {&device_, &timeline_->submissions()};
+  }
+
+  void* exportNative();
+  bool query();
+  void synchronize();
+
+  void beginCapture();
+  Recording endCapture();
+  // Throws PKA_ERROR_INVALID_STATE if pka is capturing the queue. `action` completes "... cannot be captured".
+  void refuseCapture(const char* action) const;
+
+ private:
+  friend class Submission;
+  void onClose() noexcept override;
+  void refuseAnyCapture(const char* action) const;
+  [[noreturn]] static void refuseOthersCapture(const char* action);
+  // With the lock, unless the timeline is plain. Returns whether another library is capturing the queue.
+  bool beginUnusualSubmission();
+  // Checks nothing first, since a check that failed would leave a blocking call's copy running.
+  void awaitWork();
+
+  Device& device_;
+  const bool blocking_;
+  const bool blockAfterLaunch_ = launchesBlock();
+  const bool traced_ = trace::enabled();
+  std::atomic<bool> capturing_{false};
+  std::shared_ptr<LateFailure> lateFailure_ = std::make_shared<LateFailure>();
+  std::unique_ptr<Recording> recording_;  // guarded by the submission lock, as are the next two
+  Worker worker_;
+  BackPressure backPressure_;
+  std::shared_ptr<Timeline> timeline_;  // last, so that no failure to construct strands it
+};
+
+}  // namespace pka

@@ -1,0 +1,117 @@
+// The right to add work to a queue. Every launch, copy, fill and event record goes through one.
+#pragma once
+
+#include "core/queue/command_target.h"
+#include "core/queue/queue.h"
+#include "core/queue/ranges.h"
+
+namespace pka {
+
+// Holds the queue's lock, and so its next ticket, until `finish` or destruction.
+class Submission {
+ public:
+  explicit Submission(Queue& queue) : Submission({&queue, std::unique_lock(queue.timeline_->submissions())}) {}
+  [[gnu::always_inline]] explicit Submission(Locked<Queue> locked)
+      : queue_(*locked.object), timeline_(*queue_.timeline_), lock_(std::move(locked.lock)) {
+    queue_.device_.throwIfLost();
+    if (!timeline_.plain()) [[unlikely]] {
+      capturedByOthers_ = queue_.beginUnusualSubmission();
+    }
+  }
+  Submission(const Submission&) = delete;
+  Submission& operator=(const Submission&) = delete;
+  [[gnu::always_inline]] ~Submission() { unlock(); }
+
+  [[nodiscard]] Device& device() const { return queue_.device_; }
+  [[nodiscard]] Timeline& timeline() const { return timeline_; }
+  [[nodiscard]] const std::shared_ptr<Timeline>& sharedTimeline() const { return queue_.timeline_; }
+  [[nodiscard]] CommandTarget target() const { return {queue_.device_, timeline_.native()}; }
+  [[nodiscard]] Worker& worker() const { return queue_.worker_; }
+  [[nodiscard]] const std::shared_ptr<LateFailure>& lateFailure() const { return queue_.lateFailure_; }
+
+  // While pka captures the queue, commands go to `capture`, and not to the target.
+  [[nodiscard]] bool capturing() const { return queue_.recording_ != nullptr; }
+  void capture(CommandList commands) const { queue_.recording_->append(std::move(commands)); }
+  [[nodiscard]] bool capturedByOthers() const { return capturedByOthers_; }
+  // For what neither pka nor another library can capture.
+  void refuseAnyCapture(const char* action) const;
+  // Whether each launch must be seen on its own, by the trace or by PKA_LAUNCH_BLOCKING.
+  [[nodiscard]] bool watchesLaunches() const { return queue_.traced_ || queue_.blockAfterLaunch_; }
+
+  // Call between the commands of a submission that has many.
+  void applyBackPressure() const {
+    if (timeline_.needsBackPressure() && !capturedByOthers_) queue_.backPressure_.admitCommand(timeline_);
+  }
+  // After waiting for all that was enqueued, if the caller will enqueue nothing more. A trace still will.
+  void noteCaughtUp() const {
+    if (!queue_.traced_) timeline_.noteCaughtUp();
+  }
+
+  // Calls `enqueue`, between two timed events if PKA_TRACE is set.
+  template <typename Enqueue>
+  void traced(const trace::Activity& activity, const Enqueue& enqueue) {
+    if (!queue_.traced_ || capturedByOthers_) [[likely]] {
+      return enqueue();
+    }
+    trace::Span span(timeline_, activity);
+    enqueue();
+    span.end();
+  }
+
+  // Enqueues a checked launch, under the profilers' eyes. `name` lasts as long as the process; `label` may be null.
+  // `sharedBytes` is for the trace, since the launch's own may have moved into a parameter. Only the slow path loads
+  // it.
+  [[gnu::always_inline]] void launch(const pkaPluginLaunch_t& launch, const char* name, const char* label,
+                                     const std::uint32_t& sharedBytes) {
+    timeline_.noteLaunch(name);
+    if (reasonsToWatchLaunches.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+      return launchWatched(launch, label != nullptr ? label : name, sharedBytes);
+    }
+    target().launch(launch);
+  }
+
+  // Unlocks, and waits for the work if asked to or if the queue is blocking.
+  [[gnu::always_inline]] void finish(bool wait = false) {
+    const bool waits = willWait(wait);
+    unlock();
+    if (waits) queue_.awaitWork();
+  }
+
+  // For work that reaches the driver in parts. A call that waits does so even if it fails half-way, since its caller
+  // may free the memory that the queued parts use.
+  template <typename Enqueue>
+  void enqueueAndFinish(bool wait, const Enqueue& enqueue) {
+    enqueueOrWait(wait, enqueue);
+    finish(wait);
+  }
+  // The same, for a caller that finishes by itself.
+  template <typename Enqueue>
+  void enqueueOrWait(bool wait, const Enqueue& enqueue) {
+    try {
+      enqueue();
+    } catch (const std::exception&) {
+      if (willWait(wait)) device().api().queueSynchronize(timeline_.native());
+      throw;
+    }
+  }
+
+ private:
+  [[nodiscard]] bool willWait(bool asked) const {
+    return (asked || queue_.blocking_) && !capturing() && !capturedByOthers_;
+  }
+  void launchWatched(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes);
+  [[gnu::always_inline]] void unlock() noexcept {
+    if (!lock_) return;
+    if (timeline_.imported()) [[unlikely]] {
+      timeline_.endForeignSubmission();
+    }
+    lock_.unlock();
+  }
+
+  Queue& queue_;
+  Timeline& timeline_;
+  std::unique_lock<CountingLock> lock_;
+  bool capturedByOthers_ = false;
+};
+
+}  // namespace pka

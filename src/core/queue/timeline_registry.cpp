@@ -1,0 +1,233 @@
+#include "core/queue/timeline_registry.h"
+
+#include <bit>
+#include <map>
+
+#include "core/base/log.h"
+#include "core/base/process.h"
+#include "core/queue/launch_blocking.h"
+
+namespace pka::timelines {
+namespace {
+
+// How many scans must find a queue unchanged before it is parked. One that is in regular use never is.
+constexpr Moment kScansBeforeParking = 16;
+constexpr std::size_t kParked = SIZE_MAX;
+
+struct Entry {
+  std::shared_ptr<Timeline> timeline;
+  bool abandoned = false;
+  std::size_t position = kParked;  // among the active
+  std::uint64_t ticketAtLastScan = 0;
+  Moment lastChange = 0;
+};
+
+struct Registry {
+  CountingLock lock;  // taken after a queue's, and never held while a driver is called
+  std::map<const Timeline*, Entry> entries;
+  std::vector<Entry*> active;  // has room for all entries
+  Moment scans = 0;
+  std::size_t abandoned = 0;
+  std::size_t abandonedBeforePruning = 0;
+};
+
+// Null unless exactly one queue is active. Written with the registry's lock, and read without.
+std::atomic<const Timeline*> onlyActive{nullptr};
+
+void publishOnlyActive(const Registry& registry) {
+  onlyActive = registry.active.size() == 1 ? registry.active.front()->timeline.get() : nullptr;
+}
+
+void removeFromActive(Registry& registry, Entry& entry) {
+  if (entry.position == kParked) return;
+  registry.active.back()->position = entry.position;
+  registry.active[std::exchange(entry.position, kParked)] = registry.active.back();
+  registry.active.pop_back();
+  entry.timeline->setParked(true);
+  publishOnlyActive(registry);
+}
+
+std::shared_ptr<Timeline> addToRegistry(std::shared_ptr<Timeline> timeline) {
+  auto& registry = neverDestroyed<Registry>();
+  const std::lock_guard lock(registry.lock);
+  registry.active.reserve(std::bit_ceil(registry.entries.size() + 1));
+  registry.entries.emplace(timeline.get(), Entry{timeline});
+  timeline->setParked(true);
+  return timeline;
+}
+
+// The queue's own lock keeps out submissions, which have not activated it if they found it active.
+void parkIfIdle(Timeline& timeline) noexcept {
+  if (!timeline.poll(timeline.latestTicket())) return;
+  const std::unique_lock queueLock(timeline.submissions(), std::try_to_lock);
+  if (!queueLock || !timeline.reached(timeline.submissions().issued() - 1)) return;
+  timeline.noteCaughtUp();
+  auto& registry = neverDestroyed<Registry>();
+  const std::lock_guard lock(registry.lock);
+  const auto found = registry.entries.find(&timeline);
+  if (found != registry.entries.end() && !timeline.mayGetOthersWork()) removeFromActive(registry, found->second);
+}
+
+// Visits the active entries under the lock, with `lastChange` up to date, and returns the moment just after.
+template <typename Visit>
+Moment scan(const Visit& visit) {
+  auto& registry = neverDestroyed<Registry>();
+  std::vector<std::shared_ptr<Timeline>> unchanged;
+  std::unique_lock lock(registry.lock);
+  const Moment moment = registry.scans++;
+  for (Entry* entry : registry.active) {
+    const Timeline& timeline = *entry->timeline;
+    if (timeline.submissions().issued() != entry->ticketAtLastScan || timeline.mayGetOthersWork()) {
+      entry->ticketAtLastScan = timeline.submissions().returned();
+      entry->lastChange = moment;
+    }
+    visit(*entry);
+    // The driver is asked ever more rarely about a queue that stays busy.
+    const Moment age = moment - entry->lastChange;
+    if (age >= kScansBeforeParking && (std::has_single_bit(age) || timeline.reached(entry->ticketAtLastScan))) {
+      unchanged.push_back(entry->timeline);
+    }
+  }
+  lock.unlock();
+  for (const auto& timeline : unchanged) parkIfIdle(*timeline);
+  return moment + 1;
+}
+
+// Visits all entries one by one, outside the lock, and allocates nothing.
+template <typename Visit>
+void forEach(const Visit& visit) {
+  auto& registry = neverDestroyed<Registry>();
+  for (const Timeline* visited = nullptr;;) {
+    Entry entry{};
+    {
+      const std::lock_guard lock(registry.lock);
+      const auto next = registry.entries.upper_bound(visited);
+      if (next == registry.entries.end()) return;
+      entry = next->second;
+    }
+    visited = entry.timeline.get();
+    visit(entry);
+  }
+}
+
+// A CPU's memory is host memory, which any device can be given by address.
+bool inReach(const Timeline& timeline, const Device& device, Reach reach) {
+  return &timeline.device() == &device || reach == Reach::AllDevices || device.shared() ||
+         device.has(PKA_FEATURE_HOST_ADDRESSES);
+}
+
+void forgetIfFinished(const std::shared_ptr<Timeline>& timeline) noexcept {
+  if (!timeline->poll(UINT64_MAX)) return;
+  auto& registry = neverDestroyed<Registry>();
+  {
+    const std::lock_guard lock(registry.lock);
+    const auto found = registry.entries.find(timeline.get());
+    if (found == registry.entries.end()) return;
+    removeFromActive(registry, found->second);
+    registry.entries.erase(found);
+    --registry.abandoned;
+  }
+  timeline->releaseNative();
+}
+
+}  // namespace
+
+std::shared_ptr<Timeline> create(Device& device, std::int32_t priority) {
+  return addToRegistry(std::make_shared<Timeline>(device, priority));
+}
+
+std::shared_ptr<Timeline> import(Device& device, void* nativeQueue) {
+  std::shared_ptr<Timeline> timeline = addToRegistry(std::make_shared<Timeline>(device, nativeQueue));
+  activate(*timeline);
+  return timeline;
+}
+
+void activate(Timeline& timeline) noexcept {
+  auto& registry = neverDestroyed<Registry>();
+  const std::lock_guard lock(registry.lock);
+  Entry& entry = registry.entries.find(&timeline)->second;
+  if (entry.position != kParked) return;
+  entry.position = registry.active.size();
+  entry.lastChange = registry.scans;
+  registry.active.push_back(&entry);
+  timeline.setParked(false);
+  publishOnlyActive(registry);
+}
+
+void abandon(const std::shared_ptr<Timeline>& timeline) noexcept {
+  timeline->close();
+  if (timeline->imported()) timeline->releaseNative();
+  auto& registry = neverDestroyed<Registry>();
+  bool crowded = false;
+  {
+    const std::lock_guard lock(registry.lock);
+    registry.entries.find(timeline.get())->second.abandoned = true;
+    crowded = ++registry.abandoned > registry.abandonedBeforePruning;
+  }
+  if (crowded) {
+    prune();
+  } else if (timeline->reached(UINT64_MAX) || timeline->device().lost()) {
+    forgetIfFinished(timeline);
+  }
+}
+
+void prune() noexcept {
+  forEach([](const Entry& entry) {
+    if (entry.abandoned) forgetIfFinished(entry.timeline);
+  });
+  // Doubling keeps the cost of each Destroy constant, however many queues are still busy.
+  auto& registry = neverDestroyed<Registry>();
+  const std::lock_guard lock(registry.lock);
+  registry.abandonedBeforePruning = 2 * registry.abandoned + 4;
+}
+
+void snapshot(PendingWork& work, const Device& device, Reach reach) {
+  work.clear();
+  scan([&](const Entry& entry) {
+    if (inReach(*entry.timeline, device, reach)) work.append(entry.timeline);
+  });
+}
+
+// While no other queue is active, none has earlier work, and the start of time is as good a moment as any.
+Moment now(const Timeline& queue) {
+  return onlyActive == &queue ? 0 : scan([](const Entry&) {});
+}
+
+void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Moment made, Reach reach) {
+  if (onlyActive == queue.get()) return work.replaceWith(queue);
+  work.clear();
+  scan([&](const Entry& entry) {
+    if (entry.timeline == queue || (entry.lastChange >= made && inReach(*entry.timeline, queue->device(), reach))) {
+      work.append(entry.timeline);
+    }
+  });
+}
+
+void synchronize(Device& device) {
+  std::vector<std::pair<std::shared_ptr<Timeline>, std::uint64_t>> latestTickets;
+  forEach([&](const Entry& entry) {
+    if (&entry.timeline->device() == &device)
+      latestTickets.emplace_back(entry.timeline, entry.timeline->latestTicket());
+  });
+  for (const auto& [timeline, ticket] : latestTickets) {
+    if (!timeline->wait(ticket) && timeline->hasUnfinishedOwnWork()) {
+      fail(PKA_ERROR_INVALID_STATE, "another library is capturing one of the queues of ", device.selector(),
+           ", and waiting for it would break that capture");
+    }
+  }
+  prune();
+}
+
+std::string kernelsInFlight(const Device& device) {
+  std::vector<std::string> names;
+  forEach([&](const Entry& entry) {
+    if (&entry.timeline->device() == &device) entry.timeline->listUnfinishedLaunches(names);
+  });
+  if (names.empty()) return "";
+  const bool certain = launchesBlock() && names.size() == 1;
+  return concat(certain ? "The kernel in flight was " : "The latest kernels in flight were ",
+                abbreviate(join(names, ", "), 1024),
+                certain ? ". " : "; set PKA_LAUNCH_BLOCKING=1 to find the guilty launch. ");
+}
+
+}  // namespace pka::timelines
