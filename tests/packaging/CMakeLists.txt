@@ -4,6 +4,7 @@ pka_add_consumer_test(packaging.headers test_headers.py)
 pka_add_consumer_test(packaging.abi test_abi.py)
 pka_add_consumer_test(packaging.release_1_0 test_growth.py ARGS Today)
 pka_add_consumer_test(packaging.growth test_growth.py ARGS Grown LABELS slow)
+pka_add_consumer_test(packaging.layers test_layers.py)
 pka_add_consumer_test(packaging.refuse_skips test_refuse_skips.py)
 pka_add_consumer_test(packaging.install test_install.py LABELS slow)
 

@@ -1,0 +1,67 @@
+"""Refuses an include that points to a higher layer: layers.py [ROOT]. docs/architecture.md explains the layers."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+CORE_LAYERS = ["base", "device", "queue", "memory", "launch", "transfer", "graph", "lifecycle"]  # lowest first
+
+# What each folder may include, beside its own files and the public headers.
+MAY_INCLUDE: dict[str, list[str]] = {
+    "include": [],
+    "bindings": [],
+    "samples": [],
+    "src/support": [],
+    "src/kernels": [],
+    "src/image": ["src/support"],
+    "src/cli": ["src/support", "src/image"],
+    "src/api": ["src/support", "src/core"],
+    "src/plugins/common": ["src/support"],
+    **{
+        f"src/plugins/{backend}": ["src/support", "src/image", "src/plugins/common"]
+        for backend in ["cuda", "hip", "host", "level_zero", "opencl"]
+    },
+    **{
+        f"src/core/{layer}": [
+            "src/support",
+            "src/image",
+            "src/kernels",
+            *(f"src/core/{below}" for below in CORE_LAYERS[:index]),
+        ]
+        for index, layer in enumerate(CORE_LAYERS)
+    },
+}
+
+_INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
+_SOURCE_SUFFIXES = {".c", ".cpp", ".cu", ".h", ".hpp"}
+
+
+def _includes(root: Path, source: Path) -> Iterator[tuple[int, Path]]:
+    """The line and the path of each included file that lies under src/."""
+    for number, line in enumerate(source.read_text(encoding="utf-8").splitlines(), 1):
+        if found := _INCLUDE.match(line):
+            for folder in (source.parent, root / "src"):
+                path = (folder / found[1]).resolve()
+                if path.is_file() and path.is_relative_to(root / "src"):
+                    yield number, path.relative_to(root)
+                    break
+
+
+def find_problems(root: Path) -> Iterator[str]:
+    tops = sorted({folder.split("/")[0] for folder in MAY_INCLUDE})
+    for source in sorted(path for top in tops for path in (root / top).rglob("*") if path.suffix in _SOURCE_SUFFIXES):
+        name = source.relative_to(root)
+        home = next((folder for folder in MAY_INCLUDE if name.is_relative_to(folder)), None)
+        if home is None:
+            yield f"{name}: is in no layer; move it into one, or add its folder to scripts/lib/layers.py"
+            continue
+        for line, included in _includes(root, source):
+            if not any(included.is_relative_to(folder) for folder in [home, *MAY_INCLUDE[home]]):
+                allowed = ", ".join(MAY_INCLUDE[home]) or "the public headers"
+                yield f"{name}:{line}: includes {included}, but {home} may use only {allowed}"
+
+
+if __name__ == "__main__":
+    problems = list(find_problems(Path(sys.argv[1] if sys.argv[1:] else ".").resolve()))
+    sys.exit("\n".join(problems) if problems else 0)
