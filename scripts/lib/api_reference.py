@@ -12,6 +12,19 @@ _INTRODUCTION = """\
 
 Include `<pka/pka.h>`, which is C99 and C++, and link with `pkg-config --libs pka` or to `pka::pka`."""
 
+# What a comment shows as code. This also keeps Markdown away from the stars and angle brackets in C.
+_CODE = re.compile(
+    r"""
+      \(void\*\)\(intptr_t\)\w+
+    | "[^"\n]*"
+    | \bpka[A-Z]\w*\((?:[^()]|\([^()]*\))*\)  # a call, whose arguments may be calls
+    | \*?\b(?:pka[A-Z]|PKA_)\w*(?:\.\w+|\*)?
+    | void\*
+    | \*\w+
+    """,
+    re.VERBOSE,
+)
+
 
 def render(declarations: list[Declaration]) -> str:
     preamble, *rest = declarations
@@ -49,11 +62,11 @@ def _entry(group: list[Declaration]) -> list[str]:
         return [_prose(first.comment)]
     code = "```c fragment\n" + "\n".join(_without_macro(declaration) for declaration in group) + "\n```"
     title = ", ".join(declaration.name for declaration in group if declaration.name)
+    comment = first.comment
     if not title:
-        title = re.split(r"; |\.(?: |$)", first.comment)[0]
-        if first.comment == title + ".":
-            return [f"### {title}", code]
-    return [f"### {title}", code, _prose(first.comment)]
+        # An unnamed enum takes its comment's first sentence as its heading.
+        title, comment = re.split(r"\.\s+|\.?$", comment, maxsplit=1)
+    return [f"### {title}", code, _prose(comment)] if comment else [f"### {title}", code]
 
 
 def _without_macro(declaration: Declaration) -> str:
@@ -71,13 +84,7 @@ def _prose(comment: str) -> str:
             header, *rows = (re.split(r"\s{2,}", line.strip()) for line in paragraph.splitlines())
             blocks.append("\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]))
             continue
-        # Code keeps Markdown away from the stars and angle brackets in C.
-        marked = re.sub(
-            r'\(void\*\)\(intptr_t\)\w+|"[^"\n]*"|\*?\b(?:pka[A-Z]|PKA_)\w*(?:\.\w+|\*)?|void\*|\*\w+',
-            r"`\g<0>`",
-            paragraph,
-        )
-        lead, *bullets = marked.split("\n- ")
+        lead, *bullets = _CODE.sub(r"`\g<0>`", paragraph).split("\n- ")
         blocks.append(_wrap(lead, "", ""))
         if bullets:
             blocks.append("\n".join(_wrap(bullet, "- ", "  ") for bullet in bullets))
