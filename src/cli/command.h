@@ -1,4 +1,4 @@
-// How a subcommand declares itself. CLI11 is slow to compile, so only the parser's own source includes it.
+// How a subcommand declares its name, its options and its code. CLI11 is slow to compile, so only main.cpp includes it.
 #pragma once
 
 #include <functional>
@@ -13,18 +13,20 @@ namespace pka::cli {
 struct Option {
   std::string names;  // in CLI11's syntax: "-o,--output", or "FILE" for a positional one
   std::string help;
-  // A bool is a flag. A vector takes one value each time a named option is given, or all remaining positional ones.
+  // A bool makes the option a flag. A vector gets one value each time a named option is given, or, for a positional
+  // option, all remaining arguments.
   std::variant<bool*, std::string*, std::vector<std::string>*> value;
   bool required = false;
 };
 
-// Exits with status 2. Any other exception exits with 1. Either way its message goes to stderr.
+// A mistake on the command line, which makes the program exit with status 2. Any other exception gives status 1. Either
+// way the message goes to stderr.
 class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Runs `work`, and puts `place` in front of its error.
+// Runs `work`. If it throws, the error is thrown again with `place` in front of its message.
 template <typename Work>
 auto at(const std::string& place, const Work& work) {
   try {
@@ -43,7 +45,7 @@ struct Command {
   std::function<int()> run;     // returns the exit status
 };
 
-// A static one of these in a subcommand's source adds it to the program.
+// A subcommand adds itself to the program by defining a static Registration in its source file.
 struct Registration {
   explicit Registration(Command (*describe)());
 };

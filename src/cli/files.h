@@ -8,11 +8,12 @@
 
 namespace pka::cli {
 
-// Tells stderr of each part of the file that is skipped.
+// Returns a callback that prints a warning on stderr for each part of the file that is skipped.
 image::SkipReport warnOfSkipped(const std::string& path);
-// Every image of a file, described but without its code. An error names the file.
+// Returns the description of every image in a file, without the code. An error names the file.
 std::vector<image::Image> readImages(const std::string& path);
-// For a file that may hold anything, and so has no reader that would notice a git-lfs pointer in its place.
+// Reads a data file, and refuses a git-lfs pointer. Data may hold any bytes, so nothing later would notice that the
+// real file is missing.
 std::vector<std::byte> readData(const std::string& path);
 
 }  // namespace pka::cli

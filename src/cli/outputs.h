@@ -1,4 +1,4 @@
-// Keeps a slip on the command line, such as `-o *.cu`, from costing a file.
+// Checks output paths, so that a slip on the command line, such as `-o *.cu`, does not overwrite a valuable file.
 #pragma once
 
 #include <functional>
@@ -7,19 +7,20 @@
 
 namespace pka::cli {
 
-// Whether writing to `output` would replace `other`, under any spelling. Neither needs to exist yet.
+// Whether writing to `output` would replace `other`, however the two paths are spelled. Neither needs to exist yet.
 bool wouldReplace(const std::string& output, const std::string& other);
-// Throws UsageError if it would.
+// Throws UsageError if writing to `output` would replace `input`.
 void protectInput(const std::string& output, const std::string& input);
 
-// An existing file, with any links followed.
+// The existing file that an output would replace, with any links followed.
 struct OldFile {
   std::string extension;  // ".pka"
-  std::string start;      // up to 64 KiB
+  std::string start;      // the first bytes, up to 64 KiB
 };
 
-// Finds a wrong path before the work is done, and before another output has been replaced. A file with content may be
-// replaced only if `isEarlierOutput` takes it for one of the `kind` that is being written, as in "a bundle".
+// Throws if `output` must not or cannot be written. Call it before doing the work and before replacing any other
+// output. A file that is not empty may be replaced only if `isEarlierOutput` recognizes it as the kind of file being
+// written. `kind` names that kind in the error, as in "a bundle".
 void checkOutput(const std::string& output, std::string_view kind,
                  const std::function<bool(const OldFile&)>& isEarlierOutput);
 void checkBundleOutput(const std::string& output);

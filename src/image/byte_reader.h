@@ -24,16 +24,16 @@ inline constexpr std::string_view kBlanks{" \t\r\n\0", 5};
 inline std::string_view asText(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 inline Bytes asBytes(std::string_view text) { return std::as_bytes(std::span(text)); }
 
-// Without a byte-order mark, and without blanks at either end.
+// The file as text, without a byte-order mark and without blanks at either end.
 std::string_view trimmedText(Bytes file);
-// The line, from 1, on which `part` of `whole` starts.
+// The number of the line of `whole` on which `part` starts, counting from 1.
 std::size_t lineOf(std::string_view part, std::string_view whole);
 // Removes the first line from `text`, and returns it without its LF, CR or CRLF.
 std::string_view takeLine(std::string_view& text);
 
 Bytes slice(Bytes bytes, std::uint64_t offset, std::uint64_t size, std::string_view what);
 
-// The NUL-terminated string at `offset`, within the limit for a symbol.
+// The NUL-terminated string at `offset`. Throws if it is longer than a symbol may be.
 std::string_view stringAt(Bytes bytes, std::uint64_t offset, std::string_view what);
 
 template <typename T>

@@ -30,11 +30,11 @@ std::vector<std::byte> allocate(std::uint64_t bytes, std::uint64_t claimedBytes,
   }
 }
 
-// Each decoder returns the size of the whole content, or nothing if it has filled `output` and there is more.
+// Each decoder returns the size of the whole content, or nullopt if `output` is too small for it.
 
-// zstd also calls the output too small when a damaged block asks for more than any block holds. So a mark two blocks
-// before the end tells whether it really got that far. Streaming would not need that, but allocates the window that the
-// frame claims.
+// zstd also reports "output too small" for a damaged block that claims more than any block can hold. To tell the two
+// apart, a mark is written two blocks before the end of the output: if it survives, zstd never got that far. The
+// streaming API would not need this, but it allocates whatever window size the frame claims.
 std::optional<std::size_t> decodeZstd(Output output, Bytes packed, std::string_view what) {
   constexpr std::size_t kTwoBlocks = 2 * std::size_t{ZSTD_BLOCKSIZE_MAX};
   constexpr std::string_view kMark = "\x9d not yet unpacked \xe7\x01\xb3";
@@ -60,7 +60,8 @@ std::optional<std::size_t> decodeZlib(Output output, Bytes packed, std::string_v
   refuseData(what, zError(result));
 }
 
-// LZ4 does not tell a small buffer from bad data, unless it is allowed to stop at the buffer's end.
+// LZ4 gives the same error for a small buffer as for bad data. A partial decode, which may stop at the buffer's end,
+// tells them apart.
 std::optional<std::size_t> decodeLz4(Output output, Bytes packed, std::string_view what) {
   if (packed.size() > INT_MAX || output.size() > INT_MAX) refuseData(what, "LZ4 holds at most 2 GiB");
   const auto* const from = reinterpret_cast<const char*>(packed.data());

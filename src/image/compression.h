@@ -10,13 +10,14 @@ namespace pka::image {
 
 enum class Codec { Lz4, Zlib, Zstd };
 
-// `claimedBytes` must be exact, but is not trusted: memory grows only with what the data really holds.
+// Throws unless the result has exactly `claimedBytes`. The claim is not trusted: memory use grows only with what the
+// data really holds.
 std::vector<std::byte> decompress(Codec codec, Bytes packed, std::uint64_t claimedBytes, std::string_view what);
 
 // The size of the zlib stream or the zstd frame that `data` starts with.
 std::size_t packedSize(Codec codec, Bytes data, std::string_view what);
 
-// One frame, with a checksum of its content.
+// Makes one zstd frame, which includes a checksum of its content.
 std::vector<std::byte> compressZstd(Bytes content);
 
 // The CRC-32 of zlib and gzip, continued from `previous`.

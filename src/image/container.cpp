@@ -15,7 +15,7 @@
 namespace pka::image {
 namespace {
 
-// Where a driver stops reading.
+// The offset at which a driver stops reading the image.
 std::size_t endOfImage(Format format, Bytes file) {
   if (format == Format::Ptx) return std::min(asText(file).find('\0'), file.size());
   return format == Format::Spirv ? file.size() : ElfFile(file).usedBytes();
@@ -27,7 +27,7 @@ void readBareImage(Format format, Bytes file, Contents& contents) {
   if (!trimmedText(rest).empty()) contents.skip(rest.size(), " bytes after the end of the ", formatName(format));
 }
 
-// A library says the same of thousands of units.
+// Merges equal reports and counts them, because a library may give the same one for thousands of units.
 std::vector<std::string> withoutRepeats(const std::vector<std::string>& parts) {
   std::unordered_map<std::string_view, std::size_t> counts;
   for (const std::string& part : parts) ++counts[part];
@@ -58,7 +58,7 @@ void Contents::addUnit(std::vector<Entry> unit) {
 
 std::string Entry::title() const { return concat(formatName(format), " for ", abbreviate(target, 64)); }
 
-// The target is known only once the image is read, so the first unpack gets that work for free.
+// The image must be read here to learn its target. The result is kept, so the first unpack need not read it again.
 Entry openBareImage(Format format, Bytes file) {
   kImageBytes.check(file.size());
   const auto read = [format, file] { return makeImage(format, {file.begin(), file.end()}); };

@@ -1,4 +1,4 @@
-// The names in a C++ symbol; demangle_types.cpp has the types and expressions.
+// Demangles the names in a C++ symbol. demangle_types.cpp handles the types and expressions.
 #include <algorithm>
 #include <utility>
 
@@ -43,7 +43,7 @@ Demangled SymbolParser::parse() && {
     } else {
       encoding(result);
     }
-    // DPC++ makes twins of a kernel by adding to its symbol, as in _with_offset.
+    // DPC++ names a kernel's variants by appending to its symbol, as in _with_offset. Keep that suffix in the name.
     if (!result.params) result.name += rest_;
     result.paramsAreCertain = result.params && rest_.empty() && !sawInnerScope_;
   } catch (const Unreadable&) {
@@ -114,7 +114,7 @@ void SymbolParser::encoding(Demangled& function) {
   memberQualifiers_ = parsed.qualifiers;
 }
 
-// A function that is named inside the symbol: a lambda's home, or a template's argument.
+// Reads a function that is named inside the symbol: the one that encloses a lambda, or a template argument.
 std::string SymbolParser::innerEncoding(bool withParams) {
   const Level level(*this);
   sawInnerScope_ = true;
@@ -198,7 +198,7 @@ SymbolParser::Name SymbolParser::localName() {
   Name result = name();
   result.text = concat(home, "::", result.text);
   charge(result.text.size());
-  // A discriminator, between equal names in one function.
+  // Skip a discriminator, which tells equal names in one function apart.
   if (peek() == '_' && peek(1) >= '0' && peek(1) <= '9')
     take(2);
   else if (accept("__"))
@@ -227,7 +227,7 @@ std::string SymbolParser::unqualifiedName() {
 
 std::string SymbolParser::sourceName() {
   const std::string_view text = take(number());
-  // nvcc puts static names in a namespace of the second kind.
+  // nvcc puts static names in a namespace that starts with _INTERNAL_.
   const bool isAnonymous = text.starts_with("_GLOBAL__N") || text.starts_with("_INTERNAL_");
   sawStaticName_ |= isAnonymous;
   return std::string(isAnonymous ? "(anonymous namespace)" : text);
@@ -278,7 +278,7 @@ SymbolParser::Type SymbolParser::substitution() {
 
 SymbolParser::Type SymbolParser::templateParam() {
   expect("T");
-  if (accept("L")) sequenceId(10);  // a level, which only constraints state
+  if (accept("L")) sequenceId(10);  // skip the nesting level, which appears only in constraints
   return resolveParam(sequenceId(10));
 }
 

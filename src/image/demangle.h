@@ -1,5 +1,6 @@
-// Reads C++ symbols. __cxa_demangle will not do: it gives up beyond 1,024 characters, which template kernels pass, and
-// its output can grow exponentially with its input. This one takes time and memory in proportion to the symbol.
+// A demangler for C++ symbols. pka does not use __cxa_demangle, which gives up beyond 1,024 characters (template
+// kernels often have more), and whose output can grow exponentially with its input. This demangler takes time and
+// memory in proportion to the symbol's length.
 #pragma once
 
 #include <optional>
@@ -10,18 +11,19 @@
 namespace pka::image {
 
 struct Demangled {
-  // Spelled as c++filt does: "ns::scale<float>". "ns::scale<...>" if the arguments are too much or cannot be read, and
-  // the symbol itself if it is not C++. A SYCL symbol, _ZTS<type>, gives its type.
+  // The name as c++filt spells it: "ns::scale<float>". It is "ns::scale<...>" if the template arguments are too long or
+  // cannot be read, and the symbol itself if that is not C++. For a SYCL symbol, _ZTS<type>, it is the type.
   std::string name;
-  std::string returnType;                          // only a template's symbol has it
-  std::optional<std::vector<std::string>> params;  // of a function, if they could be read
-  bool paramsAreCertain = false;                   // enough so to refuse a launch by them
-  bool isStatic = false;                           // it, or a type that it names, belongs to one source file
+  std::string returnType;                          // only a template's symbol includes the return type
+  std::optional<std::vector<std::string>> params;  // a function's parameter types, if they could be read
+  bool paramsAreCertain = false;                   // `params` is reliable enough to refuse a launch that does not match
+  bool isStatic = false;                           // the symbol, or a type that it names, is private to one source file
 };
 
 Demangled demangle(std::string_view symbol);
 
-// Without what nvcc and clang add to a static name, to keep it apart from its namesakes when they link device code.
+// Removes the prefix or suffix that nvcc and clang add to a static symbol. They add it so that equal names from
+// different source files do not clash when device code is linked.
 std::string_view symbolAsDeclared(std::string_view symbol);
 
 }  // namespace pka::image

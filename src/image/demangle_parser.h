@@ -13,12 +13,13 @@ class SymbolParser {
  private:
   struct Unreadable {};
 
-  // A declarator goes between the two halves: "void (*" and ")(int)".
+  // A type's text, in the two halves that would surround a declared name: "void (*" and ")(int)".
   struct Type {
     std::string left;
     std::string right;
     std::optional<std::vector<Type>> pack;
-    std::optional<std::size_t> templateParam;  // set if it is that parameter, whose meaning depends on the place
+    // Set if the type is a template parameter, whose meaning depends on where it is used.
+    std::optional<std::size_t> templateParam;
 
     [[nodiscard]] std::string text() const;
     [[nodiscard]] std::size_t weight() const;
@@ -31,7 +32,7 @@ class SymbolParser {
     bool isStructor = false;
   };
 
-  // Bounds the recursion for as long as it lives.
+  // Counts one level of recursion while it lives, and throws if the nesting is too deep.
   class Level {
    public:
     explicit Level(SymbolParser& parser);
@@ -89,7 +90,7 @@ class SymbolParser {
   std::size_t depth_ = 0;
   std::vector<Type> substitutions_;
   std::vector<Type> templateArgs_;
-  std::string firstTemplate_;     // stands for a name that cannot be read to its end
+  std::string firstTemplate_;     // the name to fall back on if the whole name cannot be read
   std::string memberQualifiers_;  // of the function read last
   bool inClosure_ = false;
   bool sawInnerScope_ = false;

@@ -114,7 +114,7 @@ SymbolParser::Type SymbolParser::type() {
   return remember(std::move(compound));
 }
 
-// Puts "*", " const" or the like after the next type, or after each element if that is a pack.
+// Reads the next type and appends a modifier such as "*" or " const" to it, or to each element if it is a pack.
 SymbolParser::Type SymbolParser::modifiedType(const std::string& modifier) {
   const auto modify = [&](Type& target) {
     charge(modifier.size());
@@ -131,7 +131,7 @@ SymbolParser::Type SymbolParser::modifiedType(const std::string& modifier) {
       target.right.insert(0, ")");
     }
   };
-  // The qualifiers of a member function are part of its type, not a second one.
+  // A member function's qualifiers are part of its type, so the unqualified type is not a substitution of its own.
   Type inner = modifier.starts_with(' ') && peek() == 'F' ? compoundType() : type();
   if (inner.pack)
     std::ranges::for_each(*inner.pack, modify);
@@ -180,7 +180,7 @@ SymbolParser::Type SymbolParser::functionType(std::string_view specifier) {
 
 SymbolParser::Type SymbolParser::templateArg() {
   const Level level(*this);
-  // Clang states the parameter before its argument where overloads could differ by it.
+  // Clang puts the template parameter's declaration before the argument if overloads could differ in it. Skip that.
   if (accept("Tn"))
     type();
   else if (accept("Tk"))
@@ -204,7 +204,7 @@ SymbolParser::Type SymbolParser::templateArg() {
   return list;
 }
 
-// After "L".
+// Reads a literal whose leading "L" has been consumed.
 std::string SymbolParser::literal(bool withParams) {
   if (accept("b0E")) return "false";
   if (accept("b1E")) return "true";
@@ -223,7 +223,7 @@ std::string SymbolParser::literal(bool withParams) {
   return text;
 }
 
-// Up to and including "E".
+// Reads expressions up to and including "E".
 std::string SymbolParser::expressionList() {
   std::vector<std::string> values;
   while (!accept("E")) values.push_back(expression());
@@ -237,7 +237,7 @@ std::string SymbolParser::expression() {
   return text;
 }
 
-// Operands are read in statements of their own, since arguments have no order of evaluation.
+// Operands are read in separate statements, because C++ evaluates a call's arguments in no fixed order.
 std::string SymbolParser::operation() {
   if (accept("adL")) return '&' + literal(false);
   if (accept("L")) return literal();

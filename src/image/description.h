@@ -26,7 +26,7 @@ inline constexpr std::array kFormats{Format::Ptx,   Format::Cubin, Format::Hsaco
                                      Format::Spirv, Format::Zebin, Format::Host};
 std::string_view formatName(Format format);  // "ptx", "cubin", "hsaco", "spirv", "zebin", "host"
 
-// Set only on positive evidence; Bytes means a struct, or that the image does not say.
+// A specific kind is set only when the image proves it. Bytes means a struct, or that the image does not say.
 enum class ParamKind : std::uint32_t {
   Bytes = PKA_PARAM_BYTES,
   Pointer = PKA_PARAM_POINTER,
@@ -35,15 +35,15 @@ enum class ParamKind : std::uint32_t {
   Float = PKA_PARAM_FLOAT,
 };
 
-// After ParamKind, or GCC takes that one's Bytes to shadow it.
+// Declared after ParamKind, because otherwise GCC warns that ParamKind::Bytes shadows this alias.
 using Bytes = std::span<const std::byte>;
 
 struct Param {
-  std::uint32_t size = 0;  // 0 for a Local parameter, and for a dropped one whose size nobody recorded
+  std::uint32_t size = 0;  // 0 for a Local parameter, and for a dropped argument of unknown size
   ParamKind kind = ParamKind::Bytes;
   bool notFloat = false;  // for Bytes: known to be an integer or a pointer, as a PTX .u64 is
   std::string name;       // empty if unknown
-  bool isStruct = false;  // for Bytes: known to be no number and no pointer
+  bool isStruct = false;  // for Bytes: known to be neither a number nor a pointer
   std::string type;       // as the source spells it, such as "float const*"; empty if unknown
 };
 
@@ -70,11 +70,12 @@ struct LaunchRequirements {
   std::uint32_t minDynamicSharedBytes = 0;  // a launch that asks for less gets this much (Triton)
 };
 
-// Starts the name of a kernel's hidden twin, which a plugin may run in its place. The kernel's symbol follows.
+// A kernel may have a hidden twin: a variant that a plugin may run in its place, as the OpenCL plugin does on PoCL. The
+// twin's symbol is this prefix followed by the kernel's symbol.
 inline constexpr std::string_view kTwinPrefix = "__pka_lockstep_";
 
 struct Kernel {
-  std::string symbol;                // what the driver knows it by, in this image
+  std::string symbol;                // the name by which the driver finds the kernel in this image
   std::string sourceSymbol;          // the same in every image of a bundle; differs from `symbol` after a rename
   std::vector<std::string> aliases;  // the first is the preferred name
   std::vector<Param> params;         // this image's own explicit parameters
@@ -88,7 +89,7 @@ struct Kernel {
 struct Variable {
   std::string symbol;
   std::uint64_t size = 0;
-  std::string locator;  // a kernel (void** out), hidden from users, that stores the variable's address; may be empty
+  std::string locator;  // a hidden kernel (void** out) that stores the variable's address; may be empty
 };
 
 struct SpecConstant {
@@ -111,13 +112,14 @@ std::string_view sourceName(ParamSource::From from);  // "argument", "zero", "sh
 // "saxpy(i32, f32, ptr, ptr)"; a very long list is cut short.
 std::string formatSignature(std::string_view name, std::span<const Param> params);
 
-// A dropped argument of unknown size, for which the caller may pass anything.
+// Whether this is a dropped argument of unknown size, for which the caller may pass anything.
 bool isUnrecorded(const Param& param);
-// Whether both can describe one argument.
+// Whether the two could be descriptions of the same argument.
 bool areCompatible(const Param& first, const Param& second);
-// Makes the kind agree with `type`, which outranks what a compiler made of it. Drops a type that cannot be right.
+// Sets `param.kind` from `param.type`, because the source's type is more reliable than what a compiler lowered it to.
+// Clears a type that cannot be right for the parameter's size.
 void followSourceType(Param& param);
-// Adds to `param` whatever a compatible description of the same argument knows.
+// Adds to `param` whatever `evidence`, a compatible description of the same argument, knows in addition.
 void refine(Param& param, const Param& evidence);
 
 }  // namespace pka::image

@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::string_view kWhat = "the ELF file";
 
-// Names may share bytes, so a small file could name one long string a million times. Linkers share far less.
+// Limits the total length of the names that are read. Names may share bytes, so a small file could otherwise refer to
+// one long string a million times. Real linkers stay far below the limit.
 class StringTable {
  public:
   StringTable(Bytes table, std::size_t fileBytes) : table_(table), allowance_(16 * fileBytes) {}
@@ -67,7 +68,7 @@ Bytes ElfFile::use(Bytes part) {
 }
 
 void ElfFile::readSections() {
-  // The first section's header holds the numbers that are too large for the file's.
+  // If the section count or the index of the names is too large for the ELF header, the first section's header has it.
   const auto first = readAt<Elf64_Shdr>(file_, header_.e_shoff, kWhat);
   const std::uint64_t count = header_.e_shnum != 0 ? header_.e_shnum : first.sh_size;
   const std::uint32_t namesIndex = header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first.sh_link;

@@ -1,4 +1,4 @@
-// The parts of a 64-bit little-endian ELF file that pka's readers share.
+// A bounds-checked reader for 64-bit little-endian ELF files: their sections, symbols and notes.
 #pragma once
 
 #include <elf.h>
@@ -30,19 +30,19 @@ struct ElfNote {
   Bytes data;
 };
 
-// Refers to the file's bytes, which must outlive it. Whatever lies out of bounds throws PKA_ERROR_INVALID_IMAGE. The
-// constructor checks every section and segment, since drivers take such files without a length.
+// Refers to the file's bytes, which must outlive it. An offset that is out of bounds throws PKA_ERROR_INVALID_IMAGE.
+// The constructor checks every section and segment, because drivers are handed such files without a length.
 class ElfFile {
  public:
   explicit ElfFile(Bytes file);
 
   [[nodiscard]] Bytes bytes() const { return file_; }
   [[nodiscard]] std::size_t size() const { return file_.size(); }
-  // Up to the end of the last table, section or segment.
+  // The offset at which the last table, section or segment ends.
   [[nodiscard]] std::size_t usedBytes() const { return usedBytes_; }
   [[nodiscard]] const Elf64_Ehdr& header() const { return header_; }
   [[nodiscard]] const std::vector<ElfSection>& sections() const { return sections_; }
-  // The first of that name or type, or null.
+  // These return the first section with that name or type, or null.
   [[nodiscard]] const ElfSection* section(std::string_view name) const;
   [[nodiscard]] const ElfSection* sectionOfType(std::uint32_t type) const;
   // `table` is SHT_SYMTAB or SHT_DYNSYM. Empty if there is no such table.

@@ -55,7 +55,7 @@ void makeRoom(std::vector<std::byte>& content, std::size_t bytes, const std::str
 bool keepsPermissions(int file, const std::string& replaced) {
   struct stat old{};
   return lstat(replaced.c_str(), &old) != 0 || !S_ISREG(old.st_mode) || fchmod(file, old.st_mode & 0777U) == 0 ||
-         errno == EPERM;  // a file system without permissions
+         errno == EPERM;  // EPERM comes from a file system without permissions
 }
 
 }  // namespace
@@ -76,7 +76,8 @@ std::vector<std::byte> readFile(const std::string& path, const Preview& preview)
     if (count > 0) preview(Bytes(start).first(static_cast<std::size_t>(count)), size);
   }
 
-  // A pipe has no size, so read until the end; the spare byte finds a file's end without growing.
+  // A pipe has no size, so read until the end. With one spare byte, a regular file's end is found without growing the
+  // buffer.
   std::vector<std::byte> content;
   makeRoom(content, size + 1, path);
   std::size_t filled = 0;
@@ -122,7 +123,7 @@ std::optional<int> descriptorNamedBy(std::string_view path) {
 }
 
 void writeFileAtomically(const std::string& path, Bytes content) {
-  // The shell may have opened a file to append to it, and replacing that would lose what it held.
+  // The shell may have opened a file for appending, and replacing that file would lose what it held.
   if (const std::optional<int> descriptor = descriptorNamedBy(path)) {
     if (!writeAll(*descriptor, content)) failOn("write", path);
     return;

@@ -10,18 +10,18 @@
 
 namespace pka::image {
 
-// Sees a regular file's first bytes and its size before the rest is read, and may throw.
+// Called with a regular file's first bytes and its size, before the rest is read. It may throw to refuse the file.
 using Preview = std::function<void(Bytes start, std::uint64_t bytes)>;
 
 // Throws PKA_ERROR_NOT_FOUND, PKA_ERROR_INVALID_VALUE or PKA_ERROR_OUT_OF_MEMORY, naming the path and the cause.
 std::vector<std::byte> readFile(const std::string& path, const Preview& preview = {});
 
-// 1 for /dev/stdout, and the like for /dev/stderr, /dev/fd/N and /proc/self/fd/N.
+// The file descriptor that a path stands for, if the path is /dev/stdout, /dev/stderr, /dev/fd/N or /proc/self/fd/N.
 std::optional<int> descriptorNamedBy(std::string_view path);
 
-// Whoever opens `path` sees the old file or the whole new one, with the same permissions. These fail as readFile does.
-// The first replaces whatever has that name; the second follows a link, and writes into a pipe, a device or an
-// open descriptor.
+// Both replace a file atomically and keep its permissions: a reader sees either the old file or the whole new one. They
+// throw the same errors as readFile. replaceFile replaces whatever has that name, even a link. writeFileAtomically
+// follows a link, and writes straight into a pipe, a device or an open descriptor.
 void replaceFile(const std::string& path, Bytes content);
 void writeFileAtomically(const std::string& path, Bytes content);
 

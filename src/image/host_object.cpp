@@ -16,7 +16,8 @@ constexpr std::string_view kVersionSymbol = "pkaHostObjectVersion";
 // A function's static variable is mangled as _ZZ, the function's own encoding, E, and the variable's name.
 constexpr std::string_view kRecordPrefix = "_ZZ";
 constexpr std::string_view kRecordSuffix = "E9pkaKernel";
-// pka::dialect::paramTypes<PkaThread, ...>, where the struct lies inside the kernel whose encoding comes in between.
+// The symbol of pka::dialect::paramTypes<PkaThread, ...> spells a kernel's parameter types. PkaThread is a struct local
+// to the kernel, so the kernel's encoding lies between this prefix and this suffix.
 constexpr std::string_view kParamTypesPrefix = "_ZN3pka7dialect10paramTypesIZ";
 constexpr std::string_view kParamTypesSuffix = "E9PkaThread";
 
@@ -76,7 +77,7 @@ std::string_view encodingOf(std::string_view record) {
   return record.substr(kRecordPrefix.size(), record.size() - kRecordPrefix.size() - kRecordSuffix.size());
 }
 
-// For each kernel's encoding, the symbol that spells its parameters' types.
+// Maps each kernel's encoding to the symbol that spells its parameters' types.
 std::unordered_map<std::string_view, std::string_view> findParamTypes(const std::vector<ElfSymbol>& symbols) {
   std::unordered_map<std::string_view, std::string_view> found;
   for (const ElfSymbol& symbol : symbols) {
@@ -95,7 +96,7 @@ std::string kernelSymbol(std::string_view record, const std::unordered_set<std::
   return std::string(plain);
 }
 
-// A parameter pack has one name for any number of parameters, and then none is used.
+// A parameter pack has one name for any number of parameters. If the counts differ for that reason, no name is used.
 void nameParams(std::vector<Param>& params, std::string_view names) {
   if (static_cast<std::size_t>(std::ranges::count(names, ',')) + 1 != params.size()) return;
   for (Param& param : params) {
@@ -160,7 +161,7 @@ HostObject readHostObject(Bytes file) {
   for (const ElfSymbol& symbol : symbols) {
     if (symbol.type() != STT_OBJECT) continue;
     if (isHostKernelRecord(symbol.name)) {
-      // Records that shared bytes would let a small file describe a huge amount.
+      // Overlapping records would let a small file describe a huge number of parameters.
       if (symbol.entry.st_value < recordsEnd) refuse("two of the host object's kernel records overlap");
       recordsEnd = symbol.entry.st_value + symbol.entry.st_size;
       Kernel& kernel = object.description.kernels.emplace_back(readKernel(contentsOf(elf, symbol)));

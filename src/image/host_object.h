@@ -1,4 +1,5 @@
-// The host object: a shared library made by `pka build`, whose symbol table leads to a record for each kernel.
+// A host object is the image format for CPUs: a shared library made by `pka build`. It holds a record that describes
+// each kernel, and the records are found through its symbol table.
 #pragma once
 
 #include <pka/kernel/host_abi.h>

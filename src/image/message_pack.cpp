@@ -3,7 +3,8 @@
 namespace pka::image {
 namespace {
 
-// A "fix" tag holds a small value in its low bits. The others start runs of tags whose widths double.
+// A "fix" tag holds a small value in its low bits. The other tags come in runs, in which each tag's value is twice as
+// wide as that of the tag before.
 enum Tag : unsigned {
   kFixMap = 0x80,
   kFixArray = 0x90,
@@ -78,7 +79,7 @@ std::array<std::uint32_t, 3> MessageReader::triple() {
   return {number32(), number32(), number32()};
 }
 
-// Counts the values still owed in place of recursing, so that nesting costs no stack.
+// Counts the values that remain to be skipped instead of recursing, so that deep nesting cannot overflow the stack.
 void MessageReader::skip() {
   for (std::uint64_t owed = 1; owed > 0; --owed) {
     const Head next = head();

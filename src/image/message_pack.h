@@ -1,4 +1,5 @@
-// The MessagePack of AMD's metadata and of bundles. It is read in place, with no tree, so no count in it is trusted.
+// Reads and writes MessagePack, which AMD's metadata and .pka bundles use. Values are read in place and no tree is
+// built, so a false count in a file cannot cause a large allocation.
 #pragma once
 
 #include <array>
@@ -20,13 +21,13 @@ class MessageReader {
   std::array<std::uint32_t, 3> triple();
   void skip();
 
-  // `element()` consumes one value.
+  // Reads an array. `element()` is called for each element, and must consume it.
   template <typename Element>
   void array(const Element& element) {
     for (std::uint64_t left = expect(Type::Array); left > 0; --left) element();
   }
 
-  // `field(key)` consumes the value if it knows the key. A value that it leaves is skipped.
+  // Reads a map. `field(key)` consumes the value if it knows the key; otherwise the value is skipped.
   template <typename Field>
   void map(const Field& field) {
     for (std::uint64_t left = expect(Type::Map); left > 0; --left) {
@@ -51,7 +52,7 @@ class MessageReader {
   ByteReader bytes_;
 };
 
-// An array or a map is its count, followed by that many values or pairs.
+// To write an array or a map, write its count, and then that many values or key-value pairs.
 class MessageWriter {
  public:
   MessageWriter& number(std::uint64_t value);

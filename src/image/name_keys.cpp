@@ -13,7 +13,7 @@
 namespace pka::image {
 namespace {
 
-// Words, numbers, character literals, "::" and single characters. Anonymous namespaces are left out.
+// Splits a name into words, numbers, character literals, "::" and single characters. Anonymous namespaces are skipped.
 class Tokens {
  public:
   explicit Tokens(std::string_view text) : rest_(text) {}
@@ -34,7 +34,7 @@ class Tokens {
   }
 
  private:
-  // As c++filt, GCC and nvcc print them.
+  // An anonymous namespace, as c++filt, GCC and nvcc print it.
   static constexpr std::array<std::string_view, 3> kAnonymous{
       "(anonymous namespace)::", "{anonymous}::", "<unnamed>::"};
 
@@ -87,7 +87,7 @@ std::string_view meaningOfTypedef(std::string_view word) {
   return found != kTypedefs.end() ? found->second : "";
 }
 
-// Takes a typedef, which may follow "std::" or "cuda::std::", and returns its meaning.
+// If the next tokens are a known typedef, perhaps after "std::" or "cuda::std::", consumes them and returns the type.
 std::string_view takeTypedef(Tokens& tokens) {
   Tokens after = tokens;
   std::string_view word = after.take();
@@ -99,7 +99,7 @@ std::string_view takeTypedef(Tokens& tokens) {
   return meaning;
 }
 
-// The words of a built-in type, which C++ takes in any order: "long unsigned int".
+// Collects the words of a built-in type, which C++ accepts in any order: "long unsigned int".
 class TypeWords {
  public:
   bool add(std::string_view word) {
@@ -115,7 +115,7 @@ class TypeWords {
     return true;
   }
 
-  // Empty if there are no words. Starts anew.
+  // Returns the type in its standard spelling, or an empty string if there are no words, and resets the collector.
   std::string take() {
     if (sign_.empty() && width_.empty() && base_.empty()) return {};
     const bool showsSign = sign_ == "unsigned" || (sign_ == "signed" && base_ == "char");
@@ -156,7 +156,7 @@ std::optional<Number> readInteger(std::string_view token) {
 
 // `inside` is what stands between the quotes.
 std::optional<Number> readCharacter(std::string_view inside) {
-  constexpr std::string_view kEscapes = "abtnvfr";  // from 7 on
+  constexpr std::string_view kEscapes = "abtnvfr";  // the escapes for the codes 7 to 13
   unsigned code = static_cast<unsigned char>(inside.back());
   if (inside.size() > 1) {
     if (inside[0] != '\\') return std::nullopt;
@@ -177,7 +177,7 @@ std::optional<Number> readNumber(std::string_view token) {
   return !token.empty() && isDigit(token[0]) ? readInteger(token) : std::nullopt;
 }
 
-// After "(": takes the rest of a cast to a built-in type, and its number, as in "(unsigned char)7".
+// Reads a number that is cast to a built-in type, as in "(unsigned char)7". The "(" has been consumed.
 std::optional<Number> takeCastNumber(Tokens& tokens) {
   Tokens after = tokens;
   std::string type(takeTypedef(after));
@@ -216,7 +216,7 @@ class KeyWriter {
   }
 
  private:
-  // An open bracket. A "const" inside it waits for the end of its type, which is where c++filt prints it.
+  // The state inside one open bracket. A "const" is held back until the end of its type, where c++filt prints it.
   struct Bracket {
     bool holdsParams = false;
     bool isConst = false;
@@ -261,7 +261,7 @@ class KeyWriter {
     const bool startsType = keys_.typed.ends_with('<') || keys_.typed.ends_with(',') || keys_.typed.ends_with('(');
     if (token == "::" && startsType) return;
     if (token == "void" && keys_.typed.ends_with('(') && tokens_.peek() == ")") return;
-    // A parameter's own const is no part of a function's type.
+    // A top-level const on a parameter is not part of the function's type.
     if (brackets_.back().holdsParams && (token == "," || token == ")")) brackets_.back() = {.holdsParams = true};
     if (token.find_first_of("*&,>)(") == 0 || (token == "[" && tokens_.peek() != "abi")) writeQualifiers();
     write(token);

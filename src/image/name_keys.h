@@ -6,13 +6,13 @@
 
 namespace pka::image {
 
-// Neither key is ever long.
+// A key that would be long is cut short and ends in a hash.
 struct NameKeys {
   // Equal for names that mean the same in C++: "k<const uint32_t *, 0x10u>" and "k<unsigned int const*, 16u>".
   std::string typed;
-  // Also equal if only the types of their numbers differ, as in "k<3>" and "k<3u>".
+  // Like `typed`, but ignores the types of numbers, so it is also equal for "k<3>" and "k<3u>".
   std::string untyped;
-  bool isRooted = false;  // the name starts with "::", so it leaves out no outer namespace
+  bool isRooted = false;  // the name starts with "::", so it must match from the global namespace
 };
 
 NameKeys keysOf(std::string_view name);

@@ -42,7 +42,8 @@ std::string lowerCase(std::string text) {
   return text;
 }
 
-// Lower is nearer: a name that starts with the one asked for, one that holds it, one that it starts with, any other.
+// Ranks a suggestion; lower is nearer. 0: `name` starts with `wanted`. 1: it contains `wanted`. 2: `wanted` starts with
+// `name`. 3: anything else.
 std::size_t overlapOf(std::string_view wanted, std::string_view name) {
   constexpr std::size_t kShortestStem = 3;
   if (name.starts_with(wanted)) return 0;
@@ -108,10 +109,10 @@ class NameTable {
   [[nodiscard]] const std::string& displayName(std::size_t item) const { return displayNames_[item]; }
 
  private:
-  // How much of a kernel's name a spelling has, from the most on.
+  // How much of a kernel's full name a spelling keeps, from the most to the least.
   enum Rank { kWhole, kUntagged, kShortened, kAbridged };
 
-  // Those that a name fits best: a lower rank replaces all of a higher one.
+  // The items that a name matches best. A match with a lower rank replaces all those with a higher one.
   struct Matches {
     int rank = INT32_MAX;
     std::size_t count = 0;
@@ -148,7 +149,8 @@ class NameTable {
     addAll(spellings.rooted, kShortened, true);
     addAll(spellings.shortened, kShortened);
     addAll(spellings.abridged, kAbridged);
-    // A name that several could show is shown by none, so that no display name depends on the order.
+    // Enter the candidates for display too. A name that fits several items then becomes the display name of none, so no
+    // display name depends on the order of the items.
     addAll(spellings.forDisplay, kAbridged);
   }
 
@@ -158,7 +160,7 @@ class NameTable {
     return found != map.end() ? &found->second : nullptr;
   }
 
-  // Of equal ranks, "k<3u>" prefers itself to "k<3>".
+  // At equal rank, the match with the same number types wins: "k<3u>" finds k<3u> and not k<3>.
   [[nodiscard]] const Matches* lookUp(const NameKeys& keys, std::string_view prefix) const {
     const Matches* typed = entryOf(typed_, concat(prefix, keys.typed));
     const Matches* untyped = entryOf(untyped_, concat(prefix, keys.untyped));
@@ -174,13 +176,14 @@ class NameTable {
     return keys.isRooted && matches != nullptr && matches->rank > kUntagged ? lookUp(keys, "::") : matches;
   }
 
-  // "name#1a2b3c4d", by the symbol's checksum, so that it is the same in every image.
+  // Makes a unique name such as "name#1a2b3c4d". The tag is the symbol's checksum, so it is the same in every image.
   [[nodiscard]] std::string tagged(std::string_view name, std::string_view symbol) const {
     constexpr std::size_t kRoom = kMaxDisplayName - std::string_view("#12345678").size();
     std::string stem(name.substr(0, name.size() <= kRoom ? kRoom : kRoom - 3));
     std::ranges::replace_if(stem, [](char c) { return isControl(c) || (c & 0x80) != 0; }, '?');
     if (name.size() > kRoom) stem += "...";
-    // After a collision, a step that is different for each symbol; 1 would make a run of them quadratic.
+    // After a collision, step by an amount that depends on the symbol. A step of 1 would make many collisions take
+    // quadratic time.
     const auto step = static_cast<std::uint32_t>(std::hash<std::string_view>()(symbol)) | 1U;
     for (std::uint32_t tag = checksum(asBytes(symbol));; tag += step) {
       std::string candidate = concat(stem, '#', hex(tag).substr(2));

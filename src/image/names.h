@@ -20,9 +20,9 @@ class KernelNames {
   KernelNames& operator=(const KernelNames&) = delete;
   ~KernelNames();
 
-  // Takes a symbol, an alias, a display name, a demangled name or an unambiguous short name, in a time that does not
-  // grow with the number of kernels. Throws PKA_ERROR_NOT_FOUND with the nearest names, or PKA_ERROR_INVALID_VALUE with
-  // the candidates.
+  // Finds a kernel's index by its symbol, an alias, its display name, its demangled name or an unambiguous short name.
+  // The time does not grow with the number of kernels. An unknown name throws PKA_ERROR_NOT_FOUND, which lists the
+  // nearest names, and an ambiguous one throws PKA_ERROR_INVALID_VALUE, which lists the candidates.
   [[nodiscard]] std::size_t find(std::string_view name) const;
 
   // At most kMaxDisplayName characters, and unique among these kernels.

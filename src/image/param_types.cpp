@@ -21,7 +21,7 @@ std::string shorten(std::string_view type) {
 
 void addType(Param& param, std::string_view spelling) {
   if (!param.type.empty()) return;
-  // A template's argument keeps the const that a function's own parameter loses.
+  // A template argument keeps its top-level const, which a function parameter's type does not have.
   if (spelling.ends_with(" const")) spelling.remove_suffix(std::string_view(" const").size());
   param.type = shorten(spelling);
   followSourceType(param);

@@ -5,11 +5,11 @@
 
 namespace pka::image {
 
-// For a spelling in OpenCL C, in which an unknown name may be a typedef of anything.
+// Adds a type as OpenCL C spells it. An unknown name is ignored, because it may be a typedef of anything.
 void addOpenClType(Param& param, std::string_view spelling);
-// From the symbol of a function that is known to have these parameters.
+// Adds the types from the symbol of a function that is known to have exactly these parameters.
 void addTypesOfFunction(std::vector<Param>& params, std::string_view symbol);
-// Fills in the caller's signature from `sourceSymbol`, where that can be read with certainty.
+// Adds the types in `sourceSymbol` to the kernel's `signature`, if they can be read with certainty.
 void addTypesFromSymbol(Kernel& kernel);
 
 }  // namespace pka::image

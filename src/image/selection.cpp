@@ -10,7 +10,7 @@
 namespace pka::image {
 namespace {
 
-// Lower is better. Within a tier, a greater `nearness` is.
+// A lower tier is better. Within a tier, a greater Fit::nearness is better.
 enum class Tier { Native, NativeFamily, Portable, LastResort };
 struct Fit {
   Tier tier;
@@ -42,7 +42,8 @@ struct SmTarget {
   }
 };
 
-// "a" is for one architecture. A cubin, and "f", also run on later members of the family, and plain PTX on all later.
+// A target with the suffix "a" runs on that one architecture. A cubin, or a target with the suffix "f", also runs on
+// later members of the same family. Plain PTX runs on all later architectures.
 std::optional<Fit> fitNvidia(const Entry& entry, const DeviceTarget& device) {
   const SmTarget built(entry.target);
   const SmTarget actual(device.architecture);
@@ -81,7 +82,8 @@ bool genericCovers(std::string_view generic, std::string_view processor) {
       kPrefixes, [&](const Pair& pair) { return pair.first == generic && processor.starts_with(pair.second); });
 }
 
-// A feature that the image leaves out fits any device, and one that it states must not be contradicted.
+// An image that does not mention a feature fits any device. If it states a setting, the device must not have the
+// opposite.
 std::optional<Fit> fitAmd(std::string_view target, std::string_view architecture) {
   const bool exact = processorOf(target) == processorOf(architecture);
   if (!exact && !architecture.empty() && !genericCovers(processorOf(target), processorOf(architecture)))
@@ -110,7 +112,8 @@ std::optional<Fit> fitTarget(const Entry& entry, const DeviceTarget& device) {
       return fitAmd(entry.target, device.architecture);
     case Format::Spirv:
       return Fit{Tier::Portable};
-    // Intel's names for one GPU vary, and its driver rebuilds a foreign zebin from the SPIR-V inside.
+    // A zebin for another target is still worth a try: Intel's names for one GPU vary, and the driver can rebuild a
+    // zebin from the SPIR-V inside.
     case Format::Zebin:
       return Fit{entry.target == device.architecture ? Tier::Native : Tier::LastResort};
     case Format::Host:

@@ -61,7 +61,7 @@ bool removeSuffix(std::string_view& text, std::string_view suffix) {
   return true;
 }
 
-// Also removes an address space, as in "float const AS1". Returns whether const was among them.
+// Removes trailing qualifiers and address spaces, as in "float const AS1". Returns whether const was among them.
 bool removeQualifiers(std::string_view& type) {
   constexpr std::array<std::string_view, 10> kOthers{
       " volatile", " restrict", " AS0", " AS1", " AS2", " AS4", " AS5", " CLglobal", " CLconstant", " CLgeneric"};
@@ -80,7 +80,7 @@ std::uint32_t numberNamed(std::string_view name) {
   return number != kNumbers.end() ? number->element : 0;
 }
 
-// The spelling of a vector's elements, or nothing.
+// The element type of a vector type, or an empty string.
 std::string_view elementsOf(std::string_view type) {
   if (removeSuffix(type, " _Complex")) return type;
   if (type.ends_with(')')) return type.substr(0, type.rfind(" __vector("));
@@ -97,7 +97,7 @@ std::string_view elementsOf(std::string_view type) {
   return !type.empty() && type.back() >= '1' && type.back() <= '4' ? type.substr(0, type.size() - 1) : "";
 }
 
-// The last number in a vector's name.
+// The number of elements of a vector type: 2 for a complex number, and otherwise the last number in the type's name.
 std::uint32_t lanesOf(std::string_view type) {
   if (type.find("omplex") != std::string_view::npos) return 2;
   if (!removeSuffix(type, "_16a")) removeSuffix(type, "_32a");

@@ -9,7 +9,7 @@ namespace pka::image {
 struct SourceType {
   enum class Form {
     Unknown,  // void, a function, or no spelling at all
-    Number,   // also a pointer, where it is what another pointer points to
+    Number,   // includes the inner pointer of a pointer to a pointer
     Vector,   // several numbers of one type: float4, half2, std::complex<double>
     Named,    // any other struct, class or enum
   };
@@ -23,7 +23,7 @@ struct SourceType {
 
 SourceType readSourceType(std::string_view spelling);
 
-// The bytes of a PKA_ARG_* number, bool or pointer; 0 for the other types.
+// The size in bytes of a PKA_ARG_* number, bool or pointer; 0 for the other types.
 std::uint32_t sizeOfElement(std::uint32_t element);
 bool isFloatElement(std::uint32_t element);
 

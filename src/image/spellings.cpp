@@ -34,8 +34,8 @@ std::string withoutTags(std::string_view name) {
   return out.append(name);
 }
 
-// A symbol does not say which namespaces are inline. Libraries use them for versions, and so they are told by their
-// names: v2, _V1, abi_3, __1, __cxx11, CUB_200700_NS.
+// A symbol does not say which namespaces are inline. Libraries use inline namespaces for versions, so this recognizes
+// them by their names: v2, _V1, abi_3, __1, __cxx11, CUB_200700_NS.
 bool isVersion(std::string_view scope) {
   if (std::ranges::none_of(scope, isDigit)) return false;
   if (scope.starts_with("__") || scope.ends_with("_NS")) return true;
@@ -72,7 +72,7 @@ std::vector<std::string_view> scopesOf(std::string_view name) {
   return scopes;
 }
 
-// Keeps `levels` levels of brackets. Deeper ones become "<...>", or go altogether.
+// Keeps `levels` levels of brackets. Deeper ones become "<...>", or are removed if `leaveMark` is false.
 std::string elide(std::string_view name, std::ptrdiff_t levels, bool leaveMark = true) {
   std::string out;
   std::ptrdiff_t depth = 0;
@@ -115,7 +115,7 @@ std::string withoutCasts(std::string_view name) {
   return out;
 }
 
-// The last scope without namespaces. A lambda has no name of its own, so the function that holds it stays.
+// The last part of a name, without namespaces. A lambda has no name of its own, so its enclosing function is kept.
 std::string briefName(const std::vector<std::string_view>& scopes) {
   std::string last = withoutCasts(withoutNamespaces(scopes.back()));
   if (!last.starts_with('{') && !last.starts_with('$')) return last;

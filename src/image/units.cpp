@@ -8,7 +8,7 @@
 
 namespace pka::image {
 
-// Hand-written PTX often leaves out .visible, and only C++ has static kernels.
+// Only C++ symbols count: hand-written PTX often leaves out .visible without meaning a kernel to be static.
 bool belongsToOneUnit(const Kernel& kernel) {
   const std::string_view symbol = symbolAsDeclared(splitOffUnit(kernel.sourceSymbol).first);
   return symbol.starts_with("_Z") && (kernel.isLocal || demangle(symbol).isStatic);

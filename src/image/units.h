@@ -1,8 +1,8 @@
-// Kernels that have the same symbol in several units of a file.
+// Handles kernels that have the same symbol in several units of a file (container.h explains units).
 //
-// A template's instance is one kernel, however many units hold a copy, as it is to a linker. Any other kernels that
-// share a symbol, such as two static ones, are namesakes. Each gets its unit's number at the end of its sourceSymbol,
-// as in "_Z5quietPi@2", so that no name means one of them in silence.
+// All copies of a template instance count as one kernel, as they do for a linker. Any other kernels that share a
+// symbol, such as two static ones, are different kernels. Each of those gets a *unit suffix* on its sourceSymbol, as in
+// "_Z5quietPi@2", so that a look-up never picks one of them silently.
 #pragma once
 
 #include <functional>
@@ -12,15 +12,15 @@
 
 namespace pka::image {
 
-// It is static, in an anonymous namespace, or an instance for a type that is.
+// Whether the kernel is static, is in an anonymous namespace, or is a template instance for such a private type.
 bool belongsToOneUnit(const Kernel& kernel);
 bool isSharedInstance(const Kernel& kernel);
 
-// `mayDiffer` says whether a kernel can be another one than the kernels of its symbol in other units. By default all
-// can but shared instances. Marks from an earlier call are replaced.
+// Adds unit suffixes, replacing any from an earlier call. `mayDiffer` says whether a kernel may be different from those
+// with the same symbol in other units. By default that is true of all but shared template instances.
 void markNamesakes(std::span<Image> images, const std::function<bool(const Kernel&)>& mayDiffer = {});
 
-// The entries of each unit.
+// Splits entries that are sorted by unit into one span for each unit.
 std::vector<std::span<const Entry>> splitIntoUnits(std::span<const Entry> entries);
 
 }  // namespace pka::image

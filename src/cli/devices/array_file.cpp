@@ -50,7 +50,7 @@ class Header {
     return text.substr(std::min(text.find_first_not_of(characters), text.size()));
   }
 
-  // Everything from the value's start on; never empty.
+  // Returns the rest of the header, starting at the key's value. The result is never empty.
   [[nodiscard]] std::string_view valueOf(std::string_view key) const {
     const std::size_t colon = text_.find(':', text_.find(key));
     const std::string_view value = colon == std::string_view::npos ? "" : skip(text_.substr(colon + 1), " ");
@@ -69,11 +69,11 @@ std::uint64_t elementBytes(const std::string& type) {
   return size;
 }
 
-// A complex number is two numbers.
+// The size of one number in an element. A complex element holds two numbers.
 std::uint64_t numberBytes(const std::string& type) { return elementBytes(type) / (type[1] == 'c' ? 2 : 1); }
 
 std::uint32_t elementTypeOf(const std::string& type) {
-  if (type[1] == 'V') return 0;  // plain bytes, as which bfloat16 is saved
+  if (type[1] == 'V') return 0;  // untyped bytes, which is how NumPy saves bfloat16
   const std::uint64_t size = numberBytes(type);
   const ScalarType* known = findNumpyType(concat(size == 1 ? '|' : '<', type[1] == 'c' ? 'f' : type[1], size));
   if (known == nullptr) {
@@ -82,7 +82,7 @@ std::uint32_t elementTypeOf(const std::string& type) {
   return known->argType;
 }
 
-// Its own inverse.
+// Swapping twice restores the data, so this serves both reading and writing.
 void swapBytesIfBigEndian(HostArray& array) {
   if (array.numpyType[0] != '>' || array.numpyType[1] == 'V') return;
   const auto size = static_cast<std::ptrdiff_t>(numberBytes(array.numpyType));
@@ -90,7 +90,8 @@ void swapBytesIfBigEndian(HostArray& array) {
     std::reverse(number, number + size);
 }
 
-// `extents` are those of `data`, with the one whose index changes fastest first. In the result the last one's does.
+// Reverses the order of the axes. In `data` the index of the first extent changes fastest, and in the result that of
+// the last one does. `size` is the size of an element.
 std::vector<std::byte> transposed(const std::vector<std::byte>& data, std::vector<std::uint64_t> extents,
                                   std::uint64_t size) {
   std::erase(extents, 1);

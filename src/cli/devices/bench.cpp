@@ -60,7 +60,7 @@ class Bench {
     const Kernel triad = kernels_["triad"];
     const LaunchConfig shape = triad.suggestLaunch(count);
 
-    // Each step reads what the one before wrote, so the last result vouches for them all.
+    // Each step reads what the one before wrote, so checking the last result checks them all.
     printRate("Write from ordinary memory", bytes, [&] { queue_.write(a, pageable); });
     printRate("Copy to pinned memory", bytes, [&] { queue_.copy(pinned, a); });
     printRate("Copy from pinned memory", bytes, [&] { queue_.copy(c, pinned); });

@@ -5,7 +5,7 @@
 namespace pka::cli {
 
 Module loadBuiltInKernels(Device device) {
-  // A string of libpka's own tells which file it was loaded from.
+  // Ask which file one of libpka's own strings lies in, to find where the library was loaded from.
   Dl_info library{};
   if (dladdr(pkaGetErrorName(PKA_SUCCESS), &library) == 0) throw std::runtime_error("cannot tell where libpka lies");
   const std::string path = library.dli_fname;

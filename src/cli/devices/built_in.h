@@ -1,4 +1,4 @@
-// The bundle of built_in.cu, which is installed beside the plugins.
+// Loads the kernels of `pka check` and `pka bench`. They come from built_in.cu, and are installed beside the plugins.
 #pragma once
 
 #include <pka/pka.hpp>

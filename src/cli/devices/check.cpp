@@ -24,7 +24,7 @@ class Check {
       std::cout << '\n';
       printDevice(std::cout, device);
       if (selector.empty() && device.usable() && device.attribute(PKA_DEVICE_IMAGE_FORMATS) == 0) {
-        // Such as a distribution's PoCL, which other packages bring along.
+        // This is common with a distribution's PoCL, which other packages install as a dependency.
         std::cout << "  Not tested: its driver takes no image format. For the remedy, run: pka check "
                   << device.selector() << '\n';
       } else if (device.usable()) {

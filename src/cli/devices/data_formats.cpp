@@ -20,7 +20,7 @@ constexpr std::string_view kText = "text";
 constexpr std::string_view kZip = "an archive of arrays, or another zip file (unzip it, and name one)";
 constexpr std::string_view kHdf5 = "an HDF5 file";
 
-// None is so short that numbers would start with it by chance.
+// Each is long enough that raw numbers are unlikely to start with it by chance.
 constexpr auto kMagicNumbers = std::to_array<Sign>({{"PK\x03\x04", kZip},
                                                     {"\x89HDF\r\n", kHdf5},
                                                     {"\x93NUMPY", "a NumPy file"},
@@ -59,7 +59,7 @@ constexpr auto kExtensions = std::to_array<Sign>({{".csv", kText},
                                                   {".xz", "compressed"},
                                                   {".zst", "compressed"}});
 
-// Without a byte-order mark, and without the zero bytes that UTF-16 gives ASCII.
+// Removes a byte-order mark and, from UTF-16, the zero byte of each ASCII character.
 std::string narrowed(std::string_view text) {
   if (text.starts_with("\xef\xbb\xbf")) return std::string(text.substr(3));
   if (!text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff")) return std::string(text);
@@ -68,7 +68,7 @@ std::string narrowed(std::string_view text) {
   return narrow.size() >= 4 && narrow.size() * 5 <= text.size() * 3 ? narrow : std::string(text);
 }
 
-// A few floats may have no control character either, but half of their bytes lie beyond ASCII.
+// A short array of floats may happen to have no control character, but about half of its bytes are not ASCII.
 bool isText(std::string_view text) {
   const auto isControl = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' ') || c == 0x7f; };
   if (text.empty() || std::ranges::any_of(text, isControl)) return false;
@@ -97,7 +97,8 @@ std::string_view formatOfData(std::string_view extension, std::string_view start
   for (const Sign& sign : kExtensions) {
     if (isExtension(sign.mark)) return sign.format;
   }
-  // Under a name that says it is raw, a file of printable bytes is believed.
+  // A file named .bin or .raw is taken as raw even if all its bytes are printable, unless it reads as a list of
+  // numbers.
   const std::string text = narrowed(start.substr(0, kSampleBytes));
   return (isExtension(".bin") || isExtension(".raw") ? isListOfNumbers(text) : isText(text)) ? kText : "";
 }

@@ -1,5 +1,5 @@
-// An array on the device, between two margins of zeros. A kernel without a bounds test then harms no other memory when
-// a launch has a few threads too many, and a real overrun can be seen.
+// An array on the device, between two margins of zeros. If a kernel has no bounds test and its launch has a few threads
+// too many, it writes into a margin instead of other memory. The margins also reveal a real overrun.
 #pragma once
 
 #include "cli/devices/machine.h"
@@ -8,7 +8,7 @@ namespace pka::cli {
 
 class GuardedArray {
  public:
-  // `reach` is how many bytes the launch's threads would cover.
+  // `reach` is the number of bytes that the launch would touch if every thread worked on one item.
   GuardedArray(const Queue& queue, std::span<const std::byte> data, std::uint64_t reach);
 
   [[nodiscard]] const Buffer& buffer() const { return array_; }

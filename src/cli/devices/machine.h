@@ -1,4 +1,4 @@
-// What pka sees on this machine, for `pka info` and at the head of other reports.
+// Describes this machine's devices and plugins, for `pka info` and for the heading of other reports.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 namespace pka::cli {
 
 struct DeviceField {
-  const char* jsonName;  // released: may be added to, never changed
+  const char* jsonName;  // a public JSON key: add new ones, but never change one
   std::uint32_t key;
 };
 
@@ -35,7 +35,7 @@ std::vector<std::string> formatNames(Device device);
 // "cuda:0 (NVIDIA H100)".
 std::string title(Device device);
 
-// None of these makes a context.
+// None of these creates a driver context.
 void printDevice(std::ostream& out, Device device);
 void printPlugins(std::ostream& out);
 std::string machineAsJson();

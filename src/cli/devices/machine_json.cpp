@@ -1,4 +1,4 @@
-// docs/cli.md lists these keys. They may be added to, never changed.
+// docs/cli.md lists these keys. New keys may be added, but existing ones must never change.
 #include <nlohmann/json.hpp>
 
 #include "cli/devices/machine.h"

@@ -57,7 +57,7 @@ std::vector<RunArgument> parseArguments(const Settings& settings, const Kernel& 
   return arguments;
 }
 
-// The library's advice is for programs.
+// The library's error for a wrong element type advises programmers, so this adds the advice for the command line.
 Launch prepare(const Kernel& kernel, const LaunchConfig& config, const std::vector<pkaArg_t>& values) {
   try {
     return {kernel, config, ArgSpan(values)};

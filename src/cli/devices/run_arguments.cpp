@@ -26,7 +26,7 @@ bool looksLikeNumber(std::string_view word) {
          (!word.empty() && std::isdigit(static_cast<unsigned char>(word[0])) != 0);
 }
 
-// Never guesses between an integer and a float, whose bits differ.
+// Parses a number that has no type prefix. It never guesses between an integer and a float, since their bits differ.
 pkaArg_t parsePlainNumber(const std::string& word, const pkaParamInfo_t& param) {
   if (param.kind == PKA_PARAM_POINTER) throw UsageError("the kernel takes a pointer here: give an array, or null");
   if (param.kind == PKA_PARAM_LOCAL) throw UsageError("the kernel takes local memory here: write local:" + word);
@@ -42,7 +42,7 @@ pkaArg_t parsePlainNumber(const std::string& word, const pkaParamInfo_t& param) 
   const bool isInteger = param.kind == PKA_PARAM_INT || (param.flags & PKA_PARAM_NOT_FLOAT) != 0;
   const char letter = isInteger ? (word.starts_with('-') ? 'i' : 'u') : 'f';
   const ScalarType* type = findScalarType(concat(letter, bits));
-  // Sixteen bits of float may be f16 or bf16.
+  // A 16-bit float could be f16 or bf16, so the user must say which.
   if (type != nullptr && (isInteger || (param.kind == PKA_PARAM_FLOAT && bits > 16))) return parseScalar(*type, word);
   const std::uint32_t shown = type != nullptr ? bits : 32;
   throw UsageError(concat("the image does not say what type this is: give it one, as in i", shown, ':', word, " or f",
@@ -106,7 +106,7 @@ std::optional<RunArgument> parseArray(const std::string& word, bool asStored) {
   return word.ends_with(".npy") ? std::optional(RunArgument{.array = readArray(word, asStored)}) : std::nullopt;
 }
 
-// A pointer to vectors takes an array of their parts.
+// A pointer to vectors, such as float4*, takes an array of their components, and one item is then a whole vector.
 std::uint64_t itemBytesOf(const HostArray& array, const image::SourceType& source) {
   const ScalarType* part = findScalarType(source.element);
   const std::uint64_t elements = totalOf(array.shape);

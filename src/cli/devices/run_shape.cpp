@@ -38,9 +38,10 @@ std::uint64_t itemsOfFirstOutput(const std::vector<RunArgument>& arguments) {
   return output->array->data.size() / output->itemBytes;
 }
 
-// A kernel may have no bounds test, so its threads should be exactly as many as the items: one block if they fit, as a
-// kernel that knows only threadIdx needs, and otherwise equal blocks. But shared memory is sized for a usual
-// block, so a kernel with some gets no other unless the items are fewer.
+// Chooses a block that gives exactly one thread for each item, because the kernel may have no bounds test. If the items
+// fit in one block, that block is used, which a kernel that reads only threadIdx needs. Otherwise the block size is one
+// that divides the items evenly. A kernel with shared memory has sized it for a usual block, so it keeps the suggested
+// block unless there are fewer items than that.
 std::uint32_t exactBlock(const Kernel& kernel, std::uint64_t items, const LaunchConfig& suggested) {
   const std::uint32_t usual = suggested.block.x;
   const auto most = static_cast<std::uint64_t>(

@@ -1,4 +1,4 @@
-// The grid and the block of `pka run`.
+// Chooses the grid and the block for `pka run`.
 #pragma once
 
 #include "cli/devices/machine.h"
@@ -6,7 +6,7 @@
 
 namespace pka::cli {
 
-// As the command line has them. The first three may be empty.
+// The options as they were typed on the command line. The first three may be empty.
 struct ShapeOptions {
   std::string grid;
   std::string block;
@@ -17,7 +17,7 @@ struct ShapeOptions {
 struct RunShape {
   LaunchConfig config;
   std::uint64_t items = 0;         // 0 for a grid that the user chose
-  std::uint64_t spareThreads = 0;  // beyond `items`, to fill the last block
+  std::uint64_t spareThreads = 0;  // the threads beyond `items` that fill up the last block
 };
 
 RunShape chooseShape(const ShapeOptions& options, const Kernel& kernel, const std::vector<RunArgument>& arguments);

@@ -49,7 +49,7 @@ std::uint64_t parseInteger(const ScalarType& type, std::string_view text) {
   return isNegative ? 0 - magnitude : magnitude;
 }
 
-// Rounds to the nearest 16-bit float that has so many bits of fraction, with ties to even.
+// Rounds to the nearest 16-bit float with `fractionBits` bits of fraction, with ties to even.
 std::uint16_t parseNarrowFloat(std::string_view text, std::string_view type, int fractionBits) {
   const auto value = readAll<double>(text, text, type);
   const unsigned sign = std::signbit(value) ? 0x8000 : 0;

@@ -16,13 +16,13 @@ struct ScalarType {
   std::string_view numpy;  // "<f4"; empty if NumPy has no such type
 };
 
-// These give null if there is no such type.
+// These three return null if there is no such type.
 const ScalarType* findScalarType(std::string_view name);
-// By its PKA_ARG_* number, or by NumPy's name for it, such as "<f4".
+// Finds a type by its PKA_ARG_* code, or by NumPy's name for it, such as "<f4".
 const ScalarType* findScalarType(std::uint32_t argType);
 const ScalarType* findNumpyType(std::string_view numpy);
 
-// All of these throw UsageError for text that is not such a number, or does not fit.
+// These three throw UsageError if the text is not a number of the right kind, or if the number does not fit.
 pkaArg_t parseScalar(const ScalarType& type, std::string_view text);
 std::uint64_t parseCount(std::string_view text, std::uint64_t most = UINT64_MAX);
 // "64", "8x8" or "8,8".

@@ -1,4 +1,4 @@
-// What `pka check` tries on a device.
+// The self-tests that `pka check` runs on a device.
 #pragma once
 
 #include <pka/pka.hpp>

@@ -20,7 +20,7 @@ namespace {
 using image::Kernel;
 using image::ParamSource;
 
-// Names come from the file, and must not steer the terminal.
+// Names come from the file, so control characters are replaced before they can reach the terminal.
 void printLine(std::string line) {
   std::ranges::replace_if(line, image::isControl, '?');
   std::cout << line << '\n';
@@ -35,7 +35,8 @@ std::string namedSignature(const std::string& name, const std::vector<image::Par
   return concat(name, '(', join(parts, ", "), ')');
 }
 
-// Empty unless the source's types say more than pka's own, as they do of a pointer, a bool or a struct.
+// The parameter types as the source spells them. Empty unless they say more than pka's own type names, as they do for a
+// pointer, a bool or a struct.
 std::string sourceSignature(const std::vector<image::Param>& params) {
   const auto saysMore = [](const image::Param& param) {
     const bool isNumber = param.kind == image::ParamKind::Int || param.kind == image::ParamKind::Float;

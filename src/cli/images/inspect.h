@@ -12,7 +12,7 @@ struct InspectedImage {
   image::Description description;
   std::size_t bytes = 0;
   std::uint32_t unit = 0;
-  std::string member;              // of an archive
+  std::string member;              // the archive member that holds the image, if any
   std::vector<std::string> names;  // the kernels' display names
 };
 

@@ -1,4 +1,4 @@
-// docs/images.md lists these keys. They may be added to, never changed.
+// docs/images.md lists these keys. New keys may be added, but existing ones must never change.
 #include <nlohmann/json.hpp>
 
 #include "cli/images/inspect.h"

@@ -22,7 +22,7 @@ using image::PackInput;
 struct MapRule {
   std::string kernel;
   std::vector<std::uint32_t> positions;
-  std::string file;  // empty for all
+  std::string file;  // empty if the rule applies to all files
 };
 
 MapRule parseMapRule(const std::string& flag, const std::string& text) {
@@ -64,7 +64,7 @@ std::vector<image::Kernel*> kernelsFor(const MapRule& rule, std::vector<PackInpu
   }
   if (searched == nullptr)
     throw UsageError(concat("'", rule.file, "' follows an @, but is not one of the images, as they are spelled"));
-  // Look-up fails here too, and its message has the nearest names.
+  // If nothing matched, let find() throw, because its message lists the nearest names.
   if (matches.empty()) (void)image::KernelNames(*searched).find(rule.kernel);
   return matches;
 }
@@ -117,7 +117,8 @@ struct Pack {
           image::supplyParam(*kernel, param, image::ParamSource::From::Zero);
       }
     }
-    // All positions count in the one final list, however they are spread over flags.
+    // Collect each kernel's positions from all --drop flags first, because they all refer to the same final argument
+    // list.
     std::vector<std::pair<image::Kernel*, std::vector<std::uint32_t>>> dropped;
     for (const std::string& text : drops) {
       const MapRule rule = parseMapRule("--drop", text);

@@ -23,7 +23,8 @@ Json parse(image::Bytes file) {
     return false;
   };
   try {
-    // With a callback the parser takes quadratic time, unless it keeps nothing. So that pass only checks the depth.
+    // With a callback the parser takes quadratic time, unless the callback discards every value. So the first pass only
+    // checks the depth, and a second pass without a callback reads the values.
     const auto read = [&](const Json::parser_callback_t& callback) {
       return Json::parse(image::trimmedText(file), callback, /*allow_exceptions=*/true, /*ignore_comments=*/true);
     };
@@ -52,7 +53,8 @@ std::uint32_t threadsOf(const Json& metadata, const image::Kernel& kernel) {
   return static_cast<std::uint32_t>(threads);
 }
 
-// Each release that added a scratch pointer added its size to the JSON. One that is in use stays an argument.
+// Each Triton release that added a scratch pointer also added its size to the JSON. If the size is 0, pka passes null.
+// Otherwise the pointer stays an argument for the caller.
 void supplyScratchPointers(const Json& metadata, image::Kernel& kernel) {
   const std::array<std::string, 2> keys{"global_scratch_size", "profile_scratch_size"};
   const std::size_t added = metadata.contains(keys[1]) ? 2 : metadata.contains(keys[0]) ? 1 : 0;
@@ -69,7 +71,7 @@ void supplyScratchPointers(const Json& metadata, image::Kernel& kernel) {
 
 }  // namespace
 
-// Comments may come first, and they look like those of PTX.
+// The JSON may start with comments. They have the same syntax as in PTX, so the PTX lexer skips them.
 bool isJsonObject(image::Bytes file) { return image::PtxLexer(image::trimmedText(file)).peek() == "{"; }
 
 void applyTritonMetadata(image::Description& description, image::Bytes file) {

@@ -1,4 +1,4 @@
-// The JSON file that Triton writes beside a compiled kernel.
+// Reads the JSON file that Triton writes beside a compiled kernel.
 #pragma once
 
 #include "image/description.h"
@@ -7,7 +7,8 @@ namespace pka::cli {
 
 bool isJsonObject(image::Bytes file);
 
-// Gives the kernel that it names its block, its shared memory, and nulls for the scratch pointers that Triton appends.
+// Updates the kernel that the JSON names: sets its block and its shared memory, and has pka pass null for the unused
+// scratch pointers that Triton appends to its parameters.
 void applyTritonMetadata(image::Description& description, image::Bytes file);
 
 }  // namespace pka::cli

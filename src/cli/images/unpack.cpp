@@ -13,7 +13,7 @@
 namespace pka::cli {
 namespace {
 
-// "2-gfx90a_xnack-.hsaco". The target comes from the file, so nothing of it may reach the path unfiltered.
+// Gives a name such as "2-gfx90a_xnack-.hsaco". The target is untrusted text from the file, so it is filtered first.
 std::string fileNameFor(std::size_t index, const image::Description& description) {
   constexpr std::string_view kHarmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-_";
   std::string target = description.target.substr(0, 64);

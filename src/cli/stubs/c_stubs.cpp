@@ -13,7 +13,7 @@ std::string escaped(char c) {
   return concat('\\', code / 64, code / 8 % 8, code % 8);
 }
 
-// Initialises an array of char.
+// The C initializer for a char array that holds `text`.
 std::string initialiser(std::string_view text) {
   constexpr std::size_t kCharactersPerLine = 24;
   std::string out;

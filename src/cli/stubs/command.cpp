@@ -29,7 +29,7 @@ void requireIdentifier(std::string_view flag, const std::string& text, std::size
     throw UsageError(concat(flag, " \"", abbreviate(text), "\" must start with a letter, and be at most ", maxLength,
                             " letters and digits with single underscores between them"));
   }
-  // pka's names, iso_c_binding's and the stubs' parameters start so.
+  // These prefixes belong to pka's names, to iso_c_binding's names and to the stubs' parameters.
   for (const std::string_view taken : {"pka_", "c_", "arg_"}) {
     if (strncasecmp((text + '_').c_str(), taken.data(), taken.size()) == 0) {
       throw UsageError(concat(flag, " \"", text, "\" could clash with the names that start with ", taken));

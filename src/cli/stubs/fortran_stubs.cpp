@@ -12,8 +12,8 @@ bool needsNoEscape(char c) {
   return c >= ' ' && c <= '~' && std::string_view("\"\\&!?/").find(c) == std::string_view::npos;
 }
 
-// Fortran has no escapes, and limits a statement's length, so the name is set piece by piece, and odd characters by
-// their codes. The NUL keeps a trailing blank.
+// Writes Fortran that sets `name`. Fortran has no escapes and limits a statement's length, so the name is set piece by
+// piece, with special characters given by their codes. A trailing blank gets a NUL after it, so that it is not trimmed.
 std::string setName(std::string name) {
   if (name.ends_with(' ')) name += '\0';
   std::string out = concat("    character(", name.size(), ") :: name\n");

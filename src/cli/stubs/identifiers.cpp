@@ -26,7 +26,8 @@ std::string cut(std::string words, std::size_t length) {
   return words;
 }
 
-// In template arguments these signs are all that tells shift<-1> from shift<1>, and sum<int*> from sum<int>.
+// Turns -, * and & in template arguments into words. Otherwise shift<-1> and shift<1>, or sum<int*> and sum<int>, would
+// get the same identifier.
 std::string spellOutSigns(std::string_view name) {
   const std::size_t open = std::min(name.find('<'), name.size());
   std::string out(name.substr(0, open));
@@ -54,12 +55,12 @@ std::string withChecksum(const std::string& words, std::string_view text) {
   return concat(cut(words, kMaxIdentifier - kDigits - 1), '_', std::string(kDigits - digits.size(), '0'), digits);
 }
 
-// Best first.
+// The candidates for a kernel's identifier, best first.
 std::vector<std::string> possibleIdentifiers(const KernelName& kernel, std::string_view prefix) {
   const std::string words = toWords(concat(prefix, ' ', spellOutSigns(kernel.name)));
   const std::string overload =
       toWords(concat(words, ' ', kernel.withParams.substr(std::min(kernel.name.size(), kernel.withParams.size()))));
-  // Words that leave letters out could as well be another kernel's.
+  // toWords drops non-ASCII letters, and what remains could be another kernel's name. Such a name needs a checksum.
   const bool hasAllLetters =
       words.size() > prefix.size() && std::ranges::none_of(kernel.name, [](char c) { return (c & 0x80) != 0; });
 

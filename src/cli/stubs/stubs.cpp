@@ -25,7 +25,7 @@ constexpr Type kF64{{"double", "pkaArgF64"}, {"real(c_double)", "pka_arg"}};
 constexpr Type kBuffer{{"pkaBuffer_t", "pkaArgBuffer"}, {"type(pka_buffer)", "pka_arg"}};
 constexpr Type kAddress{{"const void*", "pkaArgPointer"}, {"type(c_ptr)", "pka_arg"}};
 constexpr Type kLocal{{"uint32_t", "pkaArgLocal"}, {"class(*)", "pka_arg_local_memory"}};
-// A struct, or the image does not say: the caller makes the argument, and the launch checks it.
+// For a struct or an unknown type. The caller builds the launch argument, and the launch checks it.
 constexpr Type kUnknown{{"pkaArg_t", ""}, {"type(pka_argument)", ""}};
 
 Type integerType(std::uint32_t size) {
@@ -47,11 +47,11 @@ Type typeOf(const image::Param& param, const Options& options) {
     case image::ParamKind::Bytes:
       break;
   }
-  // With eight bytes it may still be a pointer.
+  // An eight-byte parameter that is not a float could be an integer or a pointer.
   return param.notFloat && param.size < 8 ? integerType(param.size) : kUnknown;
 }
 
-// Leaves out whatever could end a comment, continue its line, or mean something to a preprocessor.
+// Replaces any character that could end a comment, continue its line, or mean something to a preprocessor.
 std::string harmless(std::string_view text) {
   std::string out;
   for (const char c : text.substr(0, kMaxSummary)) {
@@ -60,7 +60,8 @@ std::string harmless(std::string_view text) {
   return text.size() > kMaxSummary ? out + "..." : out;
 }
 
-// Each kernel once, with all that any image says about it: a fatbin's PTX has types that its cubins lack.
+// Lists each kernel once, merging what all images say about it. For example, a fatbin's PTX has types that its cubins
+// lack.
 std::vector<image::Kernel> distinctKernels(std::span<const image::Image> images) {
   std::vector<image::Kernel> kernels;
   std::unordered_map<std::string_view, std::size_t> indices;
@@ -104,7 +105,7 @@ std::string wrapList(std::string head, std::span<const std::string> items, std::
 
 std::vector<Stub> plan(std::span<const image::Image> images, const Options& options, const image::SkipReport& skipped) {
   std::vector<image::Kernel> kernels = distinctKernels(images);
-  // Linking the units in another order would swap such kernels' stubs.
+  // Skip kernels that differ only in their unit suffix: linking the units in another order would swap their stubs.
   std::erase_if(kernels, [&](const image::Kernel& kernel) {
     if (!kernel.aliases.empty() || image::splitOffUnit(kernel.sourceSymbol).second.empty()) return false;
     skipped(concat("the kernel '", abbreviate(kernel.sourceSymbol),
@@ -128,7 +129,7 @@ std::vector<Stub> plan(std::span<const image::Image> images, const Options& opti
       stub.params.push_back({std::move(identifier), typeOf(signature[stub.params.size()], options)});
     }
   }
-  // So that the text does not depend on the order inside an image.
+  // Sort, so that the output does not depend on the order of the kernels in an image.
   std::ranges::sort(stubs, {}, &Stub::identifier);
   return stubs;
 }

@@ -1,4 +1,5 @@
-// Typed launch functions for a file's kernels: what they look like in any language, and a writer for each language.
+// A stub is a generated, typed launch function for one kernel. This header describes stubs independently of the
+// language, and declares a writer for C and one for Fortran.
 #pragma once
 
 #include <span>
@@ -11,7 +12,8 @@
 
 namespace pka::cli::stubs {
 
-// How one language declares a parameter, and the function that makes a launch argument of it, if it is not one yet.
+// How one language declares a parameter, and which function converts it to a launch argument. `makeArgument` is empty
+// if the parameter is a launch argument already.
 struct Spelling {
   std::string_view type;
   std::string_view makeArgument;
@@ -31,9 +33,9 @@ struct Param {
 
 struct Stub {
   std::string identifier;  // unique even where letter case is ignored
-  std::string title;       // the kernel's name, harmless in a comment
-  std::string summary;     // its signature, likewise
-  std::string kernelName;  // for look-up; any number of any bytes but NUL
+  std::string title;       // the kernel's name, made safe to put in a comment
+  std::string summary;     // the kernel's signature, made safe in the same way
+  std::string kernelName;  // for looking up the kernel; of any length, with any bytes except NUL
   std::vector<Param> params;
 };
 
@@ -43,10 +45,11 @@ struct Options {
   bool rawPointers = false;
 };
 
-// One stub for each kernel that any of the images has, but for those that only their place in the file tells apart.
+// Plans one stub for each kernel in any of the images. A kernel is skipped if only its unit number distinguishes it
+// from another (see image/units.h).
 std::vector<Stub> plan(std::span<const image::Image> images, const Options& options, const image::SkipReport& skipped);
 
-// `head(items, ...)tail`, broken into lines. Each line but the last ends with `continuation`.
+// Formats `head(items, ...)tail`, broken into lines. Each line except the last ends with `continuation`.
 std::string wrapList(std::string head, std::span<const std::string> items, std::string_view tail,
                      std::string_view continuation);
 

@@ -19,7 +19,7 @@ constexpr std::uint32_t kVersion = 1;
 struct Header {
   std::array<char, 8> magic;
   std::uint32_t version;
-  std::uint32_t checksum;  // of all that follows it
+  std::uint32_t checksum;  // covers everything after this field
   std::uint64_t fileBytes;
   std::uint64_t indexBytes;
 };
@@ -53,7 +53,7 @@ void writeBlob(MessageWriter& index, std::vector<std::byte>& data, Bytes content
   data.insert(data.end(), packed.begin(), packed.end());
 }
 
-// Nothing for an image that only a later version of pka can use.
+// Returns nullopt for an image that only a later version of pka can use.
 std::optional<Entry> readEntry(MessageReader& index, Bytes data, std::uint64_t& usedBytes, const SkipReport& skipped) {
   constexpr std::size_t kLongestTarget = 256;
   Entry entry;
@@ -129,7 +129,8 @@ std::vector<Entry> openBundle(Bytes file, const SkipReport& skipped) {
 std::vector<std::byte> writeBundle(std::span<const Image> images) {
   MessageWriter index;
   std::vector<std::byte> data;
-  // A reader that knows no units must not see their images, which it would take for builds of the same kernels.
+  // Several units go under a different key. A pka that predates units must not see these images, because it would take
+  // them all for builds of the same kernels.
   const bool hasUnits = std::ranges::any_of(images, [](const Image& image) { return image.unit != 0; });
   index.map(1).text(hasUnits ? "images_in_units" : "images").array(images.size());
   for (const Image& image : images) {

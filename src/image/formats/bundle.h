@@ -12,7 +12,8 @@ std::vector<std::byte> writeBundle(std::span<const Image> images);
 
 // An image's kernel table holds what its code does not say: names, the caller's signature and the argument map.
 MessageWriter writeKernelTable(std::span<const Kernel> kernels);
-// `kernels` come from the code. The table is checked against them, so that no launch can overrun a parameter.
+// Applies the table to `kernels`, which were read from the code. The table is checked against them, so that no launch
+// can overrun a parameter.
 void applyKernelTable(std::vector<Kernel>& kernels, Bytes table);
 
 }  // namespace pka::image

@@ -26,7 +26,7 @@ std::string readName(MessageReader& table) {
   return std::string(name.substr(0, name.find('\0')));
 }
 
-// A kind that a later version adds is Bytes here.
+// An unknown kind, which a later version may have written, is read as Bytes.
 Param readParam(MessageReader& table) {
   Param param;
   table.map([&](std::string_view key) {
@@ -100,7 +100,7 @@ bool mapFitsCode(const Kernel& kernel) {
   return true;
 }
 
-// The table's writer may have read less from the code than this version does.
+// The pka that wrote the table may have read less from the code than this version does.
 void addWhatTheCodeSays(Kernel& kernel) {
   for (std::size_t i = 0; i < kernel.params.size(); ++i) {
     if (kernel.sources[i].from != From::Argument) continue;

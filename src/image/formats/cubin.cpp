@@ -27,7 +27,7 @@ struct ParamRecord {
   std::uint32_t sizeAndFlags;
 };
 
-// Calls `visit(id, value)`. A value is two bytes, or else as many as those two say.
+// Calls `visit(id, value)` for each attribute. A value is either two bytes, or a two-byte length and that many bytes.
 template <typename Visit>
 void forEachAttribute(Bytes section, const Visit& visit) {
   constexpr std::uint8_t kSizedValue = 4;

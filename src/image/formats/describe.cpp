@@ -1,4 +1,4 @@
-// What is the same for every bare image.
+// The steps that all image formats share: detecting the format, checking the limits and completing the description.
 #include <algorithm>
 #include <charconv>
 #include <unordered_set>
@@ -50,7 +50,7 @@ void checkKernels(const std::vector<Kernel>& kernels) {
   }
 }
 
-// A locator is named __pka_locate_<bytes>_<variable>.
+// Returns the variable if this kernel is a locator (see Variable), whose name is __pka_locate_<bytes>_<variable>.
 std::optional<Variable> locatedBy(const std::string& kernel) {
   constexpr std::string_view kPrefix = "__pka_locate_";
   if (!kernel.starts_with(kPrefix)) return std::nullopt;

@@ -69,7 +69,8 @@ struct Member {
   }
 };
 
-// A cubin records only the sizes of parameters. The PTX beside it, read once and only on need, knows their kinds.
+// A cubin records only the sizes of parameters, so their kinds are taken from the PTX in the same fatbin. The PTX is
+// read once, when it is first needed.
 class KindsFromPtx {
  public:
   explicit KindsFromPtx(const Member& ptx) : ptx_(ptx) {}
@@ -90,7 +91,7 @@ class KindsFromPtx {
       Image image = ptx_.unpack();
       for (Kernel& kernel : image.description.kernels) params_[std::move(kernel.symbol)] = std::move(kernel.params);
     } catch (const Error&) {
-      params_.clear();  // the cubin runs without it, and the PTX's own entry reports the damage
+      params_.clear();  // the cubin runs without the kinds, and the PTX's own entry reports the damage
     }
   }
 
@@ -122,7 +123,7 @@ std::size_t readFatbin(Bytes data, Contents& contents) {
   const auto fileHeader = readAt<FileHeader>(data, 0, kWhat);
   if (fileHeader.headerBytes < sizeof fileHeader) refuse(kWhat, " is damaged: its header is too short");
   ByteReader body(slice(data, fileHeader.headerBytes, fileHeader.bodyBytes, kWhat), kWhat);
-  // A second image for one target is no other build of the same kernels, but another unit's.
+  // A second image for the same target cannot be another build of the same kernels, so it goes into another unit.
   std::vector<std::vector<Member>> units;
   std::map<std::string, std::size_t> imagesOfTarget;
   for (std::size_t count = 1; !body.atEnd(); ++count) {

@@ -9,14 +9,14 @@
 
 namespace pka::image {
 
-// Nothing for a container, or for a file that is no image.
+// Returns nullopt for a container, and for a file that is not an image.
 std::optional<Format> detectFormat(Bytes file);
-// Checks and describes code of a known format, and mends what a driver would trip over, such as a byte-order mark.
+// Checks and describes code of a known format, and removes what a driver would reject, such as a byte-order mark.
 Image makeImage(Format format, std::vector<std::byte> code);
 Entry openBareImage(Format format, Bytes file);
 inline constexpr std::string_view kLtoIr =
     "LTO IR, the NVVM IR for link-time optimisation; link it first, with nvcc -dlink -cubin or nvJitLink";
-// What a file is that is no image, and what to do about it: "a gzip file; decompress it".
+// For a file that is not an image, says what it is and what to do about it: "a gzip file; decompress it".
 std::string describeForeignFile(Bytes file);
 [[noreturn]] void refuseForeignFile(Bytes file);
 
@@ -33,11 +33,11 @@ bool isZebin(const Elf64_Ehdr& header);
 void cleanPtx(std::vector<std::byte>& code);
 void makeSpirvLittleEndian(std::vector<std::byte>& code);
 
-// Whether a variable is a string literal or the like, which no user asks for.
+// Whether the compiler made this variable for its own use, as it does for a string literal.
 bool isCompilersOwn(std::string_view variable);
 // "gfx90a:xnack-" from "amdgcn-amd-amdhsa--gfx90a:xnack-"; empty if there is none.
 std::string gfxTargetIn(std::string_view id);
-// At most UINT32_MAX.
+// The number of threads in a block, capped at UINT32_MAX.
 std::uint32_t threadsIn(const std::array<std::uint32_t, 3>& block);
 
 }  // namespace pka::image

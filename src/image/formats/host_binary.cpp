@@ -31,7 +31,7 @@ bool hasDeviceLink(const ElfFile& file) {
          });
 }
 
-// After a device link, relocatable units would give every kernel and variable a second time.
+// If the device code has been linked, the relocatable section is skipped: it would repeat every kernel and variable.
 void readSections(const ElfFile& file, bool isDeviceLinked, Contents& contents) {
   if (file.sections().empty()) return findVendorContainers(file.bytes(), contents);
   std::uint64_t totalBytes = 0;
@@ -50,7 +50,7 @@ void readSections(const ElfFile& file, bool isDeviceLinked, Contents& contents) 
     }
   }
   contents.addUnit(std::move(bundled));
-  // Programs also hold containers as plain arrays, which they load by hand.
+  // A program may also embed containers as plain arrays, which it loads itself.
   for (const ElfSection& section : file.sections()) {
     if (holdsData(section) && !holdsContainers(section)) findVendorContainers(section.data, contents);
   }

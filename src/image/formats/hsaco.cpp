@@ -34,7 +34,8 @@ std::string targetFromFlags(std::uint32_t flags, unsigned version) {
   if (processor == kProcessors.end())
     refuse("the HSACO names no target, and its processor ", hex(flags & 0xffU), " is unknown");
   std::string target = concat("gfx", processor->name);
-  // Version 3 has one bit for each feature, and cannot tell "off" from "not there". Later: absent, any, off, on.
+  // Version 3 has one bit for each feature, and cannot tell "off" from "not there". Later versions have two bits, which
+  // mean absent, any, off and on.
   const auto addFeature = [&](std::string_view name, unsigned oldBit, unsigned shift) {
     const unsigned setting = version == 3 ? (flags >> oldBit & 1U) * 3 : flags >> shift & 3U;
     if (setting >= 2) target += concat(':', name, setting == 3 ? '+' : '-');

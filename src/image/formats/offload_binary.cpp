@@ -31,8 +31,8 @@ struct Record {
   std::uint64_t imageBytes;
 };
 
-// Nothing says which images come from one source. They do until a target repeats, or until one has none of the kernels
-// that the latest image for its vendor's devices had.
+// Groups images into units, since the format does not say which come from one source file. A new unit starts when a
+// target repeats, or when an image shares no kernel with the previous image for the same vendor.
 class UnitCollector {
  public:
   explicit UnitCollector(Contents& contents) : contents_(contents) {}
@@ -75,7 +75,7 @@ std::size_t readOne(Bytes data, UnitCollector& collector, Contents& contents) {
     const Bytes code = slice(whole, record.imageOffset, record.imageBytes, kWhat);
     totalBytes += code.size();
     if (totalBytes > whole.size()) refuse(kWhat, " is damaged: its images overlap");
-    if (code.empty()) continue;  // a record of strings alone
+    if (code.empty()) continue;  // a record that holds only strings
     if (asText(code).starts_with(kOffloadBinaryMagic)) {
       contents.skip("an offload binary inside another");
     } else if (startsVendorContainer(code)) {

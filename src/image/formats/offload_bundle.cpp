@@ -65,7 +65,7 @@ std::size_t forEachPart(Bytes data, const Visit& visit) {
   return std::max(end, data.size() - table.rest().size());
 }
 
-// A library's bundles may expand to many times its size, so only the one that was used last stays expanded.
+// A library's bundles may decompress to many times its size, so only the most recently used one is kept in memory.
 Bytes expandOnce(const Compressed& bundle, Contents::Expanded& latest) {
   if (latest.from != bundle.packed.data()) {
     latest = {};

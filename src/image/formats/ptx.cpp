@@ -8,7 +8,7 @@
 namespace pka::image {
 namespace {
 
-// What stands between a state space and a name: ".align 8 .v2 .f32", ".u64 .ptr .global .align 1".
+// The directives between a state space and a name, such as ".align 8 .v2 .f32" or ".u64 .ptr .global .align 1".
 struct DeclaredType {
   char family = 0;  // 'b', 'u', 's' or 'f'
   std::uint64_t bytes = 0;
@@ -95,7 +95,7 @@ class PtxReader {
     if (description_.target.empty()) refuse("the PTX is truncated or damaged: its .target line names no sm_ target");
   }
 
-  // After `open`.
+  // Skips to the matching `close`. The opening token has been consumed.
   void skipPast(std::string_view open, std::string_view close) {
     for (std::size_t depth = 1; depth > 0;) {
       const std::string_view token = lexer_.take();
@@ -134,7 +134,7 @@ class PtxReader {
     return type;
   }
 
-  // The size of an array or a scalar, after its name. An empty dimension makes it 0.
+  // Reads the dimensions after a name, if any, and returns the size in bytes. An empty dimension makes it 0.
   std::uint64_t readSize(const DeclaredType& type) {
     std::uint64_t bytes = type.bytes * type.lanes;
     while (lexer_.accept("[")) {
@@ -214,7 +214,7 @@ class PtxReader {
     return sharedBytes;
   }
 
-  // After "=". Returns the number of values.
+  // Skips an initializer whose "=" has been consumed. Returns the number of values.
   std::uint64_t skipInitializer() {
     std::uint64_t values = 1;
     for (std::int64_t depth = 0; lexer_.peek() != ";" && (depth > 0 || lexer_.peek() != ",");) {

@@ -13,21 +13,21 @@ namespace {
 
 using spirv::Instruction;
 using spirv::Op;
-using Id = std::uint32_t;  // the file chooses them, so in a hash table it could make them all collide
+using Id = std::uint32_t;  // kept in std::map: a file could choose ids that all collide in a hash table
 
 constexpr std::string_view kMagic = "\x03\x02\x23\x07";
 constexpr std::string_view kBigEndianMagic = "\x07\x23\x02\x03";
 constexpr std::uint32_t kKernelModel = 6;
 constexpr std::uint32_t kOpenClC = 3;
 constexpr std::uint32_t kOpenCl10 = 100000;                  // LLVM writes this version for other languages too
-constexpr std::uint64_t kHugeType = std::uint64_t{1} << 40;  // sizes stop here, so that sums cannot overflow
+constexpr std::uint64_t kHugeType = std::uint64_t{1} << 40;  // sizes are capped at this, so that sums cannot overflow
 
 enum Addressing : std::uint32_t { kPhysical32 = 1, kPhysical64 = 2 };
 enum Storage : std::uint32_t { kUniformConstant = 0, kWorkgroup = 4, kCrossWorkgroup = 5, kFunction = 7 };
 enum Decoration : std::uint32_t { kSpecId = 1, kPacked = 10, kBuiltIn = 11, kParamAttribute = 38 };
 enum Mode : std::uint32_t { kLocalSize = 17, kSubgroupSize = 35, kLocalSizeId = 38, kMaxWorkgroupSize = 5893 };
 
-// The default is an image, a sampler or another opaque handle.
+// The default values describe an opaque handle, such as an image or a sampler.
 struct Type {
   std::uint64_t size = 8;
   std::uint64_t alignment = 8;
@@ -55,7 +55,7 @@ Value valueOr(const std::map<Id, Value>& values, Id id) {
   return found != values.end() ? found->second : Value{};
 }
 
-// A third operand names an encoding other than IEEE 754's, of which 0 is bfloat16.
+// An optional third operand names an encoding other than IEEE 754. Encoding 0 is bfloat16.
 std::string_view floatNameOf(const Instruction& type) {
   const std::uint32_t bits = type.word(1);
   if (type.count() > 2) return bits == 16 && type.word(2) == 0 ? "__bf16" : "";
@@ -265,8 +265,8 @@ class SpirvReader {
     return param;
   }
 
-  // From version 1.4 on, an entry point lists the variables that it may use. Clang lists all of the module's, so only
-  // one that no other entry point lists surely counts; the driver knows the rest.
+  // From version 1.4 on, an entry point lists the variables that it may use. But clang lists all of the module's
+  // variables, so this counts only those that no other entry point lists. The driver knows about the rest.
   [[nodiscard]] std::uint32_t sharedBytesOf(const Instruction& entry) const {
     std::uint64_t bytes = 0;
     for (std::size_t i = entry.afterText(2); i < entry.count(); ++i) {
@@ -287,7 +287,7 @@ class SpirvReader {
     const auto function = functions_.find(entry.word(1));
     if (function == functions_.end())
       refuse("the SPIR-V is truncated: the code of ", abbreviate(kernel.symbol), " is missing");
-    // Entry points may share a function, but not so often that a small file fills the memory.
+    // Entry points may share a function. The limits keep a small file from using that to fill the memory.
     kParams.check(function->second.size());
     kImageParams.check(params_ += function->second.size());
     if (++uses_[entry.word(1)] > kMostEntriesPerFunction)
@@ -312,8 +312,8 @@ class SpirvReader {
   std::map<Id, std::uint64_t> sharedBytes_;
   std::map<Id, LaunchRequirements> requirements_;
   std::map<Id, std::vector<FunctionParam>> functions_;
-  std::map<Id, unsigned> uses_;      // of a function, by entry points
-  std::map<Id, unsigned> listings_;  // of a variable, by entry points
+  std::map<Id, unsigned> uses_;      // how many entry points use each function
+  std::map<Id, unsigned> listings_;  // how many entry points list each variable
   std::set<Id> callees_;
   std::vector<FunctionParam>* function_ = nullptr;  // the one being read
 };

@@ -1,4 +1,4 @@
-// Walks the instructions of a SPIR-V module. The numbers are the specification's; its headers are not needed.
+// Walks the instructions of a SPIR-V module. The numbers come from the specification, so its headers are not needed.
 #pragma once
 
 #include "image/byte_reader.h"

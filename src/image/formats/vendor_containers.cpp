@@ -1,4 +1,4 @@
-// Finds fatbins, offload bundles and offload binaries in a run of bytes. A linker puts them end to end.
+// Finds fatbins, offload bundles and offload binaries in a range of bytes. A linker puts them end to end.
 #include <algorithm>
 #include <cstring>
 
@@ -13,7 +13,7 @@ namespace {
 struct Kind {
   std::string_view magic;
   std::size_t (*read)(Bytes, Contents&);
-  // Judges the 32 bits after the magic number, since that alone also occurs by chance, and in programs' strings.
+  // Checks the 32 bits after the magic number. The magic number alone also occurs by chance, and in programs' strings.
   bool (*isPlausible)(std::uint32_t next);
 };
 
@@ -33,12 +33,12 @@ const Kind* kindAt(Bytes data) {
   return kind != kKinds.end() ? kind : nullptr;
 }
 
-// Remembers where each kind occurs next, so that no byte is searched twice for the same one.
+// Remembers where each kind of container occurs next, so that no byte is searched twice for the same kind.
 class Finder {
  public:
   explicit Finder(Bytes data) : data_(data) {}
 
-  // The data's size if there is no container from `start` on.
+  // Returns the offset of the first container at or after `start`, or the data's size if there is none.
   std::size_t next(std::size_t start) {
     for (std::size_t i = 0; i < kKinds.size(); ++i) {
       if (!found_[i] || *found_[i] < start) found_[i] = find(kKinds[i], start);
@@ -92,7 +92,7 @@ void readVendorContainers(Bytes data, Contents& contents) {
 }
 
 void findVendorContainers(Bytes data, Contents& contents) {
-  constexpr int kMostFailures = 16;  // each may have read all of the data
+  constexpr int kMostFailures = 16;  // limited, because each failed attempt may have read all of the data
   Finder finder(data);
   int failures = 0;
   for (std::size_t at = 0; (at = finder.next(at)) < data.size();) {

@@ -86,8 +86,8 @@ class ZeInfoReader {
   }
 
  private:
-  // One item of args_info or of payload_arguments. The latter leaves out padding and widens small integers, so it
-  // gives no size that a driver could safely be handed.
+  // One item of args_info or of payload_arguments. The latter leaves out padding and widens small integers, so its
+  // sizes are not safe to pass to a driver, and are not used.
   struct Argument {
     std::optional<std::uint32_t> index;
     std::string_view role, addressSpace, type, name;
@@ -161,7 +161,7 @@ bool isZebin(const Elf64_Ehdr& header) {
          header.e_type == kEarlyZebinExecutable;
 }
 
-// The SPIR-V that it was built from gives exact types, and ocloc keeps that unless told otherwise.
+// Prefers the SPIR-V that the zebin was built from, since that gives exact types. ocloc embeds it by default.
 Description describeZebin(const ElfFile& file) {
   Description description{.format = Format::Zebin, .target = targetOf(file)};
   const ElfSection* const source = file.sectionOfType(kSpirv);

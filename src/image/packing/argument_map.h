@@ -5,16 +5,19 @@
 
 namespace pka::image {
 
-// The compiler removed the arguments at these positions of the caller's list, which grows by them.
+// Records that the compiler removed the arguments at these positions of the caller's list. They are inserted into
+// `signature`, so the caller still passes them.
 void markDropped(Kernel& kernel, std::vector<std::uint32_t> positions);
 
-// The image's own parameter `param` gets zeros, or the launch's shared memory, and leaves the caller's list.
+// Makes pka fill the image's parameter `param` itself, with zeros or with the launch's shared memory. The caller then
+// no longer passes it.
 void supplyParam(Kernel& kernel, std::uint32_t param, ParamSource::From from);
 
-// A property file of DPC++'s, told by content.
+// Whether this is a DPC++ property file. The format is detected from the bytes.
 bool isPropertyFile(Bytes file);
 
-// Marks what its section "SYCL/kernel param opt" says was removed. Throws if the file is for another image.
+// Marks as dropped the arguments that the section "SYCL/kernel param opt" lists as removed. Throws if the file belongs
+// to another image.
 void applyPropertyFile(std::vector<Kernel>& kernels, Bytes file);
 
 }  // namespace pka::image

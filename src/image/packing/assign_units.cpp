@@ -10,14 +10,15 @@
 namespace pka::image {
 namespace {
 
-// The bundle's units so far. Two units of one file are never joined.
+// Collects the bundle's units. Two units of the same input file are never merged.
 class Units {
  public:
   void startFile() { firstFree_ = 0; }
 
   std::uint32_t place(std::span<const PackInput> images) {
     std::optional<std::uint32_t> unit = sharingAKernel(images);
-    // Images for another vendor compete with none of a unit's, and keep the bundle readable by every version of pka.
+    // Without a kernel in common, join a unit that has no image for the same vendor. No device then has to choose
+    // between them, and a bundle with a single unit stays readable by every version of pka.
     for (; !unit && firstFree_ < units_.size(); ++firstFree_) {
       if (mayJoin(firstFree_, images) && !anyPair(firstFree_, images, compete)) unit = firstFree_;
     }
@@ -55,7 +56,8 @@ class Units {
     });
   }
 
-  // Different sources may share a template's instance or a static name, and are then built for the same target.
+  // Finds a unit that has one of these images' kernels. A template instance or a static name is weak evidence, since
+  // different source files may share it. It counts only if the unit has no image for the same target yet.
   [[nodiscard]] std::optional<std::uint32_t> sharingAKernel(std::span<const PackInput> images) const {
     std::optional<std::uint32_t> likely;
     for (const PackInput& input : images) {

@@ -7,8 +7,9 @@
 
 namespace pka::image {
 
-// On entry an image's unit counts within its own file; the images of a file come together and have the same origin.
-// Afterwards it counts within the bundle, and namesakes are marked.
+// Renumbers each image's unit. On entry the number counts within the image's own file, and the images of one file must
+// be adjacent and have the same origin. Afterwards it counts within the bundle, and different kernels that share a
+// symbol have a unit suffix (see units.h).
 void assignUnits(std::span<PackInput> inputs);
 
 }  // namespace pka::image

@@ -45,7 +45,7 @@ void checkRule(const NameRule& rule) {
   }
 }
 
-// New names go before those of an earlier packing. All patterns are matched against the old names.
+// New names go in front of the aliases from an earlier packing. All patterns are matched against the old names.
 void applyRules(std::vector<PackInput>& inputs, const std::vector<NameRule>& rules) {
   if (rules.empty()) return;
   std::ranges::for_each(rules, checkRule);
@@ -58,7 +58,7 @@ void applyRules(std::vector<PackInput>& inputs, const std::vector<NameRule>& rul
     }
   }
   for (std::size_t i = 0; i < rules.size(); ++i) {
-    // Look-up fails here too, and its message has the nearest names.
+    // If nothing matched, let find() throw, because its message lists the nearest names.
     if (matches[i].empty()) (void)KernelNames(inputs.front().image.description.kernels).find(rules[i].pattern);
   }
   for (std::size_t i = rules.size(); i-- > 0;) {
@@ -98,7 +98,7 @@ std::vector<Group> groupKernels(std::vector<PackInput>& inputs) {
   return groups;
 }
 
-// Whether one device could load both, though they are different kernels.
+// Whether these are different kernels that one device could load together, so that they cannot share a name.
 bool areRivals(const Member& first, const Member& second) {
   const Image& one = first.input->image;
   const Image& other = second.input->image;
@@ -107,7 +107,7 @@ bool areRivals(const Member& first, const Member& second) {
           areForOneVendor(one.description.format, other.description.format));
 }
 
-// Every name of any member then finds the kernel on every device.
+// Gives all builds of a kernel the same names, so that each name finds the kernel on every device.
 void mergeNames(const Group& group) {
   Kernel merged{.sourceSymbol = group.front().kernel->sourceSymbol};
   for (const Member& member : group) {
@@ -170,7 +170,7 @@ void mergeSignatures(const Group& group) {
     }
     for (std::size_t i = 0; i < merged.size(); ++i) refine(merged[i], signature.at(i));
   }
-  // An image's own types stand, since one target may work in float where another works in double.
+  // Each image keeps its own source types, since one target may use float where another uses double.
   for (const Member& member : group) {
     for (std::size_t i = 0; i < merged.size(); ++i) {
       Param& own = member.kernel->signature[i];
@@ -180,7 +180,7 @@ void mergeSignatures(const Group& group) {
   }
 }
 
-// An image lacks a kernel that its unit has, unless another unit brings that kernel to the same target.
+// Warns of each image that lacks a kernel of its unit, unless another unit provides that kernel for the same target.
 void reportMissingKernels(const std::vector<PackInput>& inputs, const std::vector<Group>& groups,
                           const std::function<void(const std::string&)>& warn) {
   constexpr std::size_t kMostWarnings = 8;
@@ -249,7 +249,7 @@ std::vector<std::byte> packBundle(std::vector<PackInput> inputs, const std::vect
   images.reserve(inputs.size());
   for (PackInput& input : inputs) renameEntries(images.emplace_back(std::move(input.image)));
   std::vector<std::byte> bundle = writeBundle(images);
-  // Whatever a caller did to the descriptions, no bundle is written that would not load.
+  // Read the bundle back, so that whatever a caller did to the descriptions, no bundle is returned that would not load.
   for (const Entry& entry : openBundle(bundle)) entry.unpack();
   return bundle;
 }

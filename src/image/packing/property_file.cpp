@@ -13,7 +13,8 @@ struct Mask {
   std::vector<std::uint32_t> dropped;
 };
 
-// Base64's alphabet, but packed from the least significant bit: 64 bits of count, then a bit set for each dropped one.
+// The mask uses Base64's alphabet, but is packed from the least significant bit. It holds a 64-bit count of arguments,
+// and then one bit for each argument, which is set if the argument was dropped.
 Mask decodeMask(std::string_view digits, std::size_t line) {
   constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   const auto bit = [&](std::uint64_t index) -> std::uint64_t {

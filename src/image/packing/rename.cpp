@@ -15,7 +15,7 @@ namespace {
 using Names = std::unordered_set<std::string>;
 using Renames = std::unordered_map<std::string_view, std::string>;
 
-// PTX lets a kernel have these names, but its text also uses them bare for other things.
+// PTX lets a kernel have these names, but also uses them as instructions and keywords, so renaming must avoid them.
 constexpr auto kPtxWords =
     std::to_array<std::string_view>({"ret", "exit", "bra", "call", "trap", "brkpt", "pmevent", "debug", "generic",
                                      "WARP_SZ", "function_name", "inlined_at"});
@@ -36,7 +36,8 @@ Names namesInPtx(Bytes code) {
   return names;
 }
 
-// Parameters are named after their kernel, and a long symbol would stay in them.
+// Gives "k" for "k_param_0". Parameters are named after their kernel, and are renamed too, or a long symbol would
+// remain in them.
 std::string_view stemOf(std::string_view word) {
   constexpr std::string_view kInfix = "_param_";
   const std::string_view start = word.substr(0, word.find_last_not_of("0123456789") + 1);
@@ -70,7 +71,7 @@ std::optional<std::size_t> symbolOperand(const spirv::Instruction& in) {
   return std::nullopt;
 }
 
-// Those of functions and global variables. A local value may share a kernel's name.
+// The names of functions and global variables. Local values are left out, since they may share a kernel's name.
 Names namesInSpirv(Bytes code) {
   Names names;
   std::unordered_map<std::uint32_t, std::string_view> debugNames;

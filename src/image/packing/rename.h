@@ -1,12 +1,13 @@
-// Changes kernels' symbols in the code itself, which is the only way to change a profiler's own rows.
+// Changes kernels' symbols in the code itself, which is the only way to change the names that a vendor's profiler
+// shows.
 #pragma once
 
 #include "image/container.h"
 
 namespace pka::image {
 
-// In PTX and SPIR-V, names each kernel that has an alias after its first one, as far as the format allows: other
-// characters than letters, digits and _ become _, and a name that is taken gets a _ at its end.
+// In PTX and SPIR-V, renames each kernel that has aliases to its first alias, as far as the format allows. Characters
+// other than letters, digits and _ become _, and a name that is already taken gets a _ at its end.
 void renameEntries(Image& image);
 
 }  // namespace pka::image

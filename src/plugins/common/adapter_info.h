@@ -1,4 +1,5 @@
-// The part of a device's description that OpenCL and Level Zero fill in the same way.
+// The base for the device descriptions of the OpenCL and Level Zero plugins. An *adapter* is a device that the driver
+// offers, described before any context exists for it.
 #pragma once
 
 #include <pka/plugin.h>

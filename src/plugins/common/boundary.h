@@ -1,4 +1,4 @@
-// The C boundary of a plugin that is written with exceptions.
+// Connects a plugin that is written with C++ exceptions to the C plugin ABI, which no exception may cross.
 #pragma once
 
 #include <pka/plugin.h>
@@ -17,7 +17,7 @@ pkaResult_t negotiate(const pkaPluginApi_t** api, const pkaPluginHost_t* host, p
 
 void log(std::uint32_t level, const std::string& message) noexcept;
 
-// For where nothing may throw: without the memory for `message()`, the line is lost.
+// For code that must not throw. If there is no memory to build `message()`, the line is dropped.
 template <typename Message>
 void logIfPossible(std::uint32_t level, const Message& message) noexcept {
   try {
@@ -29,7 +29,8 @@ void logIfPossible(std::uint32_t level, const Message& message) noexcept {
 // Hands the exception being handled to libpka, and returns its result code.
 pkaResult_t reportCurrentException() noexcept;
 
-// Lets a function fill a whole struct, though an older libpka has made room for only its start.
+// Lets a function fill a whole struct even if an older libpka passed a shorter one. The function writes to a full-size
+// copy, and the destructor copies back as much as fits.
 template <typename Info>
 class SizedOutput {
  public:
@@ -74,7 +75,8 @@ struct Guard<Function> {
   }
 };
 
-// A table entry for a function that throws Error, and returns void or a pkaResult_t.
+// Wraps a function for the plugin's table, turning exceptions into result codes. The function returns void or a
+// pkaResult_t.
 template <auto Function>
 inline constexpr auto guarded = &Guard<Function>::call;
 

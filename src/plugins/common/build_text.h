@@ -1,4 +1,4 @@
-// The text that goes into a driver's compiler, and the text that comes out.
+// Helpers for drivers that compile modules: they check build options, and word the messages for failed builds.
 #pragma once
 
 #include <algorithm>
@@ -9,8 +9,8 @@
 
 namespace pka::plugin {
 
-// For drivers that drop the options they do not know. Throws PKA_ERROR_NOT_SUPPORTED for the first word of `options`,
-// which may be null, that starts with none of `prefixes`.
+// Some drivers silently ignore options that they do not know. This throws PKA_ERROR_NOT_SUPPORTED for the first word of
+// `options` that starts with none of `prefixes`. `options` may be null.
 template <typename Prefixes>
 void requireKnownOptions(const char* options, const Prefixes& prefixes) {
   std::string_view rest = options != nullptr ? options : "";
@@ -28,8 +28,8 @@ inline std::string spirvVersionOf(const void* module) {
   return concat(int{bytes[6]}, '.', int{bytes[5]});
 }
 
-// Starts the message about a module that the driver refused. Some drivers build versions that they do not list, so the
-// version is never a reason by itself.
+// Starts the message about a module that the driver refused. Some drivers build versions that they do not list, so pka
+// never refuses a module for its version alone.
 inline std::string blameSpirvVersion(std::string_view version, std::string_view supported) {
   return concat("the module is SPIR-V version ", version, ", but the driver takes ", supported,
                 "; build it for an older version, or update the driver. ");

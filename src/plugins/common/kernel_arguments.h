@@ -1,4 +1,5 @@
-// Mirrors the arguments that a stateful kernel holds, so that a launch sets only those that changed.
+// In OpenCL and Level Zero a kernel object keeps its arguments between launches. This class remembers what the driver
+// holds, so that a launch sets only the arguments that changed.
 #pragma once
 
 #include <pka/plugin.h>
@@ -10,14 +11,15 @@
 
 namespace pka::plugin {
 
-// Not thread-safe: it shares the lock that the driver's kernel needs anyway.
+// Not thread-safe. Guard it with the lock that the driver's kernel object needs anyway.
 class KernelArguments {
  public:
   enum class Passing : std::uint8_t {
     Value,
     Local,
-    Address,     // a pointer that the driver only stores
-    Allocation,  // a pointer that the driver looks up; always set, as another allocation may have taken its address
+    Address,  // a pointer that the driver only stores
+    // A pointer that the driver looks up; set on every launch, since a new allocation may have the same address.
+    Allocation,
   };
 
   // Parameters of kind pointer are passed as `pointers` says.
@@ -58,7 +60,7 @@ class KernelArguments {
   }
 
  private:
-  static constexpr std::uint32_t kAlignment = 16;  // drivers read a value through its own type
+  static constexpr std::uint32_t kAlignment = 16;  // drivers read a value as its own type, so it must be aligned
 
   struct Slot {
     std::uint32_t offset;

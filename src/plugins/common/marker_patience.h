@@ -4,8 +4,8 @@
 
 namespace pka::plugin {
 
-// Where a driver cannot say whether a queue is idle, a query of one that other libraries also use enqueues a marker.
-// This is how long the marker gets to pass through; an idle queue takes microseconds.
+// Some drivers cannot say whether a queue is idle. To query a queue that other libraries also use, the plugin then
+// enqueues a marker and waits this long for it to finish. On an idle queue that takes microseconds.
 inline constexpr std::chrono::milliseconds kMarkerPatience{20};
 
 }  // namespace pka::plugin

@@ -8,7 +8,8 @@
 
 namespace pka::plugin {
 
-// Adapters() gives the devices that the driver offers. The classes' members throw Error, and follow plugin.h.
+// Adapters() returns the devices that the driver offers. The members of the classes throw Error, and keep the contracts
+// in plugin.h.
 template <auto Adapters, typename Device, typename Queue, typename Gate, typename Event, typename Module,
           typename Kernel>
 class ObjectTable {

@@ -13,7 +13,7 @@ VendorLibrary::VendorLibrary(std::initializer_list<const char*> candidates) {
         name_ = candidate;
         return;
       }
-      // A library that is there but broken says more than one that is absent.
+      // Prefer the error of a library that exists but fails to load to that of a library that is absent.
       const char* error = dlerror();
       if (mode == 0 && error != nullptr && (reason.empty() || !std::string_view(error).starts_with(candidate))) {
         reason = error;

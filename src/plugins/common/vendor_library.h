@@ -8,7 +8,7 @@
 
 namespace pka::plugin {
 
-// It is never unloaded: drivers keep threads and exit handlers of their own.
+// The library is never unloaded, because drivers keep threads and exit handlers of their own.
 class VendorLibrary {
  public:
   // Prefers a candidate that the process has already loaded, then takes the first that loads. Throws

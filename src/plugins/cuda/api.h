@@ -9,8 +9,8 @@
 
 #include "plugins/common/cuda_like/entry_point.h"
 
-// Member, exported symbol, and signature. Both are spelled with their version, because the plain names mean something
-// else in each toolkit. Every one exists in the 12.0 driver.
+// Each row has a member of Api, the exported symbol and its signature. The last two include their version, because the
+// plain names mean different functions in different toolkits. All of them exist in the 12.0 driver.
 #define PKA_CUDA_FUNCTIONS(X)                                                                           \
   X(init, "cuInit", cuInit_v2000)                                                                       \
   X(getErrorName, "cuGetErrorName", cuGetErrorName_v6000)                                               \

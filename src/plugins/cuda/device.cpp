@@ -64,7 +64,7 @@ Status findHiddenFault(Context /*context*/) noexcept { return CUDA_SUCCESS; }
 
 bool queryWouldEndCapture(Stream /*recordedOn*/) { return false; }
 
-// No attribute tells. Where it cannot, holdStream says so.
+// No device attribute reports this. If the device cannot do it, holdStream returns kNotSupported.
 bool canHoldStreams(DeviceId /*device*/) { return true; }
 
 Outcome holdStream(Stream stream, std::uint32_t* word, std::uint32_t value) {

@@ -11,7 +11,7 @@ void addGraphFunctions(pkaPluginApi_t& table);
 void addRangeFunctions(pkaPluginApi_t& table);
 
 std::string driverRelease();  // "12.4"
-// The newest PTX that the driver compiles; empty for a driver from after this plugin's time.
+// The newest PTX version that the driver compiles. Empty if the driver is newer than any that this plugin knows.
 std::string newestPtxVersion();
 
 }  // namespace pka::vendor

@@ -1,4 +1,4 @@
-// Build options in ptxas's syntax, as options for the driver's PTX compiler.
+// Translates build options in ptxas's syntax to options for the driver's PTX compiler.
 #pragma once
 
 #include <cuda.h>

@@ -1,4 +1,4 @@
-// Loading PTX and cubins, and the launches that CUDA spells in its own way.
+// Loads PTX and cubins, and makes cooperative and cluster launches.
 #include <array>
 
 #include "plugins/common/boundary.h"

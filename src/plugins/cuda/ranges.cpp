@@ -11,8 +11,8 @@
 namespace pka::vendor {
 namespace {
 
-// NVTX reads the variable at its first call and never again, so that call waits until a tool has set it. NVTX itself
-// would also trust it in a setuid process.
+// NVTX reads the variable only at its first call, so that call is put off until a tool has set the variable.
+// secure_getenv also keeps NVTX from trusting the variable in a setuid process.
 std::atomic<bool> toolIsListening{false};
 
 std::uint32_t lookForTool() {

@@ -11,10 +11,11 @@
 
 namespace pka::vendor::abi {
 
-// As hipRuntimeGetVersion gives it, less the patch number.
+// A release's number as hipRuntimeGetVersion gives it, without the patch number.
 constexpr int release(int major, int minor) { return major * 10'000'000 + minor * 100'000; }
 
-// Only hipDeviceProp_t has the architecture. ROCm 6 changed its layout, and exports that under a new name.
+// Only hipDeviceProp_t has the architecture's name. ROCm 6 changed that struct's layout, and exports the function for
+// the new layout under a new name.
 struct PropertiesLayout {
   const char* function;
   std::size_t bytes;
@@ -33,7 +34,7 @@ using LaunchCooperative = hipError_t (*)(hipFunction_t function, unsigned gridX,
 inline constexpr int kFirstWithStreamWaitOffsets = release(5, 6);
 inline constexpr int kFirstWithCodeObjectV6 = release(6, 3);
 
-// hipStreamLegacy. Only later releases know it; all take the null stream to mean the same.
+// The value of hipStreamLegacy. Only later releases know it, but in all of them the null stream means the same.
 inline constexpr std::size_t kLegacyStream = 1;
 
 // roctxRangePushA and roctxRangePop, from roctx.h.

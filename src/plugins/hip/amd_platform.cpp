@@ -45,8 +45,8 @@ bool canHoldStreams(DeviceId device) {
          cuda_like::readAttribute(hipDeviceAttributeCanUseStreamWaitValue, device) != 0;
 }
 
-// ROCm ends a stream's capture when asked about any event of that stream's, even one recorded before the capture. The
-// stream may be gone by now; this call reads no more of it than the query itself would.
+// ROCm ends a stream's capture when any event of that stream is queried, even one recorded before the capture. The
+// stream may have been destroyed by now, but this call reads no more of it than the event query itself would.
 bool queryWouldEndCapture(Stream recordedOn) {
   CaptureStatus status = kNotCapturing;
   const Outcome outcome = api.streamIsCapturing(recordedOn, &status);

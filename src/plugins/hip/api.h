@@ -7,7 +7,7 @@
 #include "plugins/common/cuda_like/entry_point.h"
 #include "plugins/hip/abi.h"
 
-// Member and exported symbol. Every one exists in ROCm 5.2, with the signature that it still has in 7.
+// Each row has a member of Api and the exported symbol. All exist in ROCm 5.2, with the same signatures as in ROCm 7.
 #define PKA_HIP_FUNCTIONS(X)                                                  \
   X(getRuntimeVersion, hipRuntimeGetVersion)                                  \
   X(getErrorName, hipGetErrorName)                                            \
@@ -95,7 +95,7 @@ using FunctionAttribute = hipFunction_attribute;
 
 inline constexpr bool kStreamsKnowTheirDevice = false;
 inline constexpr bool kModulesBorrowTheirImage = true;
-inline constexpr std::uint32_t kFixedSubGroupSize = 0;  // each kernel's is in its image
+inline constexpr std::uint32_t kFixedSubGroupSize = 0;  // not fixed: the image gives it for each kernel
 
 inline constexpr Status kNotReady = hipErrorNotReady;
 inline constexpr Status kNotFound = hipErrorNotFound;

@@ -45,7 +45,7 @@ Status findHiddenFault(Context context) noexcept {
 
 Outcome holdStream(Stream stream, std::uint32_t* word, std::uint32_t value) {
   Outcome outcome = api.streamWaitValue(stream, word, value, hipStreamWaitValueGte, UINT32_MAX);
-  // A runtime that is set to wait in its command processor takes signal memory only.
+  // A runtime that is configured to wait in the GPU's command processor accepts only signal memory, not pinned memory.
   if (outcome.status == hipErrorInvalidValue) outcome.status = kNotSupported;
   return outcome;
 }

@@ -1,4 +1,4 @@
-// Loading code objects, and the launches that HIP spells in its own way.
+// Loads code objects, and makes cooperative launches.
 #include <elf.h>
 
 #include "plugins/common/cuda_like/status.h"
@@ -33,7 +33,7 @@ Module loadModule(const pkaPluginImage_t& image) {
                                    "; AMD_LOG_LEVEL=1 makes it say why"));
 }
 
-// All of a compute unit's shared memory is there without asking, and the launch itself refuses more.
+// On AMD a kernel may use all of a compute unit's shared memory without opting in. The launch itself refuses more.
 Outcome allowDynamicSharedBytes(Function /*function*/, std::uint32_t /*bytes*/) { return {}; }
 
 Outcome launchWithAttributes(Function function, const pkaPluginLaunch_t& launch, void** params, void** extra,

@@ -1,4 +1,5 @@
-// The little that depends on whose GPU HIP drives. The product has AMD's; a test has NVIDIA's.
+// The few functions that depend on which vendor's GPU HIP runs on. The plugin implements them for AMD, and a test
+// implements them for NVIDIA.
 #pragma once
 
 #include "plugins/common/cuda_like/vendor.h"

@@ -16,13 +16,14 @@ struct Roctx {
   abi::RoctxPop pop = nullptr;
 };
 
-// rocprofv3 names its tool in the first, and its predecessors in the others.
+// rocprofv3 sets the first of these variables, and older profilers set the others.
 bool profilerIsRunning() {
   return std::ranges::any_of(std::array{"ROCP_TOOL_LIBRARIES", "ROCP_TOOL_LIB", "HSA_TOOLS_LIB"},
                              [](const char* variable) { return secure_getenv(variable) != nullptr; });
 }
 
-// A copy that is loaded already is the one that a tool listens to. Without a profiler, none is loaded.
+// Prefers a copy that is already loaded, since that is the one a tool listens to. A new copy is loaded only under a
+// profiler.
 void* openRoctx() {
   constexpr std::array kNames{"librocprofiler-sdk-roctx.so.1",
                               "librocprofiler-sdk-roctx.so.0",

@@ -11,7 +11,7 @@ std::uint32_t loadDriver() {
   platform::bindRuntime();
   int count = 0;
   const Outcome counted = api.deviceGetCount(&count);
-  // Without the kernel driver, some releases blame the device number.
+  // Without the kernel driver, some releases report an invalid device instead of no device.
   if (counted.status == hipErrorNoDevice || counted.status == hipErrorInvalidDevice) {
     forgetLastError();
     return 0;
@@ -54,7 +54,8 @@ pkaResult_t classify(Outcome failure) noexcept {
     case hipErrorCapturedEvent:
       return PKA_ERROR_INVALID_STATE;
     case hipErrorLaunchFailure: {
-      // From a launch it means a shape beyond the kernel's bounds, and harms nothing.
+      // When a launch call returns this error, the shape exceeded the kernel's launch bounds, and the device is still
+      // usable.
       const bool fromLaunch = failure.call == api.launchKernel.name || failure.call == api.launchCooperative.name;
       return fromLaunch ? PKA_ERROR_INVALID_LAUNCH_CONFIG : PKA_ERROR_DEVICE_LOST;
     }

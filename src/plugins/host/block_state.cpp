@@ -57,7 +57,7 @@ void BlockState::releaseExchangeIfComplete(std::uint32_t thread) {
 
   const std::uint32_t base = thread - thread % kWarpSize;
   std::uint32_t ballot = 0;
-  bool agreed = true;  // not while some lane is still in an exchange with other partners
+  bool agreed = true;  // false while some lane is still in an exchange with other partners
   forEachLane(group, [&](std::uint32_t lane) {
     agreed = agreed && (lanes_[base + lane].mask & warp.live) == group;
     ballot |= static_cast<std::uint32_t>(lanes_[base + lane].value != 0) << lane;
@@ -77,7 +77,8 @@ void BlockState::arriveAtSite(std::uint32_t thread, std::uint32_t site) {
   warps_[thread / kWarpSize].atSite |= 1U << thread % kWarpSize;
 }
 
-// Only the earliest site of each warp goes on, so that lanes which took a branch catch up with those that skipped it.
+// Only the lanes at each warp's earliest site go on, so that lanes which took a branch catch up with those that skipped
+// it.
 void BlockState::releaseSites() {
   for (std::uint32_t index = 0; index < warpCount_; ++index) {
     Warp& warp = warps_[index];

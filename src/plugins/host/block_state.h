@@ -1,4 +1,7 @@
-// Which threads of a block wait for what, and which may run. It switches no stacks.
+// Tracks which threads of a block are waiting, and which may run. grid.cpp does the actual switching between them.
+//
+// A thread can wait at a *barrier* for the whole block, at an *exchange* (a shuffle or a vote) for the lanes of its
+// warp that a mask names, or at a *site*: a numbered place in the code where the lanes of a warp converge.
 #pragma once
 
 #include <array>
@@ -23,7 +26,7 @@ class BlockState {
   void exit(std::uint32_t thread);
 
   std::uint32_t takeReady() { return readyBegin_ != readyEnd_ ? ready_[readyBegin_++ % ready_.size()] : kNobody; }
-  // For when nothing else can run: releases the threads that wait at sites.
+  // Releases, in each warp, the threads that wait at the earliest site. Call it when no other thread can run.
   void releaseSites();
 
   [[nodiscard]] std::uint32_t liveThreads() const { return live_; }
@@ -34,12 +37,12 @@ class BlockState {
 
  private:
   struct Lane {
-    std::uint64_t value;  // or the site
+    std::uint64_t value;  // the value to exchange, or the number of the site
     std::uint32_t mask;
     std::uint32_t source;
     dialect::HostExchange result;
   };
-  struct Warp {  // as masks of lanes
+  struct Warp {  // each field is a mask of lanes
     std::uint32_t live;
     std::uint32_t atExchange;
     std::uint32_t atSite;

@@ -16,7 +16,7 @@ void advance(pkaPluginRegion_t& region, int axis, std::uint64_t steps) {
   region = advanced(region, axis == 0 ? steps : 0, axis == 1 ? steps : 0, axis == 2 ? steps : 0);
 }
 
-// Cuts a copy or fill along its outermost axis that has any length, and spreads the pieces over the cores.
+// Cuts a copy or fill along its outermost axis that is longer than 1, and spreads the pieces over the cores.
 template <typename Transfer>
 void transferInParallel(const Transfer& whole, void (*transfer)(const Transfer&)) {
   const int axis = whole.extent[2] > 1 ? 2 : (whole.extent[1] > 1 ? 1 : 0);

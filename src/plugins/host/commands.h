@@ -1,4 +1,4 @@
-// What a queue can be asked to do, and how its thread does it.
+// The commands that a host queue holds, and the code with which the queue's thread runs them.
 #pragma once
 
 #include <pka/plugin.h>
@@ -15,7 +15,7 @@ namespace pka::host {
 
 struct RunKernel {
   Launch launch;          // without its params
-  std::size_t arguments;  // where they start in the batch
+  std::size_t arguments;  // the offset of the arguments in the batch's storage
 };
 struct RecordEvent {
   std::shared_ptr<Event> event;
@@ -29,17 +29,18 @@ struct CallHost {
 };
 using Command = std::variant<RunKernel, pkaPluginCopy_t, pkaPluginFill_t, RecordEvent, WaitForEvent, CallHost>;
 
-// Commands in order. It keeps its memory when cleared, so that a warm queue allocates nothing.
+// A list of commands. It keeps its memory when cleared, so that a queue in steady use allocates nothing.
 class Batch {
  public:
   void add(Command command) { commands_.push_back(std::move(command)); }
-  // Copies the arguments. Throws PKA_ERROR_OUT_OF_MEMORY now, where running the launch later would lack memory.
+  // Copies the arguments and reserves the launch's stacks. A lack of memory therefore throws PKA_ERROR_OUT_OF_MEMORY
+  // here, and not later when the launch runs.
   void add(const pkaPluginLaunch_t& launch);
   void clear() noexcept;
 
   [[nodiscard]] std::size_t size() const noexcept { return commands_.size(); }
   [[nodiscard]] bool isRecord(std::size_t index) const { return std::holds_alternative<RecordEvent>(commands_[index]); }
-  // A failure loses the device. From then on only events and host calls are carried out.
+  // A failure marks the device as lost. From then on only event records and host calls are carried out.
   void run(std::size_t index, Device& device) noexcept;
 
  private:

@@ -1,4 +1,4 @@
-// The host as a device: whether a kernel has ruined it.
+// The host as a device. Its only state is whether it is lost, which it becomes when a kernel or another command fails.
 #pragma once
 
 #include <array>

@@ -18,7 +18,7 @@ struct Kernel {
   dialect::HostEntry entry = nullptr;
   const image::Description* module = nullptr;
 
-  // For messages. It takes a pass over all of the module's kernels.
+  // For error messages only, since it goes through all of the module's kernels.
   [[nodiscard]] std::string displayName() const;
 };
 

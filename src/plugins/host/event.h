@@ -1,4 +1,4 @@
-// A point in a queue. It is recorded once, and shared by its handle and the commands that name it.
+// An event is a point in a queue. It is recorded once, and is shared by its handle and the commands that refer to it.
 #pragma once
 
 #include <chrono>
@@ -23,7 +23,7 @@ class Event {
     return time_.has_value();
   }
 
-  // Returns when it completed.
+  // Waits for the event, and returns the time at which it completed.
   Clock::time_point wait() {
     std::unique_lock lock(mutex_);
     completed_.wait(lock, [this] { return time_.has_value(); });

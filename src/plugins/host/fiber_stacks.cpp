@@ -17,13 +17,15 @@
 namespace pka::host {
 namespace {
 
-// Each guard page splits a mapping, and Linux allows a process about 65,000 of those. Stacks beyond these go unguarded.
+// Each guard page splits a mapping, and Linux allows a process about 65,000 mappings. Once this budget is spent,
+// further stacks get no guard page.
 std::atomic<int> guardsLeft = 8192;
 
 std::size_t pageBytes() { return static_cast<std::size_t>(getpagesize()); }
 std::size_t bytesPerStack() { return dialect::kHostStackBytes + 3 * pageBytes(); }
 
-// One thread of a block keeps the stack of the system thread. Rounding keeps the sizes few.
+// One thread of a block runs on the system thread's own stack. Rounding up keeps the number of different set sizes
+// small.
 std::uint32_t stacksFor(std::uint32_t threadsPerBlock) { return std::bit_ceil(threadsPerBlock) - 1; }
 
 class StackPool {
@@ -44,7 +46,7 @@ class StackPool {
   FiberStacks* borrow(std::uint32_t count) noexcept {
     std::unique_lock lock(mutex_);
     for (;; returned_.wait(lock)) {
-      // The set that this thread had last is still in its core's cache.
+      // Prefer the set that this thread used last, which is likely still in its core's cache.
       const auto merit = [&](const Idle& idle) {
         return std::pair(idle.stacks->count() >= count, idle.lastUser == std::this_thread::get_id());
       };
@@ -78,7 +80,7 @@ class StackPool {
     std::thread::id lastUser;
   };
 
-  // The smallest go first, so a set of the reserved size always remains.
+  // The smallest sets are dropped first, so a set of the reserved size always remains.
   void keepAtMost(std::size_t sets) {
     while (idle_.size() > sets) {
       idle_.erase(std::ranges::min_element(idle_, {}, [](const Idle& idle) { return idle.stacks->count(); }));
@@ -118,7 +120,7 @@ FiberStacks::~FiberStacks() {
   guardsLeft += guards_;
 }
 
-// Tops at equal offsets in their pages would all compete for a few sets of the cache.
+// The tops are staggered. At equal offsets in their pages, they would all compete for the same few cache sets.
 std::byte* FiberStacks::topOf(std::uint32_t index) const {
   return mapping_ + (index + 1) * bytesPerStack() - index * 320 % 4096;
 }

@@ -1,5 +1,5 @@
-// Stacks for the threads of a block. A set of them is lent to a system thread while it runs blocks that need fibers,
-// so their number follows the cores and not the queues.
+// Stacks for the fibers that run a block's threads. A system thread borrows a set of stacks only while it runs blocks
+// that need fibers, so the number of sets grows with the cores and not with the queues.
 #pragma once
 
 #include <array>
@@ -12,17 +12,17 @@ namespace pka::host {
 
 class FiberStacks {
  public:
-  // Only address space at first. Throws PKA_ERROR_OUT_OF_MEMORY.
+  // Reserves address space only; pages become resident when they are used. Throws PKA_ERROR_OUT_OF_MEMORY.
   explicit FiberStacks(std::uint32_t count);
   FiberStacks(const FiberStacks&) = delete;
   FiberStacks& operator=(const FiberStacks&) = delete;
   ~FiberStacks();
 
   [[nodiscard]] std::uint32_t count() const { return count_; }
-  // The top of a stack of dialect::kHostStackBytes. At most `count` may be out at a time.
+  // Returns the top of a stack of dialect::kHostStackBytes. At most `count` stacks may be in use at a time.
   std::byte* take() noexcept;
   void giveBack(std::byte* top) noexcept { free_[freeCount_++] = top; }
-  // Also those of threads that will never finish.
+  // Frees every stack, including those of threads that will never finish.
   void giveAllBack() noexcept;
 
  private:
@@ -45,7 +45,7 @@ struct ReturnStacks {
 };
 using BorrowedStacks = std::unique_ptr<FiberStacks, ReturnStacks>;
 
-// Call reserveStacks first. If there is no room for one more set, this waits for another thread to return its own.
+// Call reserveStacks first. If no new set can be allocated, this waits for another thread to return one.
 BorrowedStacks borrowStacks(std::uint32_t threadsPerBlock) noexcept;
 
 // Unmaps the idle sets, except the reserved one.

@@ -1,4 +1,5 @@
-// A block starts as a plain loop over its threads. Only when one of them has to wait do the others get fibers.
+// Runs a grid on the CPU. A block starts as a plain loop over its threads. Only when a thread has to wait, as at a
+// barrier, do the remaining threads get fibers.
 #include <boost/context/detail/fcontext.hpp>
 #include <csetjmp>
 #include <cstdio>
@@ -13,7 +14,8 @@
 namespace pka::host {
 namespace {
 
-// Boost's bare switch: its fiber class would unwind abandoned threads, whose frames are not C++ that allows it.
+// This uses Boost's low-level context switch. Boost's fiber class would unwind the stacks of abandoned threads, and a
+// kernel's frames cannot be unwound.
 using boost::context::detail::fcontext_t;
 using boost::context::detail::transfer_t;
 using dialect::HostCall;
@@ -32,7 +34,7 @@ class BlockRunner {
     const auto [x, y, z] = launch.block;
     block_ = {{&kServices, launch.params, {gridX, gridY, gridZ}, {x, y, z}, {}, {}, {x, y, z}}, this};
     threadCount_ = x * y * z;
-    // A fault comes back by a jump. An exception could not pass the frames of a privately loaded kernel.
+    // A kernel's fault returns here by longjmp. An exception could not unwind through a kernel from loadPrivately.
     if (setjmp(afterFault_) != 0) throwFault();
     runBlocks(firstBlock, endBlock);
     stacks_.reset();
@@ -57,7 +59,8 @@ class BlockRunner {
     index[2] = linear < extent[0] ? 0 : linear / extent[0] / extent[1];
   }
 
-  // Every service starts here. The first to be called in a block takes over from the loop.
+  // Each function in kServices calls this first. The first such call in a block switches it from the plain loop to
+  // fibers.
   static BlockRunner& enter(const HostCall* call, std::uint32_t thread) {
     BlockRunner& self = *static_cast<const Call*>(call)->runner;
     if (self.loopThread_ == BlockState::kNobody) {
@@ -97,7 +100,7 @@ class BlockRunner {
 
   static constexpr dialect::HostServices kServices{barrier, exchange, converge, trap};
 
-  // Returns the thread to go on with: the loop's, since only its stack leads back to `run`.
+  // Returns the thread to switch to. That is the one that ran the plain loop, since only its stack leads back to `run`.
   std::uint32_t recordFault(std::uint32_t thread, const char* reason) {
     faultThread_ = thread;
     std::snprintf(faultReason_.data(), faultReason_.size(), "%s", reason);
@@ -154,7 +157,8 @@ class BlockRunner {
     self.kernel_->entry(&call);
 
     self.state_.exit(thread);
-    // Chosen first, or a new fiber could get the stack that this one is still on.
+    // Choose the next thread before giving back the stack, or a new fiber could get the stack that this one is still
+    // on.
     const std::uint32_t next = self.chooseNext(thread);
     self.stacks_->giveBack(self.tops_[thread]);
     self.switchTo(next, thread);
@@ -168,7 +172,8 @@ class BlockRunner {
   const Kernel* kernel_ = nullptr;
   Call block_{};
   std::uint32_t threadCount_ = 0;
-  std::uint32_t loopThread_ = BlockState::kNobody;  // the thread that stopped the loop, and kept its stack
+  // The thread at which the plain loop stopped; it stays on the system thread's stack.
+  std::uint32_t loopThread_ = BlockState::kNobody;
   std::uint32_t unstarted_ = 0;
   std::uint32_t suspending_ = 0;
   std::uint32_t faultThread_ = BlockState::kNobody;

@@ -15,18 +15,19 @@ class Library {
   Library& operator=(const Library&) = delete;
   virtual ~Library() = default;
 
-  // Where the object's address 0 lies.
+  // The address at which the object was loaded.
   [[nodiscard]] virtual std::byte* base() const = 0;
 };
 
-// Through dlopen, so that debuggers and profilers see the code. But each such library holds a file descriptor, and the
-// system's loader visits every loaded library whenever one comes or goes.
+// Loads with dlopen, so that debuggers and profilers see the code. The cost is that each such library holds a file
+// descriptor, and that the system's loader visits every loaded library on each load and unload.
 std::unique_ptr<Library> loadWithSystemLoader(image::Bytes object);
-// How many of those exist.
+// How many libraries from loadWithSystemLoader are loaded now.
 std::size_t systemLibraryCount();
 
 // Maps and relocates the object without the system's loader, at a cost that does not depend on what else is loaded.
-// Null if the object needs more than what `pka build` normally emits for x86-64, such as the C++ library.
+// Returns null if the object needs anything that `pka build` does not normally emit for x86-64, such as the C++
+// library.
 std::unique_ptr<Library> loadPrivately(image::Bytes object);
 
 }  // namespace pka::host

@@ -17,10 +17,10 @@ constexpr std::size_t kAlignment = 128;
 constexpr std::size_t kSmallestPage = 4 << 10;
 constexpr std::size_t kLargestPage = 64 << 10;
 constexpr std::size_t kWorthHugePages = 4 << 20;
-// Asking the groups takes several system calls, so one answer serves small buffers up to this many bytes.
+// Reading the cgroups takes several system calls, so one reading covers small buffers up to this many bytes in total.
 constexpr std::uint64_t kBytesForOneAnswer = 1 << 20;
 
-// A group's last bytes are left for page tables and the stacks of kernels.
+// How much of a cgroup's limit is kept free for page tables and for the stacks of kernels.
 std::uint64_t reserveOf(std::uint64_t limit) { return std::max<std::uint64_t>(limit / 128, 8 << 20); }
 
 void* allocateAligned(std::uint64_t bytes) {
@@ -31,8 +31,8 @@ void* allocateAligned(std::uint64_t bytes) {
   return pointer;
 }
 
-// A group counts a page only once it is written. Writing them now lets the next check see this buffer, also where that
-// check is another rank's. All cores take part, so that the pages spread over their NUMA nodes.
+// A cgroup counts a page only once it is written. Writing the pages now lets the next check see this buffer, even a
+// check by another process in the cgroup. All cores take part, so that the pages spread over their NUMA nodes.
 void takePages(void* pointer, std::uint64_t bytes) {
   const auto writePieces = [&](std::uint64_t begin, std::uint64_t end) {
     const std::uint64_t stop = std::min(bytes, end * kWorthHugePages);

@@ -1,5 +1,5 @@
-// The host device's memory. Linux promises any amount, and kills the process when it cannot keep the promise. So this
-// class refuses what the machine, or the process's control groups, cannot hold.
+// The host device's memory. Linux overcommits: it grants an allocation of almost any size, and kills the process later
+// if the memory runs out. So this class refuses what the machine, or the process's cgroups, cannot hold.
 #pragma once
 
 #include <atomic>
@@ -31,8 +31,8 @@ class Memory {
   const std::uint64_t totalBytes_;
   const bool isLimited_;
   std::atomic<std::uint64_t> allocatedBytes_ = 0;
-  std::mutex mutex_;                 // held from an allocation's check until it counts
-  std::uint64_t approvedBytes_ = 0;  // what may be taken before the groups are asked again
+  std::mutex mutex_;                 // held from checking an allocation until it has been counted
+  std::uint64_t approvedBytes_ = 0;  // how much may be allocated before the free memory is checked again
 };
 
 }  // namespace pka::host

@@ -13,8 +13,9 @@ namespace {
 
 constexpr std::size_t kFewLibraries = 64;
 
-// Debuggers and profilers see only what the system's loader loads, but it grows slow with many libraries. So it gets
-// the first few, and those that were built for debugging, as long as half of the file descriptors remain.
+// Debuggers and profilers see only what the system's loader loads, but that loader gets slow with many libraries. So it
+// is used for the first few objects and for those with debug information, and only while these hold fewer than half of
+// the allowed file descriptors.
 bool suitsSystemLoader(image::Bytes object) {
   rlimit descriptors{};
   getrlimit(RLIMIT_NOFILE, &descriptors);

@@ -97,7 +97,8 @@ void eventCreate(pkaPluginEvent_t* event, pkaPluginDevice_t device, std::uint32_
   *event = reinterpret_cast<pkaPluginEvent_t>(new EventHandle{from(device)});
 }
 
-// Also on a lost device, where other queues' kernels may still be running and only an event tells when they are done.
+// This works on a lost device too. Other queues' kernels may still be running, and only an event tells when they are
+// done.
 void eventRecord(pkaPluginEvent_t event, pkaPluginQueue_t queue) {
   from(queue).enqueue(RecordEvent{from(event).event});
 }

@@ -1,5 +1,5 @@
-// The pool is Boost.Asio's. OpenMP's would be a poor guest: it makes a team for each calling thread, spins when idle,
-// binds the application's thread when it loads, and ends the process if it cannot start a thread.
+// The pool is Boost.Asio's. OpenMP's would disturb the application: it makes a team for each calling thread, spins when
+// idle, pins the application's thread to a core when it loads, and ends the process if it cannot start a thread.
 #include "plugins/host/pool.h"
 
 #include <utility>
@@ -37,7 +37,8 @@ boost::asio::thread_pool& pool() {
   return *instance;
 }
 
-// Helpers share it, and one that comes late finds no range left and never touches `body_`.
+// One parallelFor call, shared by the threads that help with it. A helper that starts late finds no range left, and so
+// never touches `body_`, which may be gone by then.
 class Loop : public std::enable_shared_from_this<Loop> {
  public:
   Loop(std::uint64_t count, const RangeFunction& body)

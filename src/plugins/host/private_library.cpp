@@ -1,5 +1,6 @@
 // A loader for the small part of ELF that host objects use. It copies the segments into fresh memory, applies the
-// relocations and runs the constructors. Anything that it does not know makes it decline, before any code has run.
+// relocations and runs the constructors. If it meets anything that it does not support, it gives up before any code has
+// run, and the caller uses the system's loader.
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -19,7 +20,7 @@ constexpr std::uint64_t kLargestObject = std::uint64_t{1} << 46;
 constexpr std::string_view kWhat = "the host object's dynamic linking data";
 
 struct ThreadLocalLayout {
-  std::uint64_t owner = 0;  // never reused, unlike an address
+  std::uint64_t owner = 0;  // identifies the object; unlike an address, it is never reused
   image::Bytes initial;
   std::size_t bytes = 0;
   std::size_t alignment = 1;
@@ -52,7 +53,7 @@ void* threadLocalAddress(const ThreadLocalIndex* index) noexcept {
   return area.start + index->offset;
 }
 
-// The C library's parts, which this process has already.
+// Whether this is a part of the C library, which the process has already loaded.
 bool isAlwaysLoaded(std::string_view library) {
   return library == "libc.so.6" || library == "libm.so.6" || library == "ld-linux-x86-64.so.2";
 }
@@ -205,7 +206,7 @@ class PrivateLibrary final : public Library {
     return true;
   }
 
-  // The function that one tag names, and then those of an array.
+  // Lists the constructors or the destructors: the function that `singleTag` names, and then those in the array.
   std::vector<Function> functions(std::int64_t singleTag, std::int64_t arrayTag, std::int64_t sizeTag) {
     std::vector<Function> found;
     if (tags_[singleTag] != 0) found.push_back(reinterpret_cast<Function>(address(tags_[singleTag])));
@@ -230,7 +231,7 @@ class PrivateLibrary final : public Library {
   }
 
   std::span<std::byte> memory_;
-  std::map<std::int64_t, std::uint64_t> tags_;  // of the dynamic section, while loading; an absent one reads as 0
+  std::map<std::int64_t, std::uint64_t> tags_;  // the dynamic section's values, while loading; an absent tag reads as 0
   ThreadLocalLayout threadLocals_;
   std::vector<Function> destructors_;
 };

@@ -20,9 +20,9 @@ Queue::~Queue() {
   thread_.join();
 }
 
-// A caller that outruns the queue waits, as it would on a GPU, so that memory stays flat. But a queue that stands still
-// may be waiting for that very caller, so then the backlog is allowed to grow. No one call waits long, so that an
-// interpreter gets to handle Ctrl-C.
+// A caller that gets too far ahead of the queue waits, as it would on a GPU, so that memory use stays bounded. But a
+// queue that makes no progress may be waiting for that very caller, so then the backlog is allowed to grow. No single
+// call waits long, so that an interpreter gets to handle Ctrl-C.
 void Queue::prepareToEnqueue(std::unique_lock<std::mutex>& lock) {
   if (!thread_.joinable()) thread_ = startThread("pka-queue", [this] { serve(); });
   if (submitted_ - completed_ < kLongestBacklog || completed_ == stalledAt_) return;
@@ -54,7 +54,8 @@ void Queue::serve() {
     if (incoming_.size() == 0) return;
     std::swap(running, incoming_);
     for (std::size_t i = 0; i < running.size(); ++i) {
-      // Whoever has seen an event complete must find the queue idle too, so a record runs under the lock.
+      // An event is recorded under the lock, so that a thread that sees it complete also finds the command counted as
+      // done.
       const bool isInstant = running.isRecord(i);
       if (!isInstant) lock.unlock();
       running.run(i, device_);

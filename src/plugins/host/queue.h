@@ -1,4 +1,4 @@
-// A queue is a thread of its own, so that nothing it runs or waits for can hold up another.
+// Each host queue has a thread of its own, so that nothing it runs or waits for can hold up another queue.
 #pragma once
 
 #include <condition_variable>
@@ -33,7 +33,7 @@ class Queue {
 
  private:
   void prepareToEnqueue(std::unique_lock<std::mutex>& lock);
-  // Whether `count` commands have completed. If not, asks for a notification when they have.
+  // Whether `count` commands have completed. If not, arranges for `progressed_` to be notified when they have.
   bool hasCompleted(std::uint64_t count);
   void serve();
 

@@ -43,7 +43,8 @@ class SystemLibrary final : public Library {
   ~SystemLibrary() override {
     --libraryCount;
     dlclose(handle_);
-    // The loader knows libraries by their paths, so one that stays loaded must keep its descriptor from being reused.
+    // The loader identifies libraries by path. If this one stays loaded, leak its descriptor, so that no other library
+    // gets the same path.
     if (void* resident = dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD)) {
       dlclose(resident);
       file_.release();

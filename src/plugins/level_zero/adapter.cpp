@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint32_t kIntelVendorId = 0x8086;
 
-// The names that a zebin's target has. Each entry covers the releases from its own up to the next entry's.
+// Returns the name that a zebin uses for this GPU. Each entry covers the releases from its own up to the next entry's.
 std::string architectureName(std::uint32_t ipVersion) {
   struct Product {
     std::uint32_t architecture;
@@ -39,7 +39,7 @@ std::string architectureName(std::uint32_t ipVersion) {
   return name != nullptr ? name : concat("intel-ip-", architecture, '.', release);
 }
 
-// zeInit is deprecated, but a driver older than 1.10 answers nothing else.
+// zeInit is deprecated, but it is the only way to start a driver older than 1.10.
 std::vector<ze_driver_handle_t> listDrivers() {
   if (api.zeInitDrivers != nullptr) {
     const auto initGpuDrivers = [](std::uint32_t* count, ze_driver_handle_t* drivers) {

@@ -50,7 +50,7 @@ class Adapter : public plugin::AdapterInfo {
   void chooseQueueGroup();
 };
 
-// The first call opens the loader. The list lasts as long as the process.
+// The first call opens the Level Zero loader. The list lasts as long as the process.
 const std::deque<Adapter>& adapters();
 
 }  // namespace pka::level_zero

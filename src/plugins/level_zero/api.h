@@ -1,4 +1,4 @@
-// The loader's functions, their errors, and owners for their handles.
+// The functions of the Level Zero loader, the handling of their errors, and RAII owners for their handles.
 #pragma once
 
 #include <memory>
@@ -65,7 +65,7 @@ namespace pka::level_zero {
   X(zeModuleGetGlobalPointer)                   \
   X(zeModuleGetProperties)
 
-// Null with an older loader. The driver's version must be checked too.
+// These are null with an older loader. Check the driver's version too before calling one.
 #define PKA_LEVEL_ZERO_OPTIONAL_FUNCTIONS(X)                              \
   X(CommandListGetContextHandle, zeCommandListGetContextHandle)           \
   X(CommandListGetDeviceHandle, zeCommandListGetDeviceHandle)             \
@@ -94,7 +94,7 @@ void loadApi();
 std::string resultName(ze_result_t result);  // "ZE_RESULT_ERROR_UNKNOWN (0x7ffffffe)"
 [[noreturn]] void failCall(ze_result_t result, const char* call);
 
-// For a failure that has nobody to be reported to.
+// Logs a failure instead of throwing, for code that has no caller to report to.
 void tolerate(ze_result_t result, const char* call) noexcept;
 
 inline void check(ze_result_t result, const char* call) {
@@ -139,7 +139,7 @@ struct FreeMemory {
   }
 };
 
-// Calls a function that takes a pointer to its new handle last.
+// Calls a function whose last parameter receives a new handle.
 template <typename Handle, typename Function, typename... Args>
 Owned<Handle> create(const char* call, Function* function, Args... args) {
   Handle handle = nullptr;
@@ -147,7 +147,8 @@ Owned<Handle> create(const char* call, Function* function, Args... args) {
   return Owned<Handle>(handle);
 }
 
-// Calls a function that takes a count and an array last, once for each. The items start as copies of `blank`.
+// Calls a function whose last parameters are a count and an array: once to get the count, and once to fill the array.
+// The items start as copies of `blank`.
 template <typename Item, typename Function, typename... Args>
 std::vector<Item> enumerate(const char* call, const Item& blank, Function function, Args... args) {
   std::uint32_t count = 0;

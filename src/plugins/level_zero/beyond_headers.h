@@ -14,7 +14,7 @@ inline constexpr std::uint32_t kInOrderVersion = ZE_MAKE_VERSION(1, 7);
 inline constexpr ze_command_queue_flags_t kQueueFlagInOrder = 2;
 using CommandListHostSynchronize = ze_result_t(ze_command_list_handle_t, std::uint64_t timeout);
 
-// 1.9 and 1.17: what a command list is.
+// 1.9 and 1.17: queries about a command list.
 inline constexpr std::uint32_t kListQueriesVersion = ZE_MAKE_VERSION(1, 9);
 using CommandListGetContextHandle = ze_result_t(ze_command_list_handle_t, ze_context_handle_t*);
 using CommandListGetDeviceHandle = ze_result_t(ze_command_list_handle_t, ze_device_handle_t*);

@@ -6,7 +6,8 @@
 
 namespace pka::level_zero {
 
-// Appends to a list are not thread-safe, and they may block. A query learns from the flag not to wait for the lock.
+// Guards a command list, because appending to one is not thread-safe. An append may block, so it sets `appending`,
+// which tells a query to answer "not finished" instead of waiting for the lock.
 struct ListLock {
   std::mutex mutex;
   std::atomic<bool> appending = false;
@@ -21,7 +22,7 @@ class Device {
   [[nodiscard]] ze_device_handle_t handle() const { return adapter_.device; }
   [[nodiscard]] ze_context_handle_t context() const { return context_; }
   [[nodiscard]] void* exportNative() const { return context_; }
-  // The same for all queues that stand for one list.
+  // All queues that wrap the same list get the same lock.
   std::shared_ptr<ListLock> lockOf(ze_command_list_handle_t list);
   SignalPool& signals() { return signals_; }
 

@@ -4,7 +4,8 @@
 
 namespace pka::level_zero {
 
-// One of pka's own events may come back this way, and must then outlast the waits for it.
+// The imported event may be one of pka's own. If so, hold a reference to its signal, so that it outlasts the waits for
+// it.
 Event::Event(Device& device, void* nativeEvent)
     : device_(device), handle_(static_cast<ze_event_handle_t>(nativeEvent)), signal_(device.signals().find(handle_)) {}
 

@@ -1,4 +1,4 @@
-// Points in a queue: events, and the gates that host functions run at.
+// Two kinds of points in a queue: events, and gates. A gate holds back the queue while a host function runs.
 #pragma once
 
 #include <chrono>
@@ -11,11 +11,11 @@ inline bool hasFinished(ze_event_handle_t event) {
   return isReady(api.zeEventQueryStatus(event), "zeEventQueryStatus");
 }
 inline void waitUntilFinished(ze_event_handle_t event) {
-  requireLiveDriver();  // or a gate that can no longer open would hold the caller for ever
+  requireLiveDriver();  // during exit a gate can no longer open, and the wait would never end
   PKA_ZE(zeEventHostSynchronize, event, UINT64_MAX);
 }
 
-// Recorded once, or borrowed.
+// An event is either recorded once by pka, or borrowed from another library.
 class Event {
  public:
   Event(Device& device, std::uint32_t flags) : device_(device), timed_((flags & PKA_EVENT_NO_TIMING) == 0) {}
@@ -51,7 +51,7 @@ class Gate {
     ~Opener() { pool.signalAndDrop(signal); }
   };
 
-  Opener opener_;  // first, so that it goes last
+  Opener opener_;  // declared first, so that it is destroyed last
   SignalRef reached_;
 };
 

@@ -6,7 +6,7 @@ Kernel::Kernel(Module& module, const pkaPluginKernelDesc_t& desc, pkaPluginKerne
     : arguments_(desc, plugin::KernelArguments::Passing::Allocation) {
   const ze_kernel_desc_t kernelDesc{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, desc.symbol};
   kernel_ = create<ze_kernel_handle_t>("zeKernelCreate", api.zeKernelCreate, module.handle(), &kernelDesc);
-  // Pointers hide in structs and in device memory.
+  // A kernel may also reach memory through pointers that are stored in structs or in device memory.
   PKA_ZE(zeKernelSetIndirectAccess, kernel_.get(),
          ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
              ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
@@ -22,7 +22,7 @@ Kernel::Kernel(Module& module, const pkaPluginKernelDesc_t& desc, pkaPluginKerne
 
 void Kernel::setState(const pkaPluginLaunch_t& launch) {
   arguments_.update(launch.params, [this](std::uint32_t index, auto passing, std::size_t size, const void* value) {
-    // Older drivers look a null pointer up, and do not find it, unless it is given as no value at all.
+    // Older drivers try to look up a null pointer as an allocation, and fail. They accept it when no value is given.
     if (passing == decltype(passing)::Allocation && *static_cast<void* const*>(value) == nullptr) value = nullptr;
     PKA_ZE(zeKernelSetArgumentValue, kernel_.get(), index, size, value);
   });

@@ -22,7 +22,9 @@ class Kernel {
 
   Owned<ze_kernel_handle_t> kernel_;
 
-  std::mutex mutex_;  // the driver's kernel holds its arguments and block: locked from the first set to the append
+  // Held from setting the first argument until the append, since the driver's kernel stores the arguments and the
+  // block.
+  std::mutex mutex_;
   plugin::KernelArguments arguments_;
   std::array<std::uint32_t, 3> block_{};
 };

@@ -5,8 +5,8 @@
 namespace pka::level_zero {
 namespace {
 
-// The specification lets a driver ignore a flag that it does not know. These are its own, OpenCL's flags for
-// arithmetic, and Intel's families.
+// The specification lets a driver ignore a flag that it does not know, so only these prefixes are accepted: the
+// specification's own flags, OpenCL's flags for arithmetic, and Intel's extensions.
 constexpr std::array kKnownFlags{"-ze-opt-",
                                  "-ze-intel-",
                                  "-ze-exp-",
@@ -93,10 +93,10 @@ Module::Module(Device& device, const pkaPluginImage_t& image) {
   if (result != ZE_RESULT_SUCCESS) failBuild(result, device.adapter(), image, readLog(log));
   module_.reset(module);
 
-  // A module with unresolved symbols builds, and waits to be linked with others.
+  // A module with unresolved symbols builds without an error, because it could be linked with others later.
   ze_module_properties_t properties{ZE_STRUCTURE_TYPE_MODULE_PROPERTIES};
   const ze_result_t described = api.zeModuleGetProperties(module, &properties);
-  tolerate(described, "zeModuleGetProperties");  // zeKernelCreate then finds it out
+  tolerate(described, "zeModuleGetProperties");  // if this fails, zeKernelCreate reports such symbols later
   if (described == ZE_RESULT_SUCCESS && (properties.flags & ZE_MODULE_PROPERTY_FLAG_IMPORTS) != 0) {
     fail(PKA_ERROR_INVALID_IMAGE, "the module uses symbols that it does not define",
          plugin::withBuildLog(readLog(log)));

@@ -14,7 +14,7 @@ void deviceCanAccessPeer(std::uint32_t* canAccess, pkaPluginDevice_t device, pka
   *canAccess = Table::of(device).canAccess(Table::of(peer)) ? 1 : 0;
 }
 
-// Devices of one context that can reach each other always do.
+// Nothing needs enabling: devices in one context have peer access whenever they can reach each other.
 void deviceEnablePeerAccess(pkaPluginDevice_t device, pkaPluginDevice_t peer) {
   if (!Table::of(device).canAccess(Table::of(peer))) {
     fail(PKA_ERROR_NOT_SUPPORTED, "the two devices are in different contexts, or have no link between them");

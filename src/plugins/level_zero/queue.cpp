@@ -20,7 +20,7 @@ Owned<ze_command_list_handle_t> makeList(const Device& device, std::int32_t prio
                                           device.context(), device.handle(), &desc);
 }
 
-// What a driver says of a list; `otherwise` if it or the loader cannot say.
+// Queries a property of a command list. Returns `otherwise` if the driver or the loader cannot answer.
 template <typename Value, typename Function>
 Value ask(Function* function, bool known, ze_command_list_handle_t list, Value otherwise) {
   Value value{};
@@ -70,14 +70,14 @@ Queue::Queue(Device& device, void* nativeList)
   checkBorrowedList(device, list_);
 }
 
-// A list of pka's own has finished its work by now, but the device may not have left it yet.
+// A list that pka created has finished its work by now, but the device may still be using the list, so wait for that.
 Queue::~Queue() {
   if (!driverIsAlive()) return;
   if (!owned_) {
     if (!pending_.front().prune()) device_.signals().adopt(pending_);
   } else if (inOrder_) {
     tolerate(api.zeCommandListHostSynchronize(list_, UINT64_MAX), "zeCommandListHostSynchronize");
-  } else if (last_) {  // libpka has waited for others' work with a marker, so no new command is needed
+  } else if (last_) {  // libpka has already waited for other libraries' work with a marker
     tolerate(api.zeEventHostSynchronize(last_->event(), UINT64_MAX), "zeEventHostSynchronize");
   }
 }
@@ -107,7 +107,7 @@ void Queue::end(SignalRef done, SignalRef awaited) {
   if (!done) return;
   last_ = done;
   pending_.front().add(std::move(done), std::move(awaited));
-  if (shared_ && !inOrder_) appendMarker();  // likewise
+  if (shared_ && !inOrder_) appendMarker();  // what other libraries append must follow this command
 }
 
 // A barrier without a wait list follows all earlier commands and holds back all later ones, on any list.
@@ -143,7 +143,7 @@ bool Queue::finished() {
   std::unique_lock lock(lock_->mutex, std::defer_lock);
   while (!lock.try_lock()) {
     if (lock_->appending) return false;
-    std::this_thread::yield();  // to another query, which does not block
+    std::this_thread::yield();  // another query holds the lock, and will release it soon
   }
   if (last_ && !hasFinished(last_->event())) return false;
   if (marked_ && !shared_) return true;

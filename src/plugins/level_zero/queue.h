@@ -1,4 +1,4 @@
-// An immediate command list that runs in order.
+// A queue is an immediate command list whose commands run in order.
 #pragma once
 
 #include <atomic>
@@ -32,7 +32,8 @@ class Queue {
   void waitFor(const Event& event);
   // `owner` keeps the event from being reused until the wait is over; it is empty for another library's event.
   void waitFor(ze_event_handle_t event, SignalRef owner);
-  // The signal of a marker that follows all earlier work. A timed one gets the device's clock as its timestamp.
+  // Appends a marker that follows all earlier work, and returns its signal. If `timed` is set, the signal's timestamp
+  // receives the device's clock.
   SignalRef mark(bool timed);
 
   // Runs append(list, eventToSignal), which must append one command.
@@ -57,7 +58,7 @@ class Queue {
     std::atomic<bool>& flag_;
   };
 
-  // These three need the lock.
+  // The caller must hold the lock for these three.
   SignalRef begin(bool withSignal);
   void end(SignalRef done, SignalRef awaited);
   SignalRef appendMarker();
@@ -67,12 +68,12 @@ class Queue {
   ze_command_list_handle_t list_;
   bool inOrder_;
 
-  std::shared_ptr<ListLock> lock_ = device_.lockOf(list_);  // also for the members below
-  bool shared_ = false;                                     // others append to it too
-  bool marked_ = true;                                      // last_, if there is one, follows all of pka's commands
+  std::shared_ptr<ListLock> lock_ = device_.lockOf(list_);  // guards the list and the members below
+  bool shared_ = false;                                     // other libraries append to the list too
+  bool marked_ = true;  // last_, if set, is signalled only after all of pka's commands
   SignalRef last_;
   std::list<PendingCommands> pending_ =
-      std::list<PendingCommands>(1);  // a list of one, so that the pool can adopt it without allocating
+      std::list<PendingCommands>(1);  // always one element; a std::list lets the pool adopt it without allocating
 };
 
 }  // namespace pka::level_zero

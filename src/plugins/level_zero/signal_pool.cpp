@@ -58,7 +58,7 @@ SignalRef SignalPool::find(ze_event_handle_t event) {
   for (Block& block : blocks_) {
     const auto signal = std::ranges::find(block.signals, event, &Signal::event);
     if (signal == block.signals.end()) continue;
-    // A count that has reached zero must stay there: that signal is on its way to the free list.
+    // Take a reference only if the count is not zero. At zero, the signal is on its way to the free list.
     std::uint32_t count = signal->references_;
     while (count != 0 && !signal->references_.compare_exchange_weak(count, count + 1)) {
     }
@@ -124,7 +124,8 @@ void SignalPool::adopt(std::list<PendingCommands>& commands) noexcept {
   orphans_.splice(orphans_.end(), commands);
 }
 
-// Looks at one orphan, and at more only while they turn out finished, so that many busy ones cost no more than one.
+// Checks one adopted list, and goes on to the next only if that one has finished. Many busy lists then cost no more
+// than one.
 void SignalPool::pruneOrphans() noexcept {
   const std::lock_guard lock(orphanMutex_);
   while (!orphans_.empty() && orphans_.front().prune()) orphans_.pop_front();
@@ -132,7 +133,7 @@ void SignalPool::pruneOrphans() noexcept {
 }
 
 void SignalPool::trim() noexcept {
-  std::list<Block> unused;  // destroyed after the locks are released: a driver may wait for the device to do so
+  std::list<Block> unused;  // destroyed after the locks are released, because the driver may wait for the device first
   const std::lock_guard orphanLock(orphanMutex_);
   orphans_.remove_if([](PendingCommands& commands) { return commands.prune(); });
 

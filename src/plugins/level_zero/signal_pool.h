@@ -1,5 +1,6 @@
-// Level Zero's events, recycled. An event stays signalled until it is reset, and must be neither reset nor destroyed
-// while a command list refers to it; so lists hold references to the events of their unfinished commands.
+// A pool of Level Zero events, here called *signals* to tell them from pka's own events. An event stays signalled until
+// it is reset, and must be neither reset nor destroyed while a command list refers to it. So signals are
+// reference-counted, and each queue holds references to those of its unfinished commands.
 #pragma once
 
 #include <array>
@@ -55,7 +56,8 @@ class Signal {
   Signal* nextFree_ = nullptr;
   bool free_ = true;
 
-  // While its command is pending: what that waits for, and the signal of the next such command.
+  // Set while this signal's command is pending: the signal that the command waits for, and the signal of the next
+  // pending command.
   SignalRef awaited_;
   SignalRef nextPending_;
 };
@@ -85,15 +87,17 @@ class SignalPool {
   SignalPool(ze_context_handle_t context, ze_device_handle_t device) : context_(context), device_(device) {}
   ~SignalPool() { orphans_.clear(); }
 
-  // Not signalled.
+  // Returns a signal that is not signalled.
   SignalRef acquire();
-  // The signal that owns an event, if that is one of this pool's in use.
+  // Returns the signal that owns `event`, or an empty reference if the event is not from this pool. Throws if that
+  // signal is no longer in use.
   SignalRef find(ze_event_handle_t event);
-  // Signals from the host and lets go, as one step for trim: whoever has seen the signal finds the reference gone.
+  // Signals from the host and drops the reference. trim sees both as one step, so a thread that has seen the signal and
+  // then calls trim finds the reference gone.
   void signalAndDrop(SignalRef& signal) noexcept;
 
-  // Keeps the commands of a borrowed list after it is given back. The node was allocated beforehand, as this cannot
-  // fail.
+  // Takes over the pending commands of a borrowed list whose queue is being destroyed. This must not fail, so the
+  // caller allocates the list node beforehand.
   void adopt(std::list<PendingCommands>& commands) noexcept;
   // Destroys every block of events that nothing uses.
   void trim() noexcept;

@@ -17,7 +17,7 @@ pid_t watcher = 0;
 void watchForTeardown() {
   watcher = getpid();
   std::atexit([] {
-    if (getpid() != watcher) return;  // in a forked child, the lock's holder is gone
+    if (getpid() != watcher) return;  // in a forked child, the thread that held the lock no longer exists
     const std::lock_guard lock(shortCalls);
     exiting = true;
   });

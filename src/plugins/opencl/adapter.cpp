@@ -8,7 +8,7 @@
 namespace pka::opencl {
 namespace {
 
-// From "OpenCL 3.0 <the vendor's text>".
+// Gives 30 for "OpenCL 3.0 <the vendor's text>".
 int parseVersion(std::string_view text) {
   if (text.size() < 10 || !text.starts_with("OpenCL ")) return 0;
   return (text[7] - '0') * 10 + (text[9] - '0');
@@ -28,7 +28,7 @@ std::vector<cl_platform_id> listPlatforms() {
   return platforms;
 }
 
-// A platform that fails has no devices, so that it does not hide the others.
+// A platform that fails is treated as having no devices, so that it does not hide the other platforms.
 std::vector<cl_device_id> listDevices(cl_platform_id platform) {
   cl_uint count = 0;
   cl_int status = api.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);

@@ -38,7 +38,7 @@ class Adapter : public plugin::AdapterInfo {
   cl_platform_id platform;
   cl_device_id device;
   int version = 0;        // 21 for OpenCL 2.1
-  bool isNvidia = false;  // of NVIDIA's own platform; others drive its GPUs too
+  bool isNvidia = false;  // on NVIDIA's own platform; other platforms can drive NVIDIA's GPUs too
   bool isPocl = false;
   MemoryModel memoryModel = MemoryModel::None;
   decltype(api.clCreateProgramWithIL) createProgramWithIl = nullptr;
@@ -55,7 +55,7 @@ class Adapter : public plugin::AdapterInfo {
   std::string extensions_;
 };
 
-// The first call opens the loader. The list lasts as long as the process.
+// The first call opens the ICD loader. The list lasts as long as the process.
 const std::deque<Adapter>& adapters();
 
 }  // namespace pka::opencl

@@ -1,4 +1,4 @@
-// The ICD loader's functions, their errors, and owners for their handles.
+// The functions of the OpenCL ICD loader, the handling of their errors, and RAII owners for their handles.
 #pragma once
 
 #include <CL/cl.h>
@@ -60,7 +60,8 @@ namespace pka::opencl {
   X(clSetUserEventStatus)                     \
   X(clWaitForEvents)
 
-// Null with an older loader. A driver's version must be checked too: the loader jumps through its table unchecked.
+// These are null with an older loader. Check the driver's version too, because the loader calls through the driver's
+// table without checking the entry.
 #define PKA_OPENCL_OPTIONAL_FUNCTIONS(X) \
   X(clCreateProgramWithIL)               \
   X(clGetKernelSubGroupInfo)             \
@@ -99,7 +100,7 @@ struct Release {
 template <typename Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
 
-// Calls a function that returns an object, and takes a pointer to its status last.
+// Calls a function that returns a new object and reports its status through its last parameter.
 template <typename Function, typename... Args>
 auto create(const char* call, Function* function, Args... args) {
   cl_int status = CL_SUCCESS;
@@ -145,7 +146,7 @@ List queryList(Getter* getter, Keys... keys) {
   return list;
 }
 
-// Without the terminator, and the white space that some drivers pad with.
+// Reads a string, and removes its NUL and the white space that some drivers pad it with.
 template <typename Getter, typename... Keys>
 std::string queryText(Getter* getter, Keys... keys) {
   auto text = queryList<std::string>(getter, keys...);

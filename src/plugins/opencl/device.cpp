@@ -8,7 +8,7 @@
 namespace pka::opencl {
 namespace {
 
-// Drivers explain here what their error codes do not.
+// Drivers use this callback for details that their error codes do not give.
 void CL_CALLBACK logDriverMessage(const char* message, const void* /*data*/, std::size_t /*bytes*/, void* /*user*/) {
   plugin::logIfPossible(PKA_LOG_WARNING, [&] { return concat("the OpenCL driver says: ", message); });
 }

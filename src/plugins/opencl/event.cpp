@@ -15,7 +15,7 @@ cl_int executionStatus(cl_event event) {
 
 bool hasFinished(cl_event event, pkaResult_t failure) {
   if (executionStatus(event) > CL_COMPLETE) return false;
-  waitUntilFinished(event, failure);  // NVIDIA calls a faulted command complete, and tells only those who wait
+  waitUntilFinished(event, failure);  // NVIDIA reports a faulted command as complete; only a wait returns the error
   return true;
 }
 
@@ -32,7 +32,7 @@ void waitUntilFinished(cl_event event, pkaResult_t failure) {
     fail(failure, "an OpenCL command ended with ", statusName(own < 0 ? own : waited));
 }
 
-// The failure of another library's event, perhaps a user event, says nothing of the device.
+// If another library's event fails, the device is not necessarily lost. It could be a user event, for example.
 Event::Event(Device& device, void* nativeEvent) : failure_(PKA_ERROR_DRIVER) {
   auto* const event = static_cast<cl_event>(nativeEvent);
   if (query<cl_context>(api.clGetEventInfo, event, CL_EVENT_CONTEXT) != device.context()) {

@@ -1,15 +1,15 @@
-// Points in a queue: events, and the gates that host functions run at.
+// Two kinds of points in a queue: events, and gates. A gate holds back the queue while a host function runs.
 #pragma once
 
 #include "plugins/opencl/queue.h"
 
 namespace pka::opencl {
 
-// Both throw `failure` if the event's command failed, after which OpenCL promises nothing of the context.
+// Both throw `failure` if the event's command failed. After that, OpenCL does not promise that the context works.
 bool hasFinished(cl_event event, pkaResult_t failure = PKA_ERROR_DEVICE_LOST);
 void waitUntilFinished(cl_event event, pkaResult_t failure = PKA_ERROR_DEVICE_LOST);
 
-// Recorded once, or borrowed.
+// An event is either recorded once by pka, or borrowed from another library.
 class Event {
  public:
   Event(Device& /*device*/, std::uint32_t flags) : timed_((flags & PKA_EVENT_NO_TIMING) == 0) {}

@@ -29,7 +29,7 @@ class HostMemory final : public Memory {
   }
 
  private:
-  // The driver copies the description.
+  // The driver copies `description`, so it need not outlive this call.
   template <typename Description, void (*Run)(const Description&)>
   static Owned<cl_event> runOnHost(cl_command_queue queue, Description description) {
     const auto run = [](void* copied) { Run(*static_cast<const Description*>(copied)); };

@@ -7,7 +7,8 @@ namespace {
 
 Owned<cl_kernel> makeKernel(const Module& module, const char* symbol) {
   cl_int status = CL_SUCCESS;
-  // On PoCL, one warp's barrier stops the whole block. pka build adds a twin that does without sub-groups.
+  // On PoCL, one warp's barrier stops the whole block. So prefer the kernel's twin, a variant that `pka build` adds and
+  // that uses no sub-groups.
   if (module.device().adapter().isPocl) {
     Owned<cl_kernel> twin(api.clCreateKernel(module.handle(), concat(image::kTwinPrefix, symbol).c_str(), &status));
     if (twin) return twin;
@@ -32,7 +33,7 @@ Kernel::Kernel(Module& module, const pkaPluginKernelDesc_t& desc, pkaPluginKerne
   if (device_.adapter().isPocl) poclCompiles_.emplace();
   if (module.isPtx()) {
     findPtxPointers(desc);
-    // NVIDIA answers 256 for every kernel, yet runs all that the registers allow.
+    // NVIDIA reports a limit of 256 for every kernel, yet runs any block that the registers allow.
     info.maxThreadsPerBlock = 0;
   }
 }
@@ -43,7 +44,8 @@ void Kernel::describe(pkaPluginKernelInfo_t& info) const {
   info.staticSharedBytes = static_cast<std::uint32_t>(get<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE));
   info.privateBytes = static_cast<std::uint32_t>(get<cl_ulong>(CL_KERNEL_PRIVATE_MEM_SIZE));
 
-  // PoCL answers with the block's width, even for a kernel that requires another size. The image knows better.
+  // PoCL reports the block's width as the sub-group size, even for a kernel that requires another size. That
+  // answer is replaced by 0, meaning unknown; a size that the image requires is more reliable.
   const std::array<std::uint32_t, 3> widest{std::min(info.maxThreadsPerBlock, device_.adapter().info.maxBlock[0]), 1,
                                             1};
   const std::uint32_t size = subGroupSize(widest.data());
@@ -59,8 +61,9 @@ std::uint32_t Kernel::subGroupSize(const std::uint32_t* block) const {
                                                        local.data()));
 }
 
-// The driver takes an SVM pointer only for a parameter that the PTX marks `.ptr .global`, and then nothing else. CUDA
-// compilers leave the mark out, and such a pointer must travel as 8 plain bytes. Asking tells which is which.
+// The driver accepts an SVM pointer only for a parameter that the PTX marks `.ptr .global`, and for such a parameter it
+// accepts nothing else. CUDA compilers leave the mark out, and their pointers must be passed as 8 plain bytes. So try
+// an SVM pointer on each parameter to learn which kind it is.
 void Kernel::findPtxPointers(const pkaPluginKernelDesc_t& desc) {
   void* const sample = device_.memory().samplePointer();
   for (std::uint32_t index = 0; index < desc.paramCount; ++index) {

@@ -33,7 +33,7 @@ class Kernel {
   Owned<cl_kernel> kernel_;
   bool hasSharedParameter_;
 
-  std::mutex mutex_;  // a cl_kernel holds its arguments: locked from the first one set until the launch is enqueued
+  std::mutex mutex_;  // held from setting the first argument until the enqueue, since a cl_kernel stores its arguments
   plugin::KernelArguments arguments_;
   std::uint64_t declaredMemory_ = 0;
   std::optional<PoclCompiles> poclCompiles_;

@@ -1,4 +1,5 @@
-// Raw pointers on an OpenCL device, in whichever way its driver offers them.
+// Memory with raw pointers on an OpenCL device. There is an implementation for each way in which a driver can offer
+// that: Intel's unified shared memory (USM), shared virtual memory (SVM), and plain host memory on a CPU.
 #pragma once
 
 #include <pka/plugin.h>
@@ -37,15 +38,16 @@ class Memory {
     return api.clSetKernelArgSVMPointer(kernel, index, pointer);
   }
 
-  // Enqueues a kernel that can reach every allocation, also through pointers that are not its arguments. `declared` is
-  // the kernel's note of what the driver has been told of that; it starts as 0.
+  // Enqueues a kernel so that it can reach every allocation, even through pointers that are not its arguments. In
+  // `declared`, the implementation notes what it has already told the driver about this kernel. The caller keeps one
+  // such value for each kernel, starting at 0.
   virtual Owned<cl_event> launch(const NdRange& range, std::uint64_t& /*declared*/) { return range.enqueue(); }
 
-  // For where the driver must be shown some SVM pointer. Null on devices that use no SVM buffers.
+  // Returns some valid SVM pointer, for calls that need one. Null on devices that use no SVM buffers.
   virtual void* samplePointer() { return nullptr; }
-  // Other libraries know the context from now on, and may pass pointers to memory of their own.
+  // Notes that other libraries now know the context, and may pass pointers to memory of their own.
   virtual void noteSharedContext() noexcept {}
-  // Finishes frees that had to wait, if they can be finished now.
+  // Carries out deferred frees, if that is safe now.
   virtual void trim() noexcept {}
 };
 

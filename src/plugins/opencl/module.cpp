@@ -38,7 +38,8 @@ void Module::createFromSpirv(const pkaPluginImage_t& image) {
 }
 
 void Module::createFromPtx(const pkaPluginImage_t& image) {
-  plugin::requireKnownOptions(image.buildOptions, std::array{"-cl-nv-"});  // the rest are for the OpenCL C compiler
+  // Other options are only for the OpenCL C compiler.
+  plugin::requireKnownOptions(image.buildOptions, std::array{"-cl-nv-"});
   std::string_view text(static_cast<const char*>(image.data), image.bytes);
   const auto rewritten = withSharedParameter(text);
   hasSharedParameter_ = rewritten.has_value();

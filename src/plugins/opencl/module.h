@@ -14,7 +14,7 @@ class Module {
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] cl_program handle() const { return program_.get(); }
   [[nodiscard]] bool isPtx() const { return isPtx_; }
-  // Whether each kernel has a last, local parameter that libpka does not know of; see withSharedParameter.
+  // Whether each kernel ends in an extra local parameter that libpka does not know of; see withSharedParameter.
   [[nodiscard]] bool hasSharedParameter() const { return hasSharedParameter_; }
 
   [[nodiscard]] std::span<std::byte> variable(const char* symbol) const;

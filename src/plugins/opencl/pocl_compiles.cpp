@@ -15,9 +15,10 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-// A launch that is past its gate may never start, if endless kernels take all of PoCL's threads just then.
+// The wait is limited, because a launch that has passed its gate may never start if endless kernels occupy all of
+// PoCL's threads.
 constexpr auto kLongestCompile = 30s;
-// Not for good, since a static destructor may wait for a launch.
+// At exit the gates stay shut for this long and not for ever, since a static destructor may wait for a launch.
 constexpr auto kTimeToExit = 2s;
 
 bool hasStarted(cl_event launch) {
@@ -48,8 +49,9 @@ void awaitCompiles(bool processExits) {
   }
 }
 
-// An exit handler alone comes too late: LLVM makes static objects as it compiles, and those are destroyed first. But
-// the exiting thread's own objects go before any static one.
+// An exit handler alone runs too late: LLVM creates static objects as it compiles, and those are destroyed before it.
+// But the exiting thread's thread_local objects are destroyed before any static one, so this waits in such a
+// destructor.
 struct AwaitsCompiles {
   ~AwaitsCompiles() { awaitCompiles(gettid() == getpid()); }
 };

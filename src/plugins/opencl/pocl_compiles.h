@@ -1,9 +1,10 @@
 // Keeps PoCL's compiler from running while the process exits.
 //
 // PoCL compiles a kernel for each block shape, on a thread of its own, when the first such launch reaches the head of
-// its queue. If the process exits meanwhile, LLVM's static objects are destroyed under that thread, and it crashes. So
-// each launch that may compile waits at a gate, which opens when the work before it has finished. Exit keeps the gates
-// shut, and waits only for launches that are past theirs to begin running. It never waits for a kernel to end.
+// its queue. If the process exits meanwhile, LLVM's static objects are destroyed while that thread uses them, and it
+// crashes. So each launch that may compile waits at a gate, which opens when the work before it has finished. At exit
+// the gates are kept shut, and the process waits until the launches that have passed their gates start to run. It never
+// waits for a kernel to end.
 #pragma once
 
 #include <functional>
@@ -16,7 +17,7 @@ namespace pka::opencl {
 // Call on each thread that may be the one to end the process.
 void awaitPoclCompilesAtExit();
 
-// One kernel's. Guarded by that kernel's lock.
+// Tracks which variants of one kernel PoCL has compiled. The kernel's lock guards it.
 class PoclCompiles {
  public:
   PoclCompiles() { awaitPoclCompilesAtExit(); }
@@ -25,7 +26,7 @@ class PoclCompiles {
   Owned<cl_event> launch(Queue& queue, const NdRange& range, const std::function<Owned<cl_event>()>& enqueue);
 
  private:
-  // What PoCL specializes for: the block, and whether the grid is small.
+  // PoCL compiles a variant for each combination of the block shape and whether the grid is small.
   using Variant = std::pair<std::array<std::size_t, 3>, bool>;
   struct FirstLaunch {
     cl_command_queue queue = nullptr;

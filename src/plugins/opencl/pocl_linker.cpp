@@ -45,7 +45,8 @@ std::vector<fs::path> programFolders(cl_platform_id platform) {
 }  // namespace
 
 bool poclLacksLinker(cl_platform_id platform, std::string_view driverVersion, std::string_view deviceVersion) {
-  if (mayLinkInProcess(driverVersion) || std::getenv("POCL_ARGS_CLANG") != nullptr) return false;  // these may name one
+  // POCL_ARGS_CLANG may name a linker.
+  if (mayLinkInProcess(driverVersion) || std::getenv("POCL_ARGS_CLANG") != nullptr) return false;
   const std::string prefixed = targetOf(deviceVersion) + "-ld";
   return std::ranges::none_of(programFolders(platform), [&](const fs::path& folder) {
     return access((folder / "ld").c_str(), X_OK) == 0 || access((folder / prefixed).c_str(), X_OK) == 0;

@@ -7,7 +7,8 @@
 
 namespace pka::opencl {
 
-// For one of PoCL's CPU devices, given its CL_DRIVER_VERSION and CL_DEVICE_VERSION. It looks where PoCL's clang does.
+// Whether ld is missing from the places where PoCL's clang looks for it. Pass the CL_DRIVER_VERSION and the
+// CL_DEVICE_VERSION of one of PoCL's CPU devices.
 bool poclLacksLinker(cl_platform_id platform, std::string_view driverVersion, std::string_view deviceVersion);
 
 }  // namespace pka::opencl

@@ -31,17 +31,18 @@ class Queue {
   }
   void waitFor(const Event& event);
   void waitFor(cl_event event);
-  // Enqueues a marker. A timed one has profiling times, also on a borrowed queue that has none.
+  // Enqueues a marker. If `timed` is set, its event has profiling times, even on a borrowed queue without profiling.
   Owned<cl_event> mark(bool timed);
 
-  // Calls enqueue, which returns the event of its one command, or null if it has enqueued nothing; and starts that.
+  // Calls `enqueue` and flushes the queue. `enqueue` returns the event of its one command, or null if it enqueued
+  // nothing, in which case this returns false.
   template <typename Enqueue>
   bool submit(const Enqueue& enqueue) {
     Owned<cl_event> command;
     try {
       command = enqueue();
     } catch (const Error&) {
-      check(api.clFlush(handle()), "clFlush");  // after a fault, only this tells the true cause
+      check(api.clFlush(handle()), "clFlush");  // after a device fault, only clFlush reports the true cause
       throw;
     }
     if (!command) return false;
@@ -57,10 +58,10 @@ class Queue {
   Device& device_;
   Owned<cl_command_queue> queue_;
   bool profiled_ = true;
-  Owned<cl_command_queue> clockQueue_;  // made on first need, where !profiled_
-  std::atomic<bool> shared_ = false;    // others enqueue on it too
+  Owned<cl_command_queue> clockQueue_;  // times the markers if `queue_` has no profiling; made on first use
+  std::atomic<bool> shared_ = false;    // other libraries enqueue on it too
 
-  std::mutex mutex_;  // for the two events
+  std::mutex mutex_;  // guards the two events below
   Owned<cl_event> latest_;
   Owned<cl_event> probe_;  // the marker of an earlier query of a shared queue
 };

@@ -22,7 +22,7 @@ void SvmBoxes::remove(void* allocation) noexcept {
 }
 
 std::optional<SvmBoxes::Side> SvmBoxes::locate(const pkaPluginRegion_t& region, const std::uint64_t* extent) {
-  // OpenCL wants slices a whole number of rows apart, and copy engines 31-bit pitches.
+  // OpenCL needs the slice pitch to be a multiple of the row pitch, and copy engines need a pitch that fits in 31 bits.
   Side side;
   side.rowPitch = region.rowPitch;
   if (extent[2] > 1) side.slicePitch = region.slicePitch;
@@ -65,7 +65,7 @@ Owned<cl_event> SvmBoxes::copy(cl_command_queue queue, const pkaPluginCopy_t& co
                                          extent.data(), src->rowPitch, src->slicePitch, dst->rowPitch, dst->slicePitch,
                                          0, nullptr, &command);
   }
-  // Some drivers count the padding after the last row, and find a box at the end of its buffer out of bounds.
+  // Some drivers count the padding after the last row, and so reject a box at the end of its buffer as out of bounds.
   if (status == CL_INVALID_VALUE) return nullptr;
   check(status, "copying a box");
   return Owned<cl_event>(command);

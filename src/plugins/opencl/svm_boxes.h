@@ -1,4 +1,5 @@
-// Box copies on SVM. OpenCL has them only for cl_mem objects, but one made on an SVM allocation shares its storage.
+// Copies boxes (2D and 3D regions) of SVM. OpenCL has such copies only for cl_mem objects, so this class makes a cl_mem
+// on top of an SVM allocation, which then shares its storage.
 #pragma once
 
 #include <pka/plugin.h>
@@ -18,12 +19,12 @@ class SvmBoxes {
   explicit SvmBoxes(cl_context context) : context_(context) {}
 
   void add(void* allocation, std::size_t bytes);
-  // Before the allocation is freed.
+  // Call this before the allocation is freed.
   void remove(void* allocation) noexcept;
   // From now on, an unknown pointer may be another library's SVM, and not the host's memory.
   void noteSharedContext() noexcept { contextIsShared_ = true; }
 
-  // Null, with nothing enqueued, for a box that the driver cannot take.
+  // Returns null, and enqueues nothing, if the driver cannot copy this box.
   Owned<cl_event> copy(cl_command_queue queue, const pkaPluginCopy_t& copy);
 
  private:

@@ -131,7 +131,7 @@ class ListedSvmMemory final : public SvmMemory {
   }
 
  private:
-  // A queue's last launch that was given one revision of the list.
+  // For one queue and one revision of the buffer list, the last launch that was given that revision.
   struct Use {
     cl_command_queue queue = nullptr;
     std::uint64_t revision = 0;
@@ -146,7 +146,7 @@ class ListedSvmMemory final : public SvmMemory {
     return oldest;
   }
 
-  // Older drivers refuse an empty list, so the sample is always on it.
+  // Older drivers refuse an empty list, so samplePointer() is always on it.
   void declare(cl_kernel kernel) {
     std::vector<void*> pointers{samplePointer()};
     pointers.reserve(live_.size() + 1);
@@ -159,7 +159,7 @@ class ListedSvmMemory final : public SvmMemory {
   std::shared_mutex listMutex_;  // held shared from the declaration to the launch
   std::uint64_t revision_ = 1;
   std::map<void*, std::uint64_t> live_;
-  std::map<void*, std::uint64_t> retired_;  // each with the first revision that lacks it
+  std::map<void*, std::uint64_t> retired_;  // freed buffers, each with the first revision of the list that omits it
 
   std::mutex usesMutex_;
   std::list<Use> uses_;

@@ -9,10 +9,11 @@
 namespace pka::opencl {
 namespace {
 
-// cl_intel_unified_shared_memory, where one flag for each kind of memory makes all of it reachable.
+// Memory through cl_intel_unified_shared_memory. One kernel flag for each kind of memory lets a kernel reach all
+// allocations of that kind.
 //
-// A kernel with those flags counts as using every allocation, even one that libpka was done with before its launch. So
-// a free is put off until no launch is unfinished, or else is the driver's blocking one.
+// The driver counts a kernel with those flags as using every allocation, even one that libpka freed before the launch.
+// So a free is deferred until all launches have finished, or else uses the driver's blocking free.
 class UsmMemory final : public Memory {
  public:
   UsmMemory(const Adapter& adapter, cl_context context) : adapter_(adapter), context_(context) {
@@ -107,7 +108,7 @@ class UsmMemory final : public Memory {
     return latestLaunches_[queue];
   }
 
-  // With the lock.
+  // The caller must hold `mutex_` exclusively.
   Sizes takeRetired() noexcept {
     retiredBytes_ = 0;
     return std::exchange(retired_, {});
@@ -152,7 +153,7 @@ class UsmMemory final : public Memory {
   Sizes live_;
   Sizes retired_;
   std::atomic<std::uint64_t> retiredBytes_{0};
-  std::mutex launchesMutex_;  // among launches, for adding a queue
+  std::mutex launchesMutex_;  // lets concurrent launches add a queue to the map
   std::map<cl_command_queue, LatestLaunch> latestLaunches_;
 };
 

@@ -121,7 +121,7 @@ void getFreeMemory(std::uint64_t* bytes, pkaPluginDevice_t device) {
 
 void synchronize(pkaPluginDevice_t handle) {
   auto& device = as<Device>(handle);
-  // The default stream reveals captures on blocking streams. No call reveals the others.
+  // Querying the default stream detects a capture on any blocking stream. No call detects one on the other streams.
   Queue(device, vendor::Stream{}).refuseDuringCapture("waiting for the whole device");
   const std::lock_guard noCapture(device.captureMutex());
   const DeviceScope scope(device.context());

@@ -1,4 +1,4 @@
-// An open device, and the way that calls on its streams and events reach it.
+// An open CUDA or HIP device. It holds the context, and makes it current for those driver calls that need it.
 #pragma once
 
 #include <atomic>
@@ -10,7 +10,7 @@
 
 namespace pka::cuda_like {
 
-// Calls for which a driver may or may not insist on a current context.
+// Groups of driver calls. For each group, a driver may or may not require a current context.
 enum class CallKind : std::uint32_t {
   Launch = 1 << 0,
   Copy = 1 << 1,
@@ -51,11 +51,12 @@ class Device : Immovable {
   [[nodiscard]] std::uint64_t maxPitch() const { return maxPitch_; }
   EventPool& events() { return events_; }
   Latches& latches() { return latches_; }
-  // Held shared while the plugin captures a graph, which a wait for the whole device would spoil.
+  // Held shared while the plugin captures a graph, because waiting for the whole device would invalidate the capture.
   std::shared_mutex& captureMutex() { return captureMutex_; }
 
-  // Makes a call that names one of this device's streams or events. Switching the context and back costs more than
-  // everything else that pka adds to a launch, so the call goes without until the driver has once refused its kind.
+  // Makes a driver call that takes one of this device's streams or events. Switching the context and back costs more
+  // than everything else that pka adds to a launch. So the call is tried without the switch, until the driver has once
+  // refused a call of this kind.
   template <typename Call>
   vendor::Outcome call(CallKind kind, const Call& call) {
     if constexpr (vendor::kStreamsKnowTheirDevice) {
@@ -77,7 +78,7 @@ class Device : Immovable {
   vendor::DeviceId id_;
   std::uint64_t maxPitch_;
   ContextReference context_;
-  alignas(64) EventPool events_;  // away from what every launch reads
+  alignas(64) EventPool events_;  // kept off the cache line that every launch reads
   Latches latches_;
   std::shared_mutex captureMutex_;
 };

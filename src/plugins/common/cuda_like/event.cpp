@@ -72,7 +72,7 @@ void EventPool::giveBack(std::unique_ptr<Event> event) noexcept {
 
 void EventPool::clear() noexcept {
   for (Shelf* shelf : {&timed_, &untimed_}) {
-    Shelf doomed;  // destroyed after the lock has gone
+    Shelf doomed;  // destroyed after the lock is released
     const std::lock_guard lock(mutex_);
     std::swap(doomed, *shelf);
   }

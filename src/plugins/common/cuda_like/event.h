@@ -1,4 +1,4 @@
-// Events, and a pool that spares the driver calls of making and destroying one for every fence.
+// CUDA and HIP events, and a pool that recycles them, so that each fence need not create and destroy a driver event.
 #pragma once
 
 #include <array>
@@ -23,18 +23,20 @@ class Event : Immovable {
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] bool timed() const { return timed_; }
-  // A recycled event still holds its last user's record, which must not show: it counts as never recorded.
+  // A recycled event is stale until it is recorded again. The native event still holds its previous user's record, so a
+  // stale event must be treated as never recorded.
   [[nodiscard]] bool stale() const { return stale_.load(std::memory_order_acquire); }
-  // For an event that is not stale.
+  // Valid only if the event is not stale.
   [[nodiscard]] vendor::Event native() const { return native_; }
 
-  // Whether the driver can be asked about it now without ending another library's capture.
+  // Whether the event can be queried or waited for now without ending another library's stream capture.
   [[nodiscard]] bool canBeAsked() const;
 
-  // `sharedStream` is the stream that it is about to be recorded on if others can capture that, or else null.
+  // Returns the native event to record. If other libraries can capture the stream that it will be recorded on, pass
+  // that stream as `sharedStream`; otherwise pass null.
   vendor::Event nativeForRecording(vendor::Stream sharedStream);
   vendor::Event share();
-  // False if another library knows the native event, and could still use it.
+  // Marks the event stale. Returns false if it must not be reused, because another library knows the native event.
   bool recycle();
 
  private:

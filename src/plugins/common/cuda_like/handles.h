@@ -1,4 +1,5 @@
-// Conversions between the plugin ABI's opaque handles and the objects behind them, which name theirs as `Handle`.
+// Converts between the plugin ABI's opaque handles and the objects behind them. Each class names its handle type as
+// `Handle`.
 #pragma once
 
 #include <memory>

@@ -23,7 +23,8 @@ struct HostCall {
   Stage stage = Stage::Pending;  // under the lane's mutex
 };
 
-// A call travels through the driver as a list of one, which joins its lane without allocating.
+// A call is passed through the driver as a one-element list, so that the callback can splice it into `ready` without
+// allocating.
 using CallList = std::list<std::shared_ptr<HostCall>>;
 
 }  // namespace
@@ -76,7 +77,7 @@ void awaitFinish(const HostCall& call, std::unique_lock<std::mutex>& lock) {
   call.lane->finished.wait(lock, [&] { return call.stage == HostCall::Stage::Finished; });
 }
 
-// Unlike the newer host functions, a callback also runs after a fault.
+// This is a stream callback, because those also run after a fault, unlike the driver's newer host functions.
 void onStreamReached(vendor::Stream /*stream*/, vendor::Status status, void* data) noexcept {
   const std::unique_ptr<CallList> parcel(static_cast<CallList*>(data));
   const std::shared_ptr<HostCall> call = parcel->front();
@@ -86,7 +87,7 @@ void onStreamReached(vendor::Stream /*stream*/, vendor::Status status, void* dat
   call->status = status;
   call->lane->ready.splice(call->lane->ready.end(), *parcel);
 
-  // Without a latch, only this callback holds the stream.
+  // Without a latch, the stream waits only as long as this callback runs, so it must not return before the call has.
   const bool held = call->latch.word != nullptr;
   if (call->lane->running) {
     if (!held) awaitFinish(*call, lock);
@@ -111,8 +112,8 @@ void awaitFinish(const HostCall& call) {
   awaitFinish(call, lock);
 }
 
-// Holds the stream for a running call whose latch could not be enqueued. The caller waits only as a last resort,
-// because the function may in turn be waiting for it.
+// Makes the stream wait for a running call whose latch could not be enqueued. The calling thread itself waits only as a
+// last resort, because the host function may in turn be waiting for that thread.
 void holdWithCallback(vendor::Stream stream, const std::shared_ptr<HostCall>& call) noexcept {
   using Reference = std::shared_ptr<HostCall>;
   const auto hold = [](vendor::Stream, vendor::Status, void* data) {
@@ -128,7 +129,7 @@ void holdWithCallback(vendor::Stream stream, const std::shared_ptr<HostCall>& ca
   awaitFinish(*call);
 }
 
-// After a failure the function is never called.
+// If this returns a failure, the function is never called.
 vendor::Outcome tryEnqueue(Queue& queue, pkaHostFunction_t function, void* userData) {
   const auto call =
       std::make_shared<HostCall>(HostCall{function, userData, queue.device().context(), {}, queue.hostCalls().state()});

@@ -19,7 +19,7 @@ class Kernel : Immovable {
   [[nodiscard]] bool isReadyFor(std::uint32_t sharedBytes) const {
     return sharedBytes <= allowedSharedBytes_.load(std::memory_order_acquire) && !hasLocalParams_;
   }
-  // The context is current for both.
+  // The context must be current for both of these.
   void prepareLaunch(std::uint32_t sharedBytes);
   vendor::Outcome allowSharedBytes(std::uint32_t bytes);
 
@@ -31,7 +31,7 @@ class Kernel : Immovable {
   std::mutex raisingLimit_;
 };
 
-// Exactly one of params() and extra() is in use.
+// A launch's arguments, as the driver's launch call takes them. At most one of params() and extra() is not null.
 class LaunchArguments : Immovable {
  public:
   explicit LaunchArguments(const pkaPluginLaunch_t& launch)

@@ -9,7 +9,7 @@ namespace pka::cuda_like {
 namespace {
 
 constexpr std::size_t kLatchesPerPage = 1024;
-// CUDA compares tickets as signed differences and HIP as unsigned numbers. Up to here the two agree.
+// CUDA compares tickets as signed differences and HIP as unsigned numbers. The two agree up to this value.
 constexpr std::uint32_t kLastTicket = INT32_MAX;
 
 }  // namespace
@@ -23,7 +23,7 @@ bool Latch::isOpen() const { return std::atomic_ref(*word).load(std::memory_orde
 Latches::~Latches() {
   const DeviceScope scope(context_, std::nothrow);
   for (std::size_t first = 0; first < latches_.size(); first += kLatchesPerPage) {
-    // On a lost device a call can outlast its queue's work. Its page must stay.
+    // On a lost device a host call can outlast its queue's work. It will still write its latch, so that page is leaked.
     if (std::ranges::all_of(std::span(latches_).subspan(first, kLatchesPerPage), &Latch::isOpen)) {
       tolerate(vendor::release(latches_[first].word, PKA_MEMORY_PINNED));
     }

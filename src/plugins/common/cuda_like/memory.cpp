@@ -13,7 +13,7 @@ using vendor::Stream;
 void allocate(void** pointer, pkaPluginDevice_t device, std::uint32_t memory, std::uint64_t bytes) {
   const DeviceScope scope(as<Device>(device).context());
   const vendor::Outcome outcome = vendor::allocate(pointer, memory, bytes);
-  // A size that could never be met is called an invalid value.
+  // The drivers report an impossibly large size as an invalid value.
   if (outcome.status == vendor::kInvalidValue) raiseAs(PKA_ERROR_OUT_OF_MEMORY, outcome);
   check(outcome);
 }
@@ -46,7 +46,8 @@ bool driverTakes(const Device& device, const std::uint64_t (&extent)[3], const p
          std::max(region.slicePitch / region.rowPitch, extent[2]) <= INT32_MAX;
 }
 
-// The drivers refuse some pitches and pairs of devices that they do not announce. Single rows always work.
+// The drivers refuse box copies for some pitches and pairs of devices, with no way to ask first. Report those as not
+// supported, so that libpka falls back to single rows, which always work.
 pkaResult_t boxResult(vendor::Outcome outcome) {
   const bool refused = outcome.status == vendor::kInvalidValue || gave(vendor::kNotSupported, outcome);
   if (refused) vendor::forgetLastError();

@@ -1,4 +1,4 @@
-// A loaded image.
+// A module: an image that the CUDA or HIP driver has loaded.
 #pragma once
 
 #include <string>

@@ -35,7 +35,8 @@ Queue::~Queue() {
 }
 
 Stream Queue::stream() const {
-  // On another thread the per-thread handle names another stream. The legacy stream is ordered with all of those.
+  // On another thread, the per-thread handle would mean that thread's own stream. Use the legacy stream there, which is
+  // ordered with all per-thread streams.
   constexpr std::uintptr_t kPerThreadStream = 2;
   const bool elsewhere =
       reinterpret_cast<std::uintptr_t>(stream_) == kPerThreadStream && std::this_thread::get_id() != importer_;

@@ -1,4 +1,4 @@
-// A stream, the plugin's own or borrowed.
+// A queue is a CUDA or HIP stream, which the plugin has either created or borrowed from another library.
 #pragma once
 
 #include <thread>
@@ -19,7 +19,7 @@ class Queue : Immovable {
   [[nodiscard]] Device& device() const { return device_; }
   // The stream, for a caller that has made the context current.
   [[nodiscard]] vendor::Stream stream() const;
-  // From now on other libraries may capture it.
+  // Returns the stream for use by other libraries, which may capture it from now on.
   vendor::Stream share();
   [[nodiscard]] bool isShared() const { return shared_.load(std::memory_order_relaxed); }
   HostCallLane& hostCalls() { return hostCalls_; }
@@ -29,7 +29,7 @@ class Queue : Immovable {
     if (isCapturing()) refuseToBreakCapture(action);
   }
 
-  // Tells a queue that records a graph that its latest call was a launch.
+  // Call this after each launch, so that a queue that records a graph can note the launch's node.
   void launched() {
     if (recordsGraph_) [[unlikely]]
       noteRecordedLaunch();
@@ -53,8 +53,8 @@ class Queue : Immovable {
   Device& device_;
   vendor::Stream stream_{};
   bool owned_;
-  // The special streams mean nothing without a context, and on any other that may be capturing, a refused call could
-  // end the capture.
+  // Set for borrowed streams and while recording a graph. The default and per-thread streams mean nothing without a
+  // context. Any other such stream may be capturing, and a call that the driver refused could end the capture.
   bool alwaysNeedsContext_;
   bool recordsGraph_ = false;
   std::atomic<bool> shared_;

@@ -19,19 +19,19 @@ inline void check(vendor::Outcome outcome) {
     raise(outcome);
 }
 
-// For a query: PKA_SUCCESS or PKA_NOT_READY.
+// Converts a query's outcome to PKA_SUCCESS or PKA_NOT_READY. Throws for any other status.
 inline pkaResult_t readiness(vendor::Outcome outcome) {
   if (outcome.status == vendor::kNotReady) return PKA_NOT_READY;
   check(outcome);
   return PKA_SUCCESS;
 }
 
-// Whether the call gave `expected`, an answer rather than a failure. Throws for any other failure.
+// Whether the call returned `expected`, a status that the caller handles itself. Throws for any other failure.
 bool gave(vendor::Status expected, vendor::Outcome outcome);
 
 [[gnu::cold]] void logFailure(vendor::Outcome failure, std::uint32_t level = PKA_LOG_WARNING) noexcept;
 
-// For clean-up, which has nobody to report to.
+// Logs a failure instead of throwing. For clean-up code, which has no caller to report to.
 inline void tolerate(vendor::Outcome outcome) noexcept {
   if (!outcome.ok()) [[unlikely]]
     logFailure(outcome);

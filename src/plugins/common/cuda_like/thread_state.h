@@ -1,4 +1,5 @@
-// The driver keeps a current context and a capture mode for each thread. These change one for a scope, and put it back.
+// The driver keeps a current context and a capture mode for each thread. These guards change them for one scope, and
+// restore them afterwards.
 #pragma once
 
 #include <new>
@@ -31,8 +32,8 @@ class CurrentContext {
   bool changed_ = false;
 };
 
-// While any library captures a stream in global mode, allocating, loading or waiting on any thread would fail, and end
-// that capture. In relaxed mode they do neither.
+// While any library captures a stream in global mode, allocating, loading or waiting on any thread would fail and end
+// that capture. A thread in relaxed mode can make those calls safely.
 class RelaxedCapture {
  public:
   RelaxedCapture() noexcept : changed_(vendor::api.exchangeCaptureMode(&mode_).ok()) {}
@@ -47,7 +48,7 @@ class RelaxedCapture {
   bool changed_;
 };
 
-// Both, for the calls that are on no hot path.
+// Makes the context current and relaxes the capture mode. For calls that are not on a hot path.
 class DeviceScope {
  public:
   explicit DeviceScope(vendor::Context context) : current_(context) {}

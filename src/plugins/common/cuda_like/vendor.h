@@ -1,5 +1,6 @@
-// What the shared logic needs from CUDA or HIP. This folder is compiled once for each, against that plugin's api.h,
-// which has the types, constants and calls that differ in name only. The plugin defines what differs in substance.
+// The interface between this folder's shared logic and the CUDA and HIP plugins. The folder is compiled once for each
+// plugin. That plugin's api.h supplies the types, constants and calls that differ only in name, and its sources define
+// the functions below, which differ in behaviour.
 #pragma once
 
 #include <pka/plugin.h>
@@ -31,23 +32,25 @@ namespace pka::vendor {
 std::uint32_t loadDriver();
 // Adds the functions that only this vendor has.
 void completeTable(pkaPluginApi_t& table);
-// Adds what the common attributes do not tell.
+// Adds what the attributes common to both vendors do not give.
 void completeDeviceInfo(pkaPluginDeviceInfo_t& info, cuda_like::DeviceText& text, DeviceId device);
 
 pkaResult_t classify(Outcome failure) noexcept;
 std::string describe(Status status);
-// Keeps a failure of pka's from surfacing in another library's error check.
+// Clears the driver's last error, so that a failure in pka does not show up in another library's error check.
 void forgetLastError() noexcept;
 
-// Shares the device's default context, or checks and borrows `borrowed`. Throws Error.
+// Retains the device's default context if `borrowed` is null, and otherwise checks and returns `borrowed`. Throws
+// Error.
 Context openContext(DeviceId device, void* borrowed);
-// For a default context only.
+// Releases the default context. It is not called for a borrowed one.
 void closeContext(DeviceId device) noexcept;
 void* exportContext(Context context) noexcept;
-// Throws Error if the stream belongs elsewhere.
+// Throws Error if the stream belongs to another context or device.
 Stream importStream(void* native, Context context);
 
-// From here on the device is current, unless a function takes a stream and kStreamsKnowTheirDevice.
+// The functions from here on expect the device's context to be current. The exception is a function that takes a
+// stream, if kStreamsKnowTheirDevice is set.
 
 Outcome allocate(void** pointer, std::uint32_t memory, std::size_t bytes);
 Outcome release(void* pointer, std::uint32_t memory);
@@ -63,9 +66,11 @@ bool canHoldStreams(DeviceId device);
 // Makes later work wait until a word of pinned memory reaches `value`.
 Outcome holdStream(Stream stream, std::uint32_t* word, std::uint32_t value);
 
-// A fault that the driver's callbacks do not report. Called on a host call's own thread, with no current context.
+// Checks for a device fault that the driver does not report to its callbacks. It is called on a host call's own thread,
+// with no current context.
 Status findHiddenFault(Context context) noexcept;
-// Whether asking about an event that was last recorded on this stream would end a capture. The stream may be gone.
+// Whether querying an event that was last recorded on this stream would end a capture. The stream may have been
+// destroyed.
 bool queryWouldEndCapture(Stream recordedOn);
 
 // Throws Error.

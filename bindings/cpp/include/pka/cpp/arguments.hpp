@@ -8,7 +8,7 @@
 
 namespace pka::inline v1 {
 
-// Up to three sizes, of any integer type. One that 32 bits cannot hold is refused, never cut short.
+// The size of a grid or a block, from up to three integers of any type. A size that does not fit in 32 bits throws.
 struct Dim3 {
   uint32_t x = 1, y = 1, z = 1;
 
@@ -48,7 +48,7 @@ struct LaunchConfig {
   }
 };
 
-// Memory for a local-memory parameter.
+// The argument for a local-memory parameter: how many bytes the kernel gets.
 struct Local {
   uint32_t bytes;
 };
@@ -68,7 +68,7 @@ pkaArg_t bufferArg(const Array<T>& array) noexcept {
 
 }  // namespace binding
 
-// The result points into a struct `value`, which must outlive it.
+// Converts a C++ value to a kernel argument. For a struct, the result points to `value`, which must outlive it.
 template <KernelArgument T>
 pkaArg_t makeArg(const T& value) noexcept {
   if constexpr (std::is_same_v<T, pkaArg_t>) {
@@ -93,8 +93,8 @@ pkaArg_t makeArg(const T& value) noexcept {
   }
 }
 
-// Says "I mean these bytes": an array or a pointer then fits any pointer, and a value any parameter of its size. The
-// result may point into `value`, which must outlive it.
+// Passes `value` without the type check: an array or a pointer then fits any pointer parameter, and any other value
+// fits any parameter of its size. The result may point to `value`, which must outlive it.
 template <KernelArgument T>
   requires(!std::is_same_v<T, pkaArg_t> && !std::is_same_v<T, Local>)
 pkaArg_t untyped(const T& value) noexcept {
@@ -114,7 +114,7 @@ inline uint32_t count(ArgSpan args) noexcept {
   return args.size() > UINT32_MAX ? UINT32_MAX : static_cast<uint32_t>(args.size());
 }
 
-// Keeps a list of pkaArg_t from passing as one struct.
+// Keeps a list of pkaArg_t from being taken for a single struct argument.
 template <typename... Args>
 concept SeparateArguments = (KernelArgument<Args> && ...) && !(std::convertible_to<const Args&, ArgSpan> || ...);
 
@@ -131,7 +131,7 @@ struct Parameter<T*> {
     template <typename Element>
       requires std::convertible_to<Element*, T*>
     type(const Array<Element>& array) noexcept : arg(makeArg(array)) {}
-    // An untyped buffer fits any pointer. So does its C handle, which must not pass for a void*.
+    // An untyped buffer fits any pointer parameter. So does its C handle, which must not be converted to a void*.
     type(const std::same_as<Buffer> auto& buffer) noexcept : arg(makeArg(buffer)) {}
     type(std::same_as<pkaBuffer_t> auto buffer) noexcept : arg(makeArg(buffer)) {}
   };

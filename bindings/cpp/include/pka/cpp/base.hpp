@@ -54,7 +54,7 @@ class CString {
   const char* text_;
 };
 
-// What this namespace holds, here and in the other headers, is not public and may change.
+// Everything in this namespace, here and in the other headers, is internal and may change.
 namespace binding {
 
 // Calls a C function whose first parameter is its output.
@@ -78,10 +78,10 @@ size_t byteSize(R& range) {
 
 }  // namespace binding
 
-// Tags for wrapping a handle from the C API: the object will destroy it, or leaves that to the caller.
+// Says who destroys a handle from the C API once it is wrapped: the wrapper (Adopt) or the caller (Borrow).
 enum class Ownership { Adopt, Borrow };
 
-// What all move-only objects share. One that is default-constructed or moved from is empty.
+// The base of all move-only objects. A default-constructed or moved-from object is empty.
 template <typename T, pkaResult_t (*destroy)(T)>
 class Handle {
  public:
@@ -94,7 +94,7 @@ class Handle {
     std::swap(owned_, taken.owned_);
     return *this;
   }
-  // Destroy fails only where the object has ended already, as after Device::reset.
+  // The result is ignored: `destroy` fails only if the object is already gone, as it is after Device::reset.
   ~Handle() {
     if (handle_ && owned_) destroy(handle_);
   }
@@ -112,7 +112,7 @@ class Handle {
 // The library's version, encoded as PKA_VERSION is.
 inline uint32_t version() { return binding::output(pkaGetVersion); }
 
-// A range in profilers and traces, open on this thread for the object's life.
+// Marks a named range in profilers and traces. The range stays open on this thread until the object is destroyed.
 class ProfilerRange {
  public:
   [[nodiscard]] explicit ProfilerRange(CString label) { check(pkaRangePush(label)); }

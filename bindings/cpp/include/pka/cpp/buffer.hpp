@@ -8,14 +8,14 @@ namespace pka::inline v1 {
 
 enum class Memory : uint32_t { Device = 0, Pinned = PKA_BUFFER_PINNED, Managed = PKA_BUFFER_MANAGED };
 
-// The size of a box: its width in bytes, its rows and its slices.
+// The size of a box, which is a 2D or 3D region of memory: its width in bytes, its rows and its slices.
 struct Extent {
   size_t widthBytes = 0;
   size_t rows = 1;
   size_t slices = 1;
 };
 
-// Where a box starts and how it is laid out, in bytes. A pitch of 0 means densely.
+// Where a box starts and how far apart its rows and slices are, in bytes. A pitch of 0 means no padding.
 struct Layout {
   size_t offset = 0;
   size_t rowPitch = 0;
@@ -29,7 +29,7 @@ class Buffer : public Handle<pkaBuffer_t, pkaBufferDestroy> {
       : Handle(binding::output(pkaBufferCreate, device.handle(), bytes, static_cast<uint32_t>(memory)),
                Ownership::Adopt) {}
 
-  // A box with aligned rows, and its layout.
+  // Allocates a box with aligned rows. Returns the buffer and its layout.
   static std::pair<Buffer, Layout> pitched(Device device, Extent extent, Memory memory = Memory::Device) {
     pkaBuffer_t buffer = nullptr;
     size_t pitch = 0;
@@ -37,14 +37,14 @@ class Buffer : public Handle<pkaBuffer_t, pkaBufferDestroy> {
                                  static_cast<uint32_t>(memory)));
     return {Buffer(buffer, Ownership::Adopt), Layout{0, pitch, pitch * extent.rows}};
   }
-  // Pins the caller's memory, which must outlive the buffer and its work.
+  // Pins the caller's memory, which must outlive the buffer and all work that uses it.
   template <WritableHostRange R>
     requires std::ranges::borrowed_range<R>
   static Buffer registered(Device device, R&& memory) {
     return {binding::output(pkaBufferRegister, device.handle(), std::ranges::data(memory), binding::byteSize(memory)),
             Ownership::Adopt};
   }
-  // Wraps another library's memory. The buffer lets go of `owner` once it is destroyed and its work has finished.
+  // Wraps another library's memory. `owner` is released once the buffer is destroyed and its work has finished.
   static Buffer fromNative(Device device, void* pointer, size_t bytes, Memory memory = Memory::Device,
                            std::shared_ptr<const void> owner = nullptr) {
     using Owner = std::shared_ptr<const void>;
@@ -56,7 +56,7 @@ class Buffer : public Handle<pkaBuffer_t, pkaBufferDestroy> {
     [[maybe_unused]] const Owner* ownedByBuffer = held.release();
     return buffer;
   }
-  // The live buffer that holds an address, borrowed, and the address's offset in it.
+  // Finds the live buffer that contains an address. Returns the buffer, borrowed, and the address's offset in it.
   static std::pair<Buffer, size_t> find(Device device, const void* pointer) {
     pkaBuffer_t buffer = nullptr;
     size_t offset = 0;
@@ -64,7 +64,7 @@ class Buffer : public Handle<pkaBuffer_t, pkaBufferDestroy> {
     return {Buffer(buffer, Ownership::Borrow), offset};
   }
 
-  // A range of this buffer, which it keeps alive.
+  // A view of a byte range of this buffer. The view keeps the buffer alive.
   [[nodiscard]] Buffer view(size_t offset, size_t bytes) const {
     return {binding::output(pkaBufferCreateView, handle(), offset, bytes), Ownership::Adopt};
   }
@@ -117,7 +117,7 @@ class Array : public Buffer {
   }
 };
 
-// One end of a box copy or fill: a box inside a buffer, or at a pointer to host or device memory.
+// The source or destination of a box copy or fill: a box inside a buffer, or at a pointer to host or device memory.
 class Region {
  public:
   Region(const Buffer& buffer, Layout layout = {}) noexcept

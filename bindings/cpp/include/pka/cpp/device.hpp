@@ -6,7 +6,7 @@
 
 namespace pka::inline v1 {
 
-// Tries to load every plugin, and describes each outcome.
+// Tries to load every plugin, and reports for each whether it loaded and why.
 inline std::vector<pkaPluginInfo_t> plugins() {
   std::vector<pkaPluginInfo_t> all(binding::output(pkaPluginGetCount));
   for (uint32_t i = 0; i < all.size(); ++i) all[i] = binding::output(pkaPluginGetInfo, i);
@@ -24,9 +24,9 @@ class Device {
   Device() = default;
   explicit Device(pkaDevice_t handle) noexcept : handle_(handle) {}
 
-  // By default the device that the variable PKA_DEVICE names, or else the best.
+  // Without a selector, this gives the device that the environment variable PKA_DEVICE names, or else the best one.
   static Device select(CString selector = "") { return Device(binding::output(pkaDeviceSelect, selector)); }
-  // Best first, and the unusable last.
+  // The best device comes first, and unusable devices come last.
   static std::vector<Device> all() {
     std::vector<Device> devices(binding::output(pkaDeviceGetCount));
     for (uint32_t i = 0; i < devices.size(); ++i) devices[i] = Device(binding::output(pkaDeviceGet, i));

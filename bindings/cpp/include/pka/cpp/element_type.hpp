@@ -1,4 +1,4 @@
-// The PKA_ARG_* type of a C++ type, for pkaArgOf.
+// Maps a C++ type to its PKA_ARG_* code, so that a launch can check the elements of an array (see pkaArgOf).
 #pragma once
 
 #include <pka/pka.h>
@@ -11,7 +11,7 @@
 
 namespace pka::inline v1 {
 
-// 16-bit floats, by bit pattern.
+// 16-bit floats, held as their bit patterns.
 struct Half {
   uint16_t bits;
 };
@@ -21,7 +21,8 @@ struct BFloat16 {
 
 namespace binding {
 
-// By name, since the vendors' headers disagree on whether these are structs or aliases, and so none can be declared.
+// Recognizes a vendor's type by its name. Such a type cannot be forward-declared, because the vendors' headers disagree
+// on whether it is a struct or an alias.
 template <typename T>
 constexpr bool isNamed(std::string_view name) {
   const std::string_view function = __PRETTY_FUNCTION__;
@@ -76,7 +77,8 @@ constexpr uint32_t scalarType() {
   }
 }
 
-// What an array of T holds. C++'s own names for raw memory, void, char and std::byte, give 0.
+// The PKA_ARG_* code for the elements of an array of T. It is 0, meaning unchecked, for the types that C++ uses for raw
+// memory: void, char and std::byte.
 template <typename Qualified>
 constexpr uint32_t elementType() {
   using T = std::remove_cv_t<Qualified>;

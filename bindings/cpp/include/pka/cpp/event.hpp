@@ -1,4 +1,4 @@
-// Events. Queue::record and Queue::wait put them to work.
+// An event marks a point in a queue. Queue::record sets the point, and Queue::wait makes another queue wait for it.
 #pragma once
 
 #include <pka/cpp/device.hpp>
@@ -19,7 +19,7 @@ class Event : public Handle<pkaEvent_t, pkaEventDestroy> {
 
   [[nodiscard]] bool done() const { return binding::ready(pkaEventQuery(handle())); }
   void synchronize() const { check(pkaEventSynchronize(handle())); }
-  // Device time. Waits for both events.
+  // Waits for both events, and returns the time between them as the device measured it.
   [[nodiscard]] double millisecondsSince(const Event& start) const {
     start.synchronize();
     synchronize();

@@ -1,4 +1,4 @@
-// Captured work, from Queue::capture and for Queue::submit.
+// A graph is a recording of work that can be run many times. Queue::capture makes one, and Queue::submit runs it.
 #pragma once
 
 #include <mutex>
@@ -21,7 +21,7 @@ class Graph : public Handle<pkaGraph_t, pkaGraphDestroy> {
   using Handle::Handle;
 
   [[nodiscard]] uint32_t launchCount() const { return binding::output(pkaGraphGetLaunchCount, handle()); }
-  // Affects later submits only. Launches are numbered from 0, in the order of their capture.
+  // Affects only later submissions. Launches are numbered from 0, in the order in which they were captured.
   void setArg(uint32_t launchIndex, uint32_t argIndex, const KernelArgument auto& value) const {
     const pkaArg_t arg = makeArg(value);
     check(pkaGraphSetArg(handle(), launchIndex, argIndex, &arg));
@@ -29,7 +29,7 @@ class Graph : public Handle<pkaGraph_t, pkaGraphDestroy> {
 
  private:
   friend class Queue;
-  std::shared_ptr<binding::CapturedFunctions> captured_;  // null if there are none
+  std::shared_ptr<binding::CapturedFunctions> captured_;  // null if the graph has no host functions
 };
 
 }  // namespace pka::inline v1

@@ -1,4 +1,4 @@
-// A launch that is checked once, for Queue::submit.
+// A prepared launch: its shape and arguments are checked once, and Queue::submit then runs it any number of times.
 #pragma once
 
 #include <pka/cpp/module.hpp>
@@ -20,7 +20,7 @@ class Launch : public Handle<pkaLaunch_t, pkaLaunchDestroy> {
       : Handle(create(kernel, config, std::array<pkaArg_t, sizeof...(Params)>{binding::declaredArg<Params>(args)...}),
                Ownership::Adopt) {}
 
-  // These two affect later submits only.
+  // These two affect only later submissions.
   void setArg(uint32_t index, const KernelArgument auto& value) const {
     const pkaArg_t arg = makeArg(value);
     check(pkaLaunchSetArg(handle(), index, &arg));

@@ -8,7 +8,7 @@ namespace pka::inline v1 {
 class Kernel {
  public:
   Kernel() = default;
-  // Borrows a handle from the C API, whose module the caller keeps.
+  // Borrows a handle from the C API. The caller must keep the kernel's module loaded.
   explicit Kernel(pkaKernel_t handle) noexcept : handle_(handle) {}
 
   [[nodiscard]] pkaKernel_t handle() const noexcept { return handle_; }
@@ -26,14 +26,14 @@ class Kernel {
     return all;
   }
 
-  // How many such blocks one compute unit runs at once.
+  // How many blocks of this size one compute unit runs at once.
   [[nodiscard]] uint32_t occupancy(uint32_t threadsPerBlock, uint32_t sharedBytes = 0) const {
     return binding::output(pkaKernelGetOccupancy, handle_, threadsPerBlock, sharedBytes);
   }
   [[nodiscard]] uint32_t vectorWidth(uint32_t requested = 0) const {
     return binding::output(pkaKernelGetVectorWidth, handle_, requested);
   }
-  // A legal, good shape with a thread for each item.
+  // Suggests a valid and efficient launch shape that has a thread for each item.
   [[nodiscard]] LaunchConfig suggestLaunch(uint64_t items, uint32_t sharedBytes = 0) const {
     const pkaLaunchConfig_t config = binding::output(pkaKernelSuggestLaunch, handle_, items, sharedBytes);
     const auto dim = [](const uint32_t (&sizes)[3]) { return Dim3(sizes[0], sizes[1], sizes[2]); };
@@ -51,7 +51,8 @@ class Kernel {
   std::shared_ptr<pkaModule_st> module_;
 };
 
-// A kernel whose launches convert their arguments to Params, as a call would, and fail to compile where they cannot.
+// A kernel with declared parameter types. A launch converts its arguments to Params as a function call would, and does
+// not compile if it cannot.
 template <typename... Params>
 class TypedKernel : public Kernel {
  public:
@@ -101,7 +102,7 @@ class Module {
   [[nodiscard]] pkaModule_t handle() const noexcept { return module_.get(); }
   explicit operator bool() const noexcept { return module_ != nullptr; }
 
-  // By symbol, alias, display name, demangled name or unambiguous short name.
+  // Finds a kernel by its symbol, alias, display name, demangled name or unambiguous short name.
   Kernel operator[](CString name) const { return {binding::output(pkaModuleGetKernel, handle(), name), module_}; }
   // As in module.kernel<int, float, float*>("scale").
   template <typename... Params>

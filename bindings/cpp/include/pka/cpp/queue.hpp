@@ -17,7 +17,8 @@ struct QueueOptions {
   Priority priority = Priority::Normal;
 };
 
-// The value that a fill repeats. Not a span or string_view, whose own bytes are an address and a size.
+// The value that a fill repeats. Views such as span and string_view are excluded, because the fill would repeat their
+// address and size instead of their contents.
 template <typename T>
 concept FillPattern = std::is_trivially_copyable_v<T> && sizeof(T) <= 16 && !std::ranges::view<T>;
 
@@ -34,7 +35,7 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
   [[nodiscard]] Device device() const { return Device(binding::output(pkaQueueGetDevice, handle())); }
   [[nodiscard]] void* native() const { return binding::output(pkaQueueGetNative, handle()); }
 
-  // Order
+  // Ordering and waiting
 
   [[nodiscard]] bool done() const { return binding::ready(pkaQueueQuery(handle())); }
   void synchronize() const { check(pkaQueueSynchronize(handle())); }
@@ -46,8 +47,9 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
   }
   void wait(const Event& event) const { check(pkaQueueWaitEvent(handle(), event.handle())); }
 
-  // Calls function() in queue order if the queue is sound, or function(status) in any case. It must not throw, and may
-  // do nothing with pka but destroy objects. A capture that takes it must have been begun through this object.
+  // Calls `function` on the host, in queue order. function() is skipped if the queue has failed, while function(status)
+  // is always called. It must not throw, and the only pka calls it may make are those that destroy objects. To capture
+  // such a call in a graph, begin the capture through this same Queue object.
   template <typename Function>
     requires std::invocable<Function&> || std::invocable<Function&, pkaResult_t>
   void call(Function function) const {
@@ -73,7 +75,7 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
   [[nodiscard]] Array<T> allocate(size_t count, Memory memory = Memory::Device) const {
     return Array<T>(allocate(binding::bytesOf<T>(count), memory));
   }
-  // A new array that holds `values` for the work that follows on this queue.
+  // Makes an array and writes `values` to it, in time for later work on this queue.
   template <HostRange R>
   [[nodiscard]] Array<std::ranges::range_value_t<R>> upload(const R& values) const {
     Array<std::ranges::range_value_t<R>> array(device(), std::ranges::size(values));
@@ -96,7 +98,7 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
     check(pkaBufferRead(std::ranges::data(dst), src.handle(), offsetBytes, binding::byteSize(dst), handle()));
   }
 
-  // All of `src`, to the start of `dst`.
+  // Copies all of `src` to the start of `dst`.
   void copy(const Buffer& dst, const Buffer& src) const { copy(dst, 0, src, 0, src.sizeBytes()); }
   void copy(const Buffer& dst, size_t dstOffset, const Buffer& src, size_t srcOffset, size_t bytes) const {
     check(pkaBufferCopy(dst.handle(), dstOffset, src.handle(), srcOffset, bytes, handle()));
@@ -129,7 +131,7 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
 
   // Launches
 
-  // Each argument goes as its own C++ type, and pka checks that against the kernel's signature.
+  // Each argument is passed as its own C++ type, and pka checks that type against the kernel's signature.
   template <typename... Args>
     requires binding::SeparateArguments<Args...>
   void launch(const std::same_as<Kernel> auto& kernel, const LaunchConfig& config, const Args&... args) const {
@@ -144,7 +146,7 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
     const pkaLaunchConfig_t raw = config;
     check(pkaLaunchKernel(kernel.handle(), &raw, args.data(), binding::count(args), handle()));
   }
-  // With the image's own parameters as one unchecked block.
+  // Passes all parameters as one block of bytes, laid out as the image expects them. The block is not checked.
   void launchRaw(const Kernel& kernel, const LaunchConfig& config, std::span<const std::byte> block) const {
     const pkaLaunchConfig_t raw = config;
     check(pkaLaunchKernelRaw(kernel.handle(), &raw, block.data(), block.size(), handle()));
@@ -164,13 +166,13 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
     if (functions && !functions->functions.empty()) graph.captured_ = std::move(functions);
     return graph;
   }
-  // Captures what body() submits to this queue. If it throws, the capture is dropped.
+  // Captures what body() submits to this queue. If body() throws, the capture is dropped.
   [[nodiscard]] Graph capture(std::invocable auto&& body) {
     beginCapture();
     try {
       body();
     } catch (...) {
-      // Not through endCapture, whose own failure would hide this one.
+      // This avoids endCapture, which could throw and so hide the current exception.
       pkaGraph_t dropped = nullptr;
       if (pkaQueueEndCapture(&dropped, handle()) == PKA_SUCCESS) pkaGraphDestroy(dropped);
       capture_.reset();
@@ -180,7 +182,7 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
   }
   void submit(const Graph& graph) const {
     check(pkaGraphSubmit(graph.handle(), handle()));
-    // The graph may be destroyed before its host functions have run.
+    // Keep the host functions alive until they have run, since the graph may be destroyed before then.
     if (graph.captured_) call([keptAlive = graph.captured_] {});
   }
 
