@@ -22,7 +22,7 @@ constexpr std::string_view kParamTypesPrefix = "_ZN3pka7dialect10paramTypesIZ";
 constexpr std::string_view kParamTypesSuffix = "E9PkaThread";
 
 // The symbol's section, if the symbol lies wholly inside one that gets loaded.
-const ElfSection* homeOf(const ElfFile& elf, const ElfSymbol& symbol) {
+const ElfSection* loadedSectionOf(const ElfFile& elf, const ElfSymbol& symbol) {
   if (!symbol.isDefined() || symbol.entry.st_shndx >= elf.sections().size()) return nullptr;
   const ElfSection& section = elf.sections()[symbol.entry.st_shndx];
   const std::uint64_t offset = symbol.entry.st_value - section.header.sh_addr;
@@ -31,7 +31,7 @@ const ElfSection* homeOf(const ElfFile& elf, const ElfSymbol& symbol) {
 }
 
 Bytes contentsOf(const ElfFile& elf, const ElfSymbol& symbol) {
-  const ElfSection* section = homeOf(elf, symbol);
+  const ElfSection* section = loadedSectionOf(elf, symbol);
   if (section == nullptr || section->data.size() != section->header.sh_size) {
     refuse("the host object's symbol ", abbreviate(symbol.name), " lies outside the file");
   }
@@ -126,7 +126,7 @@ Kernel readKernel(Bytes bytes) {
 
 // Leaves out constants, static variables (_ZL, _ZZ), and those of the compiler and the C library.
 bool isVariable(const ElfFile& elf, const ElfSymbol& symbol) {
-  const ElfSection* section = homeOf(elf, symbol);
+  const ElfSection* section = loadedSectionOf(elf, symbol);
   const auto starts = [&](std::string_view prefix) { return symbol.name.starts_with(prefix); };
   return section != nullptr && (section->name == ".data" || section->name == ".bss") && symbol.entry.st_size != 0 &&
          symbol.name.find('.') == std::string_view::npos &&

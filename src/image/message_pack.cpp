@@ -81,12 +81,12 @@ std::array<std::uint32_t, 3> MessageReader::triple() {
 
 // Counts the values that remain to be skipped instead of recursing, so that deep nesting cannot overflow the stack.
 void MessageReader::skip() {
-  for (std::uint64_t owed = 1; owed > 0; --owed) {
+  for (std::uint64_t remaining = 1; remaining > 0; --remaining) {
     const Head next = head();
     if (next.type == Type::Text || next.type == Type::Other) bytes_.take(next.value);
-    if (next.type == Type::Array) owed += next.value;
-    if (next.type == Type::Map) owed += 2 * next.value;
-    slice(bytes_.rest(), 0, owed - 1, bytes_.what());
+    if (next.type == Type::Array) remaining += next.value;
+    if (next.type == Type::Map) remaining += 2 * next.value;
+    slice(bytes_.rest(), 0, remaining - 1, bytes_.what());
   }
 }
 

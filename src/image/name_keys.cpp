@@ -194,7 +194,7 @@ std::optional<Number> takeCastNumber(Tokens& tokens) {
   return Number{sign + number->value, type};
 }
 
-bool changesNoMeaning(std::string_view word) {
+bool isIgnoredKeyword(std::string_view word) {
   constexpr std::array<std::string_view, 9> kWords{"struct",   "class",    "union",      "enum",        "typename",
                                                    "template", "restrict", "__restrict", "__restrict__"};
   return std::ranges::find(kWords, word) != kWords.end();
@@ -245,7 +245,7 @@ class KeyWriter {
       brackets_.back().isConst = true;
     } else if (token == "volatile") {
       brackets_.back().isVolatile = true;
-    } else if (!changesNoMeaning(token) && !typeWords_.add(token)) {
+    } else if (!isIgnoredKeyword(token) && !typeWords_.add(token)) {
       write(typeWords_.take());
       writeToken(token);
     }

@@ -131,7 +131,7 @@ std::string listTargets(std::span<const Entry> entries) {
   return targets.empty() ? "no image that this version of pka knows" : abbreviate(join(targets, ", "), 600);
 }
 
-[[noreturn]] void explainMisfit(std::span<const Entry> entries, const DeviceTarget& device) {
+[[noreturn]] void failNoImageFits(std::span<const Entry> entries, const DeviceTarget& device) {
   for (const Entry& entry : entries) {
     if (!fitTarget(entry, device)) continue;
     fail(PKA_ERROR_NO_IMAGE_FOR_DEVICE, "the PTX for ", abbreviate(entry.target), " is version ",
@@ -169,7 +169,7 @@ std::vector<std::size_t> rankEntries(std::span<const Entry> entries, const Devic
     const std::optional<Fit> fit = fitTarget(entries[i], device);
     if (fit && !isTooNew(entries[i], device)) fitting.emplace_back(fit->tier, -fit->nearness, i);
   }
-  if (fitting.empty()) explainMisfit(entries, device);
+  if (fitting.empty()) failNoImageFits(entries, device);
   std::ranges::sort(fitting);
   std::vector<std::size_t> order;
   order.reserve(fitting.size());

@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct Sign {
+struct FileMarker {
   std::string_view mark;
   std::string_view format;
 };
@@ -21,46 +21,46 @@ constexpr std::string_view kZip = "an archive of arrays, or another zip file (un
 constexpr std::string_view kHdf5 = "an HDF5 file";
 
 // Each is long enough that raw numbers are unlikely to start with it by chance.
-constexpr auto kMagicNumbers = std::to_array<Sign>({{"PK\x03\x04", kZip},
-                                                    {"\x89HDF\r\n", kHdf5},
-                                                    {"\x93NUMPY", "a NumPy file"},
-                                                    {"\x89PKA\r\n", "a bundle"},
-                                                    {"\x89PNG\r\n", "a picture"},
-                                                    {"\xff\xd8\xff\xe0\0\x10JFIF"sv, "a picture"},
-                                                    {"\177ELF\2\1", "a program or an image"},
-                                                    {"\x50\xed\x55\xba\1\0"sv, "a fatbin"},
-                                                    {"\x03\x02\x23\x07\0"sv, "SPIR-V"},
-                                                    {"!<arch>\n", "a static library"},
-                                                    {"MATLAB 5.0", "a MATLAB file"},
-                                                    {"SQLite format", "a database"},
-                                                    {"%PDF-", "a document"}});
+constexpr auto kMagicNumbers = std::to_array<FileMarker>({{"PK\x03\x04", kZip},
+                                                          {"\x89HDF\r\n", kHdf5},
+                                                          {"\x93NUMPY", "a NumPy file"},
+                                                          {"\x89PKA\r\n", "a bundle"},
+                                                          {"\x89PNG\r\n", "a picture"},
+                                                          {"\xff\xd8\xff\xe0\0\x10JFIF"sv, "a picture"},
+                                                          {"\177ELF\2\1", "a program or an image"},
+                                                          {"\x50\xed\x55\xba\1\0"sv, "a fatbin"},
+                                                          {"\x03\x02\x23\x07\0"sv, "SPIR-V"},
+                                                          {"!<arch>\n", "a static library"},
+                                                          {"MATLAB 5.0", "a MATLAB file"},
+                                                          {"SQLite format", "a database"},
+                                                          {"%PDF-", "a document"}});
 
-constexpr auto kExtensions = std::to_array<Sign>({{".csv", kText},
-                                                  {".tsv", kText},
-                                                  {".txt", kText},
-                                                  {".json", kText},
-                                                  {".mtx", kText},
-                                                  {".npz", kZip},
-                                                  {".zip", kZip},
-                                                  {".h5", kHdf5},
-                                                  {".hdf5", kHdf5},
-                                                  {".nc", "a NetCDF file"},
-                                                  {".mat", "a MATLAB file"},
-                                                  {".xlsx", "a spreadsheet"},
-                                                  {".parquet", "a Parquet file"},
-                                                  {".pt", "a PyTorch file"},
-                                                  {".pth", "a PyTorch file"},
-                                                  {".pkl", "a Python pickle"},
-                                                  {".safetensors", "a safetensors file"},
-                                                  {".png", "a picture"},
-                                                  {".jpg", "a picture"},
-                                                  {".jpeg", "a picture"},
-                                                  {".gz", "compressed"},
-                                                  {".xz", "compressed"},
-                                                  {".zst", "compressed"}});
+constexpr auto kExtensions = std::to_array<FileMarker>({{".csv", kText},
+                                                        {".tsv", kText},
+                                                        {".txt", kText},
+                                                        {".json", kText},
+                                                        {".mtx", kText},
+                                                        {".npz", kZip},
+                                                        {".zip", kZip},
+                                                        {".h5", kHdf5},
+                                                        {".hdf5", kHdf5},
+                                                        {".nc", "a NetCDF file"},
+                                                        {".mat", "a MATLAB file"},
+                                                        {".xlsx", "a spreadsheet"},
+                                                        {".parquet", "a Parquet file"},
+                                                        {".pt", "a PyTorch file"},
+                                                        {".pth", "a PyTorch file"},
+                                                        {".pkl", "a Python pickle"},
+                                                        {".safetensors", "a safetensors file"},
+                                                        {".png", "a picture"},
+                                                        {".jpg", "a picture"},
+                                                        {".jpeg", "a picture"},
+                                                        {".gz", "compressed"},
+                                                        {".xz", "compressed"},
+                                                        {".zst", "compressed"}});
 
 // Removes a byte-order mark and, from UTF-16, the zero byte of each ASCII character.
-std::string narrowed(std::string_view text) {
+std::string toNarrowText(std::string_view text) {
   if (text.starts_with("\xef\xbb\xbf")) return std::string(text.substr(3));
   if (!text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff")) return std::string(text);
   std::string narrow(text.substr(2));
@@ -74,8 +74,8 @@ bool isText(std::string_view text) {
   if (text.empty() || std::ranges::any_of(text, isControl)) return false;
   const auto beyondAscii = std::ranges::count_if(text, [](unsigned char c) { return c >= 0x80; });
   const bool hasLines = text.find_first_of("\r\n") != std::string_view::npos;
-  constexpr std::size_t kBeyondChance = 256;
-  return beyondAscii == 0 || (hasLines && (text.size() >= kBeyondChance || beyondAscii * 3 <= std::ssize(text)));
+  constexpr std::size_t kConclusiveLength = 256;
+  return beyondAscii == 0 || (hasLines && (text.size() >= kConclusiveLength || beyondAscii * 3 <= std::ssize(text)));
 }
 
 bool isListOfNumbers(std::string_view text) {
@@ -91,15 +91,15 @@ std::string_view formatOfData(std::string_view extension, std::string_view start
   const auto isExtension = [given = std::string(extension)](std::string_view known) {
     return strcasecmp(given.c_str(), std::string(known).c_str()) == 0;
   };
-  for (const Sign& sign : kMagicNumbers) {
-    if (start.starts_with(sign.mark)) return sign.format;
+  for (const FileMarker& marker : kMagicNumbers) {
+    if (start.starts_with(marker.mark)) return marker.format;
   }
-  for (const Sign& sign : kExtensions) {
-    if (isExtension(sign.mark)) return sign.format;
+  for (const FileMarker& marker : kExtensions) {
+    if (isExtension(marker.mark)) return marker.format;
   }
   // A file named .bin or .raw is taken as raw even if all its bytes are printable, unless it reads as a list of
   // numbers.
-  const std::string text = narrowed(start.substr(0, kSampleBytes));
+  const std::string text = toNarrowText(start.substr(0, kSampleBytes));
   return (isExtension(".bin") || isExtension(".raw") ? isListOfNumbers(text) : isText(text)) ? kText : "";
 }
 

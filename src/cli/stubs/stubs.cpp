@@ -52,7 +52,7 @@ Type typeOf(const image::Param& param, const Options& options) {
 }
 
 // Replaces any character that could end a comment, continue its line, or mean something to a preprocessor.
-std::string harmless(std::string_view text) {
+std::string safeForComment(std::string_view text) {
   std::string out;
   for (const char c : text.substr(0, kMaxSummary)) {
     out += isAlphanumeric(c) || std::string_view(" _,.:<>()[]-+").find(c) != std::string_view::npos ? c : '_';
@@ -122,8 +122,8 @@ std::vector<Stub> plan(std::span<const image::Image> images, const Options& opti
     const std::vector<image::Param>& signature = kernels[k].signature;
     Stub& stub = stubs[k];
     stub.identifier = std::move(identifiers[k]);
-    stub.title = harmless(names[k].name);
-    stub.summary = harmless(image::formatSignature(names[k].name, signature));
+    stub.title = safeForComment(names[k].name);
+    stub.summary = safeForComment(image::formatSignature(names[k].name, signature));
     stub.kernelName = std::move(names[k].exact);
     for (std::string& identifier : identifyParams(signature)) {
       stub.params.push_back({std::move(identifier), typeOf(signature[stub.params.size()], options)});

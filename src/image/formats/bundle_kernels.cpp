@@ -101,7 +101,7 @@ bool mapFitsCode(const Kernel& kernel) {
 }
 
 // The pka that wrote the table may have read less from the code than this version does.
-void addWhatTheCodeSays(Kernel& kernel) {
+void refineFromCode(Kernel& kernel) {
   for (std::size_t i = 0; i < kernel.params.size(); ++i) {
     if (kernel.sources[i].from != From::Argument) continue;
     Param& argument = kernel.signature[kernel.sources[i].index];
@@ -155,7 +155,7 @@ void applyKernelTable(std::vector<Kernel>& kernels, Bytes table) {
       refuse("the bundle is damaged: its argument map for ", formatSignature(record.symbol, record.signature),
              " does not fit its code, which takes ", formatSignature("", record.params));
     }
-    addWhatTheCodeSays(record);
+    refineFromCode(record);
     *found.mapped() = std::move(record);
   };
   reader.map([&](std::string_view key) {

@@ -91,7 +91,8 @@ Description describeCubin(const ElfFile& file) {
   std::uint64_t attributeBytes = 0;
   for (const ElfSymbol& symbol : symbols) {
     if (!symbol.isDefined()) continue;
-    if (symbol.type() == STT_OBJECT && !isCompilersOwn(symbol.name) && symbol.entry.st_shndx < file.sections().size()) {
+    if (symbol.type() == STT_OBJECT && !isCompilerGenerated(symbol.name) &&
+        symbol.entry.st_shndx < file.sections().size()) {
       const std::string_view home = file.sections()[symbol.entry.st_shndx].name;
       if (home.starts_with(".nv.global") || home == ".nv.constant3") {
         description.variables.push_back({std::string(symbol.name), symbol.entry.st_size});

@@ -80,7 +80,7 @@ void moveLocatorsToVariables(Description& description) {
 
 }  // namespace
 
-bool isCompilersOwn(std::string_view variable) {
+bool isCompilerGenerated(std::string_view variable) {
   variable = symbolAsDeclared(variable);
   constexpr std::array<std::string_view, 8> kPrefixes{"$",        ".",     "_$_",       "__hip_cuid",
                                                       "__spirv_", "__nv_", "__cudart_", "__unnamed_"};

@@ -9,9 +9,9 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct Sign {
+struct FileMarker {
   std::string_view mark;
-  std::string_view verdict;
+  std::string_view description;
 };
 
 constexpr std::string_view kUtf16 = "UTF-16 text; if it is PTX, save it as UTF-8";
@@ -19,7 +19,7 @@ constexpr std::string_view kBitcode = "LLVM bitcode; compile it to PTX, HSACO or
 constexpr std::string_view kWebPage = "a web page; download the raw file";
 constexpr std::string_view kSource = "source text; compile it first, with 'pka build' for CUDA or HIP kernels";
 
-constexpr auto kPrefixes = std::to_array<Sign>({
+constexpr auto kPrefixes = std::to_array<FileMarker>({
     {"version https://git-lfs", "a git-lfs pointer; run 'git lfs pull' to get the file itself"},
     {"/annex/objects/", "a git-annex pointer; run 'git annex get' to get the file itself"},
     {"\xff\xfe", kUtf16},
@@ -48,7 +48,7 @@ constexpr auto kPrefixes = std::to_array<Sign>({
     {"{", "JSON text; if it is Triton's, pass it to 'pka pack' after its image"},
 });
 
-constexpr auto kWords = std::to_array<Sign>({
+constexpr auto kWords = std::to_array<FileMarker>({
     {"OpCapability", "SPIR-V assembly text; assemble it with spirv-as"},
     {"target triple = ", "LLVM IR text; compile it to PTX, HSACO or SPIR-V"},
     {".amdgcn_target", "AMD GPU assembly text; assemble and link it"},
@@ -62,7 +62,7 @@ constexpr auto kWords = std::to_array<Sign>({
 });
 
 // nvcc writes the same format for OptiX and for link-time optimization. A byte in the header says which this is.
-std::string_view verdictOnNvvmIr(Bytes file) {
+std::string_view describeNvvmIr(Bytes file) {
   constexpr std::size_t kUseAt = 14;
   constexpr std::byte kForOptix{2};
   if (file.size() > kUseAt && file[kUseAt] == kForOptix) {
@@ -84,12 +84,12 @@ std::string describeForeignFile(Bytes file) {
     return "an ordinary program or library for a CPU, with no device code in it, or a stripped host object; make "
            "kernels for the host with 'pka build'";
   }
-  if (sample.starts_with("\xed\x43\x4e\x7f")) return std::string(verdictOnNvvmIr(file));
+  if (sample.starts_with("\xed\x43\x4e\x7f")) return std::string(describeNvvmIr(file));
   if (sample.starts_with(kByteOrderMark)) sample.remove_prefix(kByteOrderMark.size());
   sample.remove_prefix(std::min(sample.size(), sample.find_first_not_of(" \t\r\n")));
   if (sample.empty()) return "an empty file, but for white space";
-  for (const Sign& sign : kPrefixes) {
-    if (sample.starts_with(sign.mark)) return std::string(sign.verdict);
+  for (const FileMarker& marker : kPrefixes) {
+    if (sample.starts_with(marker.mark)) return std::string(marker.description);
   }
   const std::string_view content = sample.substr(0, sample.find_last_not_of('\0') + 1);
   if (content.empty()) return "nothing but zero bytes";
@@ -99,8 +99,8 @@ std::string describeForeignFile(Bytes file) {
     return concat("binary data of an unknown kind, starting with the word ",
                   hex(readAt<std::uint32_t>(file, 0, "the file")));
   }
-  for (const Sign& sign : kWords) {
-    if (content.find(sign.mark) != std::string_view::npos) return std::string(sign.verdict);
+  for (const FileMarker& marker : kWords) {
+    if (content.find(marker.mark) != std::string_view::npos) return std::string(marker.description);
   }
   return "plain text, perhaps source; kernels must be compiled first, as by 'pka build'";
 }

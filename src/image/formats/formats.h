@@ -34,7 +34,7 @@ void cleanPtx(std::vector<std::byte>& code);
 void makeSpirvLittleEndian(std::vector<std::byte>& code);
 
 // Whether the compiler made this variable for its own use, as it does for a string literal.
-bool isCompilersOwn(std::string_view variable);
+bool isCompilerGenerated(std::string_view variable);
 // "gfx90a:xnack-" from "amdgcn-amd-amdhsa--gfx90a:xnack-"; empty if there is none.
 std::string gfxTargetIn(std::string_view id);
 // The number of threads in a block, capped at UINT32_MAX.

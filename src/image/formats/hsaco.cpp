@@ -121,7 +121,7 @@ Description describeHsaco(const ElfFile& file) {
   if (description.target.empty()) description.target = targetFromFlags(header.e_flags, version);
   for (const ElfSymbol& symbol : file.symbols(SHT_DYNSYM)) {
     if (symbol.type() == STT_OBJECT && symbol.isDefined() && !symbol.name.ends_with(".kd") &&
-        !isCompilersOwn(symbol.name)) {
+        !isCompilerGenerated(symbol.name)) {
       description.variables.push_back({std::string(symbol.name), symbol.entry.st_size});
     }
   }

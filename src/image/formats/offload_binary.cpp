@@ -39,9 +39,10 @@ class UnitCollector {
 
   void add(Entry entry) {
     const auto repeats = [&](const Entry& other) { return other.title() == entry.title(); };
-    const auto rival = std::ranges::find_if(
+    const auto sameVendor = std::ranges::find_if(
         unit_.rbegin(), unit_.rend(), [&](const Entry& other) { return areForOneVendor(other.format, entry.format); });
-    if (std::ranges::any_of(unit_, repeats) || (rival != unit_.rend() && !shareAKernel(*rival, entry))) finish();
+    if (std::ranges::any_of(unit_, repeats) || (sameVendor != unit_.rend() && !shareAKernel(*sameVendor, entry)))
+      finish();
     unit_.push_back(std::move(entry));
     kImages.check(unit_.size());
   }

@@ -233,7 +233,7 @@ class PtxReader {
       std::uint64_t bytes = readSize(type);
       const std::uint64_t values = lexer_.accept("=") ? skipInitializer() : 0;
       if (bytes == 0) bytes = values * type.bytes;
-      if (!external && !isCompilersOwn(name)) description_.variables.push_back({std::string(name), bytes});
+      if (!external && !isCompilerGenerated(name)) description_.variables.push_back({std::string(name), bytes});
       kSymbols.check(description_.variables.size());
     } while (lexer_.accept(","));
     if (lexer_.peek().empty()) lexer_.expect(";");

@@ -225,7 +225,8 @@ class SpirvReader {
     if (storage == kWorkgroup) sharedBytes_[id] = size;
     if ((storage != kCrossWorkgroup && storage != kUniformConstant) || valueOr(decorations_, id).foreign) return;
     const auto name = names_.extract(id);
-    if (name && !isCompilersOwn(name.mapped())) description_.variables.push_back({std::string(name.mapped()), size});
+    if (name && !isCompilerGenerated(name.mapped()))
+      description_.variables.push_back({std::string(name.mapped()), size});
   }
 
   void readMode(const Instruction& in) {

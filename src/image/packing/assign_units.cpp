@@ -16,7 +16,7 @@ class Units {
   void startFile() { firstFree_ = 0; }
 
   std::uint32_t place(std::span<const PackInput> images) {
-    std::optional<std::uint32_t> unit = sharingAKernel(images);
+    std::optional<std::uint32_t> unit = findUnitSharingAKernel(images);
     // Without a kernel in common, join a unit that has no image for the same vendor. No device then has to choose
     // between them, and a bundle with a single unit stays readable by every version of pka.
     for (; !unit && firstFree_ < units_.size(); ++firstFree_) {
@@ -29,8 +29,8 @@ class Units {
     for (const PackInput& input : images) {
       units_[*unit].push_back(&input);
       for (const Kernel& kernel : input.image.description.kernels) {
-        homes_.emplace(kernel.sourceSymbol, *unit);
-        for (const std::string& alias : kernel.aliases) homes_.emplace(alias, *unit);
+        unitOfName_.emplace(kernel.sourceSymbol, *unit);
+        for (const std::string& alias : kernel.aliases) unitOfName_.emplace(alias, *unit);
       }
     }
     return *unit;
@@ -58,13 +58,14 @@ class Units {
 
   // Finds a unit that has one of these images' kernels. A template instance or a static name is weak evidence, since
   // different source files may share it. It counts only if the unit has no image for the same target yet.
-  [[nodiscard]] std::optional<std::uint32_t> sharingAKernel(std::span<const PackInput> images) const {
+  [[nodiscard]] std::optional<std::uint32_t> findUnitSharingAKernel(std::span<const PackInput> images) const {
     std::optional<std::uint32_t> likely;
     for (const PackInput& input : images) {
       for (const Kernel& kernel : input.image.description.kernels) {
-        auto home = homes_.find(kernel.sourceSymbol);
-        for (const std::string& alias : kernel.aliases) home = home != homes_.end() ? home : homes_.find(alias);
-        if (home == homes_.end() || !mayJoin(home->second, images)) continue;
+        auto home = unitOfName_.find(kernel.sourceSymbol);
+        for (const std::string& alias : kernel.aliases)
+          home = home != unitOfName_.end() ? home : unitOfName_.find(alias);
+        if (home == unitOfName_.end() || !mayJoin(home->second, images)) continue;
         if (!isSharedInstance(kernel) && !belongsToOneUnit(kernel)) return home->second;
         if (!likely) likely = home->second;
       }
@@ -73,7 +74,7 @@ class Units {
   }
 
   std::vector<std::vector<const PackInput*>> units_;
-  std::unordered_map<std::string_view, std::uint32_t> homes_;  // the first unit that has each name
+  std::unordered_map<std::string_view, std::uint32_t> unitOfName_;  // the first unit that has each name
   std::uint32_t firstFree_ = 0;
 };
 

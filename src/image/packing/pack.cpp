@@ -99,7 +99,7 @@ std::vector<Group> groupKernels(std::vector<PackInput>& inputs) {
 }
 
 // Whether these are different kernels that one device could load together, so that they cannot share a name.
-bool areRivals(const Member& first, const Member& second) {
+bool wouldClash(const Member& first, const Member& second) {
   const Image& one = first.input->image;
   const Image& other = second.input->image;
   return first.input == second.input ||
@@ -116,7 +116,7 @@ void mergeNames(const Group& group) {
   for (const Member& member : group) {
     if (member.kernel->sourceSymbol == merged.sourceSymbol) continue;
     for (const Member& other : group) {
-      if (&other == &member || !areRivals(other, member)) continue;
+      if (&other == &member || !wouldClash(other, member)) continue;
       fail(PKA_ERROR_INVALID_VALUE, "one name cannot stand for two kernels: '",
            abbreviate(join(merged.aliases, "', '")), "' would mean both ", abbreviate(other.kernel->sourceSymbol),
            " and ", abbreviate(member.kernel->sourceSymbol), " in ", labelOf(*member.input));

@@ -50,7 +50,7 @@ void applyPropertyFile(std::vector<Kernel>& kernels, Bytes file) {
   std::unordered_map<std::string_view, Kernel*> bySymbol;
   for (Kernel& kernel : kernels) bySymbol.emplace(kernel.sourceSymbol, &kernel);
   std::string_view text = trimmedText(file);
-  std::string_view stranger;
+  std::string_view unknownSymbol;
   bool applied = false;
   bool inSection = false;
   for (std::size_t number = lineOf(text, asText(file)); !text.empty(); ++number) {
@@ -66,15 +66,15 @@ void applyPropertyFile(std::vector<Kernel>& kernels, Bytes file) {
       const Mask mask = decodeMask(line.substr(equals + 3), number);
       const auto kernel = bySymbol.find(line.substr(0, equals));
       if (kernel == bySymbol.end()) {
-        stranger = line.substr(0, equals);
+        unknownSymbol = line.substr(0, equals);
       } else {
         applyMask(*kernel->second, mask);
         applied = true;
       }
     }
   }
-  if (!applied && !stranger.empty()) {
-    fail(PKA_ERROR_NOT_FOUND, "the property file is for ", abbreviate(stranger),
+  if (!applied && !unknownSymbol.empty()) {
+    fail(PKA_ERROR_NOT_FOUND, "the property file is for ", abbreviate(unknownSymbol),
          ", which the image before it does not have");
   }
 }

@@ -114,8 +114,8 @@ void renameEntries(Image& image) {
   const bool isPtx = image.description.format == Format::Ptx;
   std::vector<Kernel>& kernels = image.description.kernels;
   const auto wantsName = [&](const Kernel& kernel) {
-    const bool isStuck = isPtx && std::ranges::find(kPtxWords, kernel.symbol) != kPtxWords.end();
-    return !kernel.aliases.empty() && kernel.aliases.front() != kernel.symbol && !isStuck;
+    const bool isReservedWord = isPtx && std::ranges::find(kPtxWords, kernel.symbol) != kPtxWords.end();
+    return !kernel.aliases.empty() && kernel.aliases.front() != kernel.symbol && !isReservedWord;
   };
   if ((!isPtx && image.description.format != Format::Spirv) || std::ranges::none_of(kernels, wantsName)) return;
 

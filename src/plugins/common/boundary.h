@@ -50,11 +50,11 @@ class SizedOutput {
 };
 
 template <typename Arg>
-Arg passOn(Arg arg) {
+Arg adaptArgument(Arg arg) {
   return arg;
 }
-inline SizedOutput<pkaPluginDeviceInfo_t> passOn(pkaPluginDeviceInfo_t* info) { return SizedOutput(info); }
-inline SizedOutput<pkaPluginKernelInfo_t> passOn(pkaPluginKernelInfo_t* info) { return SizedOutput(info); }
+inline SizedOutput<pkaPluginDeviceInfo_t> adaptArgument(pkaPluginDeviceInfo_t* info) { return SizedOutput(info); }
+inline SizedOutput<pkaPluginKernelInfo_t> adaptArgument(pkaPluginKernelInfo_t* info) { return SizedOutput(info); }
 
 template <auto Function>
 struct Guard;
@@ -64,10 +64,10 @@ struct Guard<Function> {
   static pkaResult_t call(Args... args) noexcept {
     try {
       if constexpr (std::is_void_v<Result>) {
-        Function(passOn(args)...);
+        Function(adaptArgument(args)...);
         return PKA_SUCCESS;
       } else {
-        return Function(passOn(args)...);
+        return Function(adaptArgument(args)...);
       }
     } catch (...) {
       return reportCurrentException();

@@ -30,7 +30,7 @@ inline std::string spirvVersionOf(const void* module) {
 
 // Starts the message about a module that the driver refused. Some drivers build versions that they do not list, so pka
 // never refuses a module for its version alone.
-inline std::string blameSpirvVersion(std::string_view version, std::string_view supported) {
+inline std::string spirvVersionAdvice(std::string_view version, std::string_view supported) {
   return concat("the module is SPIR-V version ", version, ", but the driver takes ", supported,
                 "; build it for an older version, or update the driver. ");
 }

@@ -38,7 +38,7 @@ Context openContext(DeviceId device, void* borrowed) {
   return context;
 }
 
-void closeContext(DeviceId device) noexcept { cuda_like::tolerate(api.primaryContextRelease(device)); }
+void closeContext(DeviceId device) noexcept { cuda_like::logIfFailed(api.primaryContextRelease(device)); }
 
 void* exportContext(Context context) noexcept { return context; }
 

@@ -17,8 +17,8 @@ struct Graph : Immovable {
   explicit Graph(Device& owner) : device(owner) {}
   ~Graph() {
     const DeviceScope scope(device.context(), std::nothrow);
-    if (executable != nullptr) tolerate(api.graphExecDestroy(executable));
-    if (definition != nullptr) tolerate(api.graphDestroy(definition));
+    if (executable != nullptr) logIfFailed(api.graphExecDestroy(executable));
+    if (definition != nullptr) logIfFailed(api.graphDestroy(definition));
   }
 
   Device& device;
@@ -40,7 +40,7 @@ class Recorder final : public Queue {
   ~Recorder() override {
     if (!capturing_) return;
     const CurrentContext current(device().context(), std::nothrow);
-    tolerate(endCapture());
+    logIfFailed(endCapture());
   }
 
   std::unique_ptr<Graph> finish() {

@@ -47,10 +47,11 @@ class StackPool {
     std::unique_lock lock(mutex_);
     for (;; returned_.wait(lock)) {
       // Prefer the set that this thread used last, which is likely still in its core's cache.
-      const auto merit = [&](const Idle& idle) {
+      const auto preference = [&](const Idle& idle) {
         return std::pair(idle.stacks->count() >= count, idle.lastUser == std::this_thread::get_id());
       };
-      if (const auto best = std::ranges::max_element(idle_, {}, merit); best != idle_.end() && merit(*best).first) {
+      if (const auto best = std::ranges::max_element(idle_, {}, preference);
+          best != idle_.end() && preference(*best).first) {
         FiberStacks* stacks = best->stacks.release();
         idle_.erase(best);
         return stacks;

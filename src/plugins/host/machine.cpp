@@ -8,7 +8,7 @@
 namespace pka::host {
 namespace {
 
-Machine survey() {
+Machine detectMachine() {
   Machine found;
   found.cores = usableCpuCount();
   found.installedBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
@@ -34,7 +34,7 @@ Machine survey() {
 
 // Never destroyed, since threads may still start while the process exits.
 const Machine& machine() {
-  static const Machine* const instance = new Machine(survey());
+  static const Machine* const instance = new Machine(detectMachine());
   return *instance;
 }
 

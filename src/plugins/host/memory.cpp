@@ -18,10 +18,10 @@ constexpr std::size_t kSmallestPage = 4 << 10;
 constexpr std::size_t kLargestPage = 64 << 10;
 constexpr std::size_t kWorthHugePages = 4 << 20;
 // Reading the cgroups takes several system calls, so one reading covers small buffers up to this many bytes in total.
-constexpr std::uint64_t kBytesForOneAnswer = 1 << 20;
+constexpr std::uint64_t kBytesPerCheck = 1 << 20;
 
 // How much of a cgroup's limit is kept free for page tables and for the stacks of kernels.
-std::uint64_t reserveOf(std::uint64_t limit) { return std::max<std::uint64_t>(limit / 128, 8 << 20); }
+std::uint64_t headroomFor(std::uint64_t limit) { return std::max<std::uint64_t>(limit / 128, 8 << 20); }
 
 void* allocateAligned(std::uint64_t bytes) {
   const bool isLarge = bytes >= kWorthHugePages;
@@ -33,7 +33,7 @@ void* allocateAligned(std::uint64_t bytes) {
 
 // A cgroup counts a page only once it is written. Writing the pages now lets the next check see this buffer, even a
 // check by another process in the cgroup. All cores take part, so that the pages spread over their NUMA nodes.
-void takePages(void* pointer, std::uint64_t bytes) {
+void touchPages(void* pointer, std::uint64_t bytes) {
   const auto writePieces = [&](std::uint64_t begin, std::uint64_t end) {
     const std::uint64_t stop = std::min(bytes, end * kWorthHugePages);
     for (std::uint64_t at = begin * kWorthHugePages; at < stop; at += kSmallestPage) {
@@ -55,7 +55,7 @@ std::uint64_t Memory::bytesNotInBuffers() const { return totalBytes_ - std::min(
 std::uint64_t Memory::freeBytes() const {
   if (!isLimited_) return bytesNotInBuffers();
   const std::uint64_t available = groups_.availableMemory();
-  return std::min(bytesNotInBuffers(), available - std::min(available, reserveOf(totalBytes_)));
+  return std::min(bytesNotInBuffers(), available - std::min(available, headroomFor(totalBytes_)));
 }
 
 void* Memory::allocate(std::uint64_t bytes) {
@@ -67,7 +67,7 @@ void* Memory::allocate(std::uint64_t bytes) {
            " bytes: ", isLimited_ ? "the process's cgroup (its container or batch job) allows " : "it has ",
            totalBytes_, ", buffers hold ", allocatedBytes_.load(), ", and ", free, " are free");
     }
-    approvedBytes_ = std::min(free, std::max(bytes, kBytesForOneAnswer));
+    approvedBytes_ = std::min(free, std::max(bytes, kBytesPerCheck));
   }
   approvedBytes_ -= bytes;
   void* pointer = allocateAligned(bytes);
@@ -79,7 +79,7 @@ void* Memory::allocate(std::uint64_t bytes) {
     fail(PKA_ERROR_OUT_OF_MEMORY, "the host cannot allocate ", bytes, " bytes, with ", allocatedBytes_.load(),
          " in buffers: the system refuses, as it does beyond `ulimit -v`");
   }
-  if (isLimited_) takePages(pointer, bytes);
+  if (isLimited_) touchPages(pointer, bytes);
   allocatedBytes_ += malloc_usable_size(pointer);
   return pointer;
 }

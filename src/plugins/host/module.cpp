@@ -16,7 +16,7 @@ constexpr std::size_t kFewLibraries = 64;
 // Debuggers and profilers see only what the system's loader loads, but that loader gets slow with many libraries. So it
 // is used for the first few objects and for those with debug information, and only while these hold fewer than half of
 // the allowed file descriptors.
-bool suitsSystemLoader(image::Bytes object) {
+bool shouldUseSystemLoader(image::Bytes object) {
   rlimit descriptors{};
   getrlimit(RLIMIT_NOFILE, &descriptors);
   if (systemLibraryCount() >= descriptors.rlim_cur / 2) return false;
@@ -24,7 +24,7 @@ bool suitsSystemLoader(image::Bytes object) {
 }
 
 std::unique_ptr<Library> loadLibrary(image::Bytes object) {
-  std::unique_ptr<Library> library = suitsSystemLoader(object) ? nullptr : loadPrivately(object);
+  std::unique_ptr<Library> library = shouldUseSystemLoader(object) ? nullptr : loadPrivately(object);
   return library ? std::move(library) : loadWithSystemLoader(object);
 }
 

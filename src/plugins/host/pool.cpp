@@ -52,7 +52,7 @@ class Loop : public std::enable_shared_from_this<Loop> {
     std::uint64_t finished = 0;
     std::exception_ptr error;
     for (std::uint64_t begin = 0; (begin = next_.fetch_add(step_, std::memory_order_relaxed)) < count_;) {
-      if (finished == 0) recruit();
+      if (finished == 0) wakeHelpers();
       const std::uint64_t end = std::min(begin + step_, count_);
       finished += end - begin;
       try {
@@ -78,7 +78,7 @@ class Loop : public std::enable_shared_from_this<Loop> {
 
  private:
   // Each thread that finds work wakes two more, so a short loop wakes few.
-  void recruit() noexcept {
+  void wakeHelpers() noexcept {
     try {
       for (int i = 0; i < 2 && helpersWanted_.fetch_sub(1, std::memory_order_relaxed) > 0; ++i) {
         boost::asio::post(pool(), [loop = shared_from_this()] { loop->work(); });

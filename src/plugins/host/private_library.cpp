@@ -40,7 +40,7 @@ struct ThreadLocalArea {
 };
 thread_local ThreadLocalArea area;
 
-[[gnu::noinline]] void handAreaTo(const ThreadLocalLayout& layout) {
+[[gnu::noinline]] void resetAreaFor(const ThreadLocalLayout& layout) {
   thread_local std::vector<std::byte> storage;
   storage.assign(layout.bytes + layout.alignment, std::byte{});
   const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(storage.data()) % layout.alignment;
@@ -49,7 +49,7 @@ thread_local ThreadLocalArea area;
 }
 
 void* threadLocalAddress(const ThreadLocalIndex* index) noexcept {
-  if (area.owner != index->layout->owner) handAreaTo(*index->layout);
+  if (area.owner != index->layout->owner) resetAreaFor(*index->layout);
   return area.start + index->offset;
 }
 

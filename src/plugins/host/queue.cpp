@@ -7,7 +7,7 @@
 namespace pka::host {
 namespace {
 constexpr std::uint64_t kLongestBacklog = 4096;
-constexpr std::chrono::milliseconds kPatience{100};
+constexpr std::chrono::milliseconds kLongestWait{100};
 }  // namespace
 
 Queue::~Queue() {
@@ -27,7 +27,7 @@ void Queue::prepareToEnqueue(std::unique_lock<std::mutex>& lock) {
   if (!thread_.joinable()) thread_ = startThread("pka-queue", [this] { serve(); });
   if (submitted_ - completed_ < kLongestBacklog || completed_ == stalledAt_) return;
   const std::uint64_t before = completed_;
-  progressed_.wait_for(lock, kPatience, [this] { return hasCompleted(submitted_ - kLongestBacklog / 2); });
+  progressed_.wait_for(lock, kLongestWait, [this] { return hasCompleted(submitted_ - kLongestBacklog / 2); });
   if (completed_ == before) stalledAt_ = before;
 }
 

@@ -90,7 +90,7 @@ void failCall(ze_result_t result, const char* call) {
   fail(portableCode(result), call, " failed with ", resultName(result));
 }
 
-void tolerate(ze_result_t result, const char* call) noexcept {
+void logIfFailed(ze_result_t result, const char* call) noexcept {
   if (result == ZE_RESULT_SUCCESS || result == ZE_RESULT_NOT_READY) return;
   // On a lost device every call fails, and the loss has been reported.
   plugin::logIfPossible(portableCode(result) == PKA_ERROR_DEVICE_LOST ? PKA_LOG_DEBUG : PKA_LOG_WARNING,

@@ -95,7 +95,7 @@ std::string resultName(ze_result_t result);  // "ZE_RESULT_ERROR_UNKNOWN (0x7fff
 [[noreturn]] void failCall(ze_result_t result, const char* call);
 
 // Logs a failure instead of throwing, for code that has no caller to report to.
-void tolerate(ze_result_t result, const char* call) noexcept;
+void logIfFailed(ze_result_t result, const char* call) noexcept;
 
 inline void check(ze_result_t result, const char* call) {
   if (result != ZE_RESULT_SUCCESS) [[unlikely]] {

@@ -45,7 +45,7 @@ std::string versionAdvice(const Adapter& adapter, const pkaPluginImage_t& image)
   const std::string newest =
       concat(ZE_MAJOR_VERSION(adapter.spirvVersion), '.', ZE_MINOR_VERSION(adapter.spirvVersion));
   const bool isNewer = std::pair(version.size(), version) > std::pair(newest.size(), newest);
-  return isNewer ? plugin::blameSpirvVersion(version, "up to " + newest) : "";
+  return isNewer ? plugin::spirvVersionAdvice(version, "up to " + newest) : "";
 }
 
 [[noreturn]] void failBuild(ze_result_t result, const Adapter& adapter, const pkaPluginImage_t& image,
@@ -96,7 +96,7 @@ Module::Module(Device& device, const pkaPluginImage_t& image) {
   // A module with unresolved symbols builds without an error, because it could be linked with others later.
   ze_module_properties_t properties{ZE_STRUCTURE_TYPE_MODULE_PROPERTIES};
   const ze_result_t described = api.zeModuleGetProperties(module, &properties);
-  tolerate(described, "zeModuleGetProperties");  // if this fails, zeKernelCreate reports such symbols later
+  logIfFailed(described, "zeModuleGetProperties");  // if this fails, zeKernelCreate reports such symbols later
   if (described == ZE_RESULT_SUCCESS && (properties.flags & ZE_MODULE_PROPERTY_FLAG_IMPORTS) != 0) {
     fail(PKA_ERROR_INVALID_IMAGE, "the module uses symbols that it does not define",
          plugin::withBuildLog(readLog(log)));

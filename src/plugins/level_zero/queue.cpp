@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "plugins/common/marker_patience.h"
+#include "plugins/common/marker_timeout.h"
 #include "plugins/level_zero/event.h"
 #include "support/region.h"
 
@@ -26,7 +26,7 @@ Value ask(Function* function, bool known, ze_command_list_handle_t list, Value o
   Value value{};
   if (!known || function == nullptr) return otherwise;
   const ze_result_t result = function(list, &value);
-  tolerate(result, "asking about a command list");
+  logIfFailed(result, "asking about a command list");
   return result == ZE_RESULT_SUCCESS ? value : otherwise;
 }
 
@@ -76,9 +76,9 @@ Queue::~Queue() {
   if (!owned_) {
     if (!pending_.front().prune()) device_.signals().adopt(pending_);
   } else if (inOrder_) {
-    tolerate(api.zeCommandListHostSynchronize(list_, UINT64_MAX), "zeCommandListHostSynchronize");
+    logIfFailed(api.zeCommandListHostSynchronize(list_, UINT64_MAX), "zeCommandListHostSynchronize");
   } else if (last_) {  // libpka has already waited for other libraries' work with a marker
-    tolerate(api.zeEventHostSynchronize(last_->event(), UINT64_MAX), "zeEventHostSynchronize");
+    logIfFailed(api.zeEventHostSynchronize(last_->event(), UINT64_MAX), "zeEventHostSynchronize");
   }
 }
 
@@ -152,8 +152,8 @@ bool Queue::finished() {
   // Only a new marker covers other libraries' work.
   const SignalRef marker = appendMarker();
   lock.unlock();
-  const std::chrono::nanoseconds patience = plugin::kMarkerPatience;
-  return isReady(api.zeEventHostSynchronize(marker->event(), patience.count()), "zeEventHostSynchronize");
+  const std::chrono::nanoseconds timeout = plugin::kMarkerTimeout;
+  return isReady(api.zeEventHostSynchronize(marker->event(), timeout.count()), "zeEventHostSynchronize");
 }
 
 // Waits for a marker and not for the list, which other threads may go on appending to.

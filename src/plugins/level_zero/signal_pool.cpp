@@ -27,7 +27,7 @@ void PendingCommands::add(SignalRef done, SignalRef awaited) noexcept {
 bool PendingCommands::prune() noexcept {
   for (; oldest_; dropOldest()) {
     const ze_result_t status = api.zeEventQueryStatus(oldest_->event());
-    tolerate(status, "zeEventQueryStatus");
+    logIfFailed(status, "zeEventQueryStatus");
     if (status != ZE_RESULT_SUCCESS) return false;
   }
   return true;
@@ -72,7 +72,7 @@ SignalRef SignalPool::find(ze_event_handle_t event) {
 
 void SignalPool::signalAndDrop(SignalRef& signal) noexcept {
   const std::lock_guard lock(orphanMutex_);
-  if (const auto alive = holdOffTeardown()) tolerate(api.zeEventHostSignal(signal->event()), "zeEventHostSignal");
+  if (const auto alive = holdOffTeardown()) logIfFailed(api.zeEventHostSignal(signal->event()), "zeEventHostSignal");
   signal = {};
 }
 

@@ -131,7 +131,7 @@ Value query(Getter* getter, Keys... keys) {
 }
 
 // Whether a command has finished or failed.
-inline bool isOver(cl_event command) {
+inline bool hasEnded(cl_event command) {
   return query<cl_int>(api.clGetEventInfo, command, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
 }
 

@@ -59,7 +59,7 @@ std::string Module::versionAdvice(const pkaPluginImage_t& image) const {
   if (isPtx_) return "";
   const std::string version = plugin::spirvVersionOf(image.data);
   const std::string supported = queryText(api.clGetDeviceInfo, device_.id(), CL_DEVICE_IL_VERSION);
-  return supported.find('_' + version) == std::string::npos ? plugin::blameSpirvVersion(version, supported) : "";
+  return supported.find('_' + version) == std::string::npos ? plugin::spirvVersionAdvice(version, supported) : "";
 }
 
 void Module::build(const pkaPluginImage_t& image) {

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <thread>
 
-#include "plugins/common/marker_patience.h"
+#include "plugins/common/marker_timeout.h"
 #include "plugins/opencl/event.h"
 
 namespace pka::opencl {
@@ -26,7 +26,7 @@ Owned<cl_event> flushedMarker(cl_command_queue queue) {
 }
 
 bool finishesSoon(cl_event marker) {
-  const auto deadline = std::chrono::steady_clock::now() + plugin::kMarkerPatience;
+  const auto deadline = std::chrono::steady_clock::now() + plugin::kMarkerTimeout;
   while (!hasFinished(marker)) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::microseconds(10));

@@ -124,7 +124,7 @@ class ListedSvmMemory final : public SvmMemory {
     use.front() = {range.queue, revision_, Owned<cl_event>(command.get())};
     const std::lock_guard usesLock(usesMutex_);
     uses_.remove_if([&](const Use& earlier) {
-      return earlier.queue == range.queue && (earlier.revision == revision_ || isOver(earlier.command.get()));
+      return earlier.queue == range.queue && (earlier.revision == revision_ || hasEnded(earlier.command.get()));
     });
     uses_.splice(uses_.end(), use);
     return command;
@@ -140,7 +140,7 @@ class ListedSvmMemory final : public SvmMemory {
 
   std::uint64_t oldestRevisionInUse() {
     const std::lock_guard lock(usesMutex_);
-    uses_.remove_if([](const Use& use) { return isOver(use.command.get()); });
+    uses_.remove_if([](const Use& use) { return hasEnded(use.command.get()); });
     std::uint64_t oldest = revision_;
     for (const Use& use : uses_) oldest = std::min(oldest, use.revision);
     return oldest;

@@ -59,7 +59,7 @@ class UsmMemory final : public Memory {
     const std::lock_guard lock(mutex_);
     std::erase_if(latestLaunches_, [](const auto& entry) {
       const Owned<cl_event>& command = entry.second.command;
-      return !command || isOver(command.get());
+      return !command || hasEnded(command.get());
     });
     if (!latestLaunches_.empty()) return;
     for (const auto& [pointer, bytes] : takeRetired()) free_(context_, pointer);

@@ -16,7 +16,7 @@ using vendor::api;
 
 std::uint32_t readAttribute(vendor::DeviceAttribute attribute, vendor::DeviceId device) {
   int value = 0;
-  if (gave(vendor::kInvalidValue, api.deviceGetAttribute(&value, attribute, device))) return 0;
+  if (failedWith(vendor::kInvalidValue, api.deviceGetAttribute(&value, attribute, device))) return 0;
   return static_cast<std::uint32_t>(value);
 }
 
@@ -140,7 +140,7 @@ void canAccessPeer(std::uint32_t* canAccess, pkaPluginDevice_t device, pkaPlugin
 
 void enablePeerAccess(pkaPluginDevice_t device, pkaPluginDevice_t peer) {
   const DeviceScope scope(as<Device>(device).context());
-  gave(vendor::kPeerAccessAlreadyEnabled, api.enablePeerAccess(as<Device>(peer).context(), 0));
+  failedWith(vendor::kPeerAccessAlreadyEnabled, api.enablePeerAccess(as<Device>(peer).context(), 0));
 }
 
 }  // namespace

@@ -20,10 +20,10 @@ Event::Event(Device& device, vendor::Event borrowed)
 Event::~Event() {
   if (!owned_) return;
   const DeviceScope scope(device_.context(), std::nothrow);
-  tolerate(api.eventDestroy(native_));
+  logIfFailed(api.eventDestroy(native_));
 }
 
-bool Event::canBeAsked() const {
+bool Event::canBeQueried() const {
   const vendor::Stream stream = sharedStream_.load(std::memory_order_relaxed);
   return stream == nullptr || stale() || !vendor::queryWouldEndCapture(stream);
 }
@@ -31,14 +31,14 @@ bool Event::canBeAsked() const {
 vendor::Event Event::nativeForRecording(vendor::Stream sharedStream) {
   sharedStream_.store(sharedStream, std::memory_order_relaxed);
   if (stale()) {
-    const std::lock_guard lock(leavingStale_);
+    const std::lock_guard lock(staleMutex_);
     stale_.store(false, std::memory_order_release);
   }
   return native_;
 }
 
 vendor::Event Event::share() {
-  const std::lock_guard lock(leavingStale_);
+  const std::lock_guard lock(staleMutex_);
   if (stale()) {
     Event fresh(device_, timed_);
     std::swap(native_, fresh.native_);
@@ -57,8 +57,8 @@ bool Event::recycle() {
 std::unique_ptr<Event> EventPool::take(Device& device, bool timed) {
   {
     const std::lock_guard lock(mutex_);
-    Shelf& shelf = shelfFor(timed);
-    if (shelf.count > 0) return std::move(shelf.events[--shelf.count]);
+    FreeList& freeList = freeListFor(timed);
+    if (freeList.count > 0) return std::move(freeList.events[--freeList.count]);
   }
   return std::make_unique<Event>(device, timed);
 }
@@ -66,15 +66,15 @@ std::unique_ptr<Event> EventPool::take(Device& device, bool timed) {
 void EventPool::giveBack(std::unique_ptr<Event> event) noexcept {
   if (!event->recycle()) return;
   const std::lock_guard lock(mutex_);
-  Shelf& shelf = shelfFor(event->timed());
-  if (shelf.count < shelf.events.size()) shelf.events[shelf.count++] = std::move(event);
+  FreeList& freeList = freeListFor(event->timed());
+  if (freeList.count < freeList.events.size()) freeList.events[freeList.count++] = std::move(event);
 }
 
 void EventPool::clear() noexcept {
-  for (Shelf* shelf : {&timed_, &untimed_}) {
-    Shelf doomed;  // destroyed after the lock is released
+  for (FreeList* freeList : {&timed_, &untimed_}) {
+    FreeList removed;  // destroyed after the lock is released
     const std::lock_guard lock(mutex_);
-    std::swap(doomed, *shelf);
+    std::swap(removed, *freeList);
   }
 }
 
@@ -105,7 +105,7 @@ void enqueueWait(pkaPluginQueue_t queue, pkaPluginEvent_t handle) {
 }
 
 template <typename Call>
-vendor::Outcome askAbout(const Event& event, const Call& call) {
+vendor::Outcome callOnEvent(const Event& event, const Call& call) {
   if (event.stale()) return {};
   const RelaxedCapture relaxed;
   return event.device().call(CallKind::EventStatus, [&] { return call(event.native()); });
@@ -113,13 +113,13 @@ vendor::Outcome askAbout(const Event& event, const Call& call) {
 
 pkaResult_t query(pkaPluginEvent_t handle) {
   const auto& event = as<Event>(handle);
-  return event.canBeAsked() ? readiness(askAbout(event, api.eventQuery)) : PKA_NOT_READY;
+  return event.canBeQueried() ? readiness(callOnEvent(event, api.eventQuery)) : PKA_NOT_READY;
 }
 
 void synchronize(pkaPluginEvent_t handle) {
   const auto& event = as<Event>(handle);
-  if (!event.canBeAsked()) refuseToBreakCapture("waiting for the event");
-  check(askAbout(event, api.eventSynchronize));
+  if (!event.canBeQueried()) refuseToBreakCapture("waiting for the event");
+  check(callOnEvent(event, api.eventSynchronize));
 }
 
 void getElapsedTime(double* milliseconds, pkaPluginEvent_t start, pkaPluginEvent_t end) {

@@ -30,7 +30,7 @@ class Event : Immovable {
   [[nodiscard]] vendor::Event native() const { return native_; }
 
   // Whether the event can be queried or waited for now without ending another library's stream capture.
-  [[nodiscard]] bool canBeAsked() const;
+  [[nodiscard]] bool canBeQueried() const;
 
   // Returns the native event to record. If other libraries can capture the stream that it will be recorded on, pass
   // that stream as `sharedStream`; otherwise pass null.
@@ -47,7 +47,7 @@ class Event : Immovable {
   bool shared_;
   std::atomic<bool> stale_{false};
   std::atomic<vendor::Stream> sharedStream_{};
-  std::mutex leavingStale_;
+  std::mutex staleMutex_;
 };
 
 class EventPool {
@@ -57,16 +57,16 @@ class EventPool {
   void clear() noexcept;
 
  private:
-  struct Shelf {
+  struct FreeList {
     std::array<std::unique_ptr<Event>, 64> events;
     std::size_t count = 0;
   };
 
-  Shelf& shelfFor(bool timed) { return timed ? timed_ : untimed_; }
+  FreeList& freeListFor(bool timed) { return timed ? timed_ : untimed_; }
 
   std::mutex mutex_;
-  Shelf timed_;
-  Shelf untimed_;
+  FreeList timed_;
+  FreeList untimed_;
 };
 
 }  // namespace pka::cuda_like

@@ -18,9 +18,9 @@ struct HostCall {
   void* userData;
   vendor::Context context;
   Latch latch;
-  std::shared_ptr<HostCallLane::State> lane;
+  std::shared_ptr<HostCallRunner::State> runner;
   vendor::Status status{};
-  Stage stage = Stage::Pending;  // under the lane's mutex
+  Stage stage = Stage::Pending;  // guarded by the runner's mutex
 };
 
 // A call is passed through the driver as a one-element list, so that the callback can splice it into `ready` without
@@ -29,14 +29,14 @@ using CallList = std::list<std::shared_ptr<HostCall>>;
 
 }  // namespace
 
-struct HostCallLane::State {
+struct HostCallRunner::State {
   std::mutex mutex;
   std::condition_variable finished;
   CallList ready;
   bool running = false;
 };
 
-const std::shared_ptr<HostCallLane::State>& HostCallLane::state() {
+const std::shared_ptr<HostCallRunner::State>& HostCallRunner::state() {
   if (!state_) state_ = std::make_shared<State>();
   return state_;
 }
@@ -50,23 +50,23 @@ void run(const HostCall& call, bool mayCallDriver) {
   call.latch.open();
 }
 
-void runReadyCalls(const std::shared_ptr<HostCallLane::State>& lane, bool onOwnThread) noexcept {
-  std::unique_lock lock(lane->mutex);
-  while (!lane->ready.empty()) {
-    const std::shared_ptr<HostCall> call = std::move(lane->ready.front());
-    lane->ready.pop_front();
+void runReadyCalls(const std::shared_ptr<HostCallRunner::State>& runner, bool onOwnThread) noexcept {
+  std::unique_lock lock(runner->mutex);
+  while (!runner->ready.empty()) {
+    const std::shared_ptr<HostCall> call = std::move(runner->ready.front());
+    runner->ready.pop_front();
     lock.unlock();
     run(*call, onOwnThread);
     lock.lock();
     call->stage = HostCall::Stage::Finished;
-    lane->finished.notify_all();
+    runner->finished.notify_all();
   }
-  lane->running = false;
+  runner->running = false;
 }
 
-bool tryStartThread(const std::shared_ptr<HostCallLane::State>& lane) noexcept {
+bool tryStartThread(const std::shared_ptr<HostCallRunner::State>& runner) noexcept {
   try {
-    startThread("pka-queue", [lane] { runReadyCalls(lane, true); }).detach();
+    startThread("pka-queue", [runner] { runReadyCalls(runner, true); }).detach();
     return true;
   } catch (const std::exception&) {
     return false;
@@ -74,33 +74,33 @@ bool tryStartThread(const std::shared_ptr<HostCallLane::State>& lane) noexcept {
 }
 
 void awaitFinish(const HostCall& call, std::unique_lock<std::mutex>& lock) {
-  call.lane->finished.wait(lock, [&] { return call.stage == HostCall::Stage::Finished; });
+  call.runner->finished.wait(lock, [&] { return call.stage == HostCall::Stage::Finished; });
 }
 
 // This is a stream callback, because those also run after a fault, unlike the driver's newer host functions.
 void onStreamReached(vendor::Stream /*stream*/, vendor::Status status, void* data) noexcept {
-  const std::unique_ptr<CallList> parcel(static_cast<CallList*>(data));
-  const std::shared_ptr<HostCall> call = parcel->front();
-  std::unique_lock lock(call->lane->mutex);
+  const std::unique_ptr<CallList> listNode(static_cast<CallList*>(data));
+  const std::shared_ptr<HostCall> call = listNode->front();
+  std::unique_lock lock(call->runner->mutex);
   if (call->stage == HostCall::Stage::Cancelled) return;
   call->stage = HostCall::Stage::Started;
   call->status = status;
-  call->lane->ready.splice(call->lane->ready.end(), *parcel);
+  call->runner->ready.splice(call->runner->ready.end(), *listNode);
 
   // Without a latch, the stream waits only as long as this callback runs, so it must not return before the call has.
   const bool held = call->latch.word != nullptr;
-  if (call->lane->running) {
+  if (call->runner->running) {
     if (!held) awaitFinish(*call, lock);
     return;
   }
-  call->lane->running = true;
+  call->runner->running = true;
   lock.unlock();
-  if (!held || !tryStartThread(call->lane)) runReadyCalls(call->lane, false);
+  if (!held || !tryStartThread(call->runner)) runReadyCalls(call->runner, false);
 }
 
 // False if the call has started already.
 bool cancel(HostCall& call) {
-  const std::lock_guard lock(call.lane->mutex);
+  const std::lock_guard lock(call.runner->mutex);
   if (call.stage != HostCall::Stage::Pending) return false;
   call.stage = HostCall::Stage::Cancelled;
   call.latch.open();
@@ -108,7 +108,7 @@ bool cancel(HostCall& call) {
 }
 
 void awaitFinish(const HostCall& call) {
-  std::unique_lock lock(call.lane->mutex);
+  std::unique_lock lock(call.runner->mutex);
   awaitFinish(call, lock);
 }
 
@@ -123,7 +123,7 @@ void holdWithCallback(vendor::Stream stream, const std::shared_ptr<HostCall>& ca
     const vendor::Outcome outcome = vendor::api.streamAddCallback(stream, hold, reference, 0);
     if (outcome.ok()) return;
     delete reference;
-    tolerate(outcome);
+    logIfFailed(outcome);
     if (vendor::classify(outcome) == PKA_ERROR_DEVICE_LOST) return;  // no later work will run
   }
   awaitFinish(*call);
@@ -133,16 +133,16 @@ void holdWithCallback(vendor::Stream stream, const std::shared_ptr<HostCall>& ca
 vendor::Outcome tryEnqueue(Queue& queue, pkaHostFunction_t function, void* userData) {
   const auto call =
       std::make_shared<HostCall>(HostCall{function, userData, queue.device().context(), {}, queue.hostCalls().state()});
-  auto parcel = std::make_unique<CallList>(1, call);
+  auto listNode = std::make_unique<CallList>(1, call);
   call->latch = queue.device().latches().takeClosed();
 
-  vendor::Outcome outcome = vendor::api.streamAddCallback(queue.stream(), onStreamReached, parcel.get(), 0);
+  vendor::Outcome outcome = vendor::api.streamAddCallback(queue.stream(), onStreamReached, listNode.get(), 0);
   if (outcome.ok()) {
-    std::ignore = parcel.release();
+    std::ignore = listNode.release();
     if (call->latch.word != nullptr) outcome = vendor::holdStream(queue.stream(), call->latch.word, call->latch.ticket);
   }
   if (outcome.ok() || cancel(*call)) return outcome;
-  tolerate(outcome);
+  logIfFailed(outcome);
   holdWithCallback(queue.stream(), call);
   return {};
 }
@@ -151,7 +151,7 @@ void enqueue(pkaPluginQueue_t handle, pkaHostFunction_t function, void* userData
   auto& queue = as<Queue>(handle);
   queue.refuseDuringCapture("a host function");
   const DeviceScope scope(queue.device().context());
-  if (gave(vendor::kNotSupported, tryEnqueue(queue, function, userData))) {
+  if (failedWith(vendor::kNotSupported, tryEnqueue(queue, function, userData))) {
     queue.device().latches().markUnsupported();
     check(tryEnqueue(queue, function, userData));
   }

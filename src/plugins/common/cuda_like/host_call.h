@@ -46,7 +46,7 @@ class Latches : Immovable {
 };
 
 // Runs one queue's host calls in order, even when a device fault makes the driver fire all their callbacks at once.
-class HostCallLane {
+class HostCallRunner {
  public:
   struct State;
   // The state is made on first use. Pending calls keep it alive after the queue is destroyed.

@@ -15,7 +15,7 @@ Kernel::Kernel(const Module& module, const pkaPluginKernelDesc_t& desc, pkaPlugi
       hasLocalParams_(std::ranges::any_of(std::span(desc.params, desc.paramCount),
                                           [](const auto& param) { return param.kind == PKA_PARAM_LOCAL; })) {
   const DeviceScope scope(device_.context());
-  if (gave(vendor::kNotFound, api.moduleGetFunction(&function_, module.native(), desc.symbol))) {
+  if (failedWith(vendor::kNotFound, api.moduleGetFunction(&function_, module.native(), desc.symbol))) {
     fail(PKA_ERROR_NOT_FOUND, "the driver finds no kernel ", abbreviate(desc.symbol), " in the module");
   }
   const auto read = [&](vendor::FunctionAttribute attribute) {
@@ -46,7 +46,7 @@ void Kernel::prepareLaunch(std::uint32_t sharedBytes) {
 // The limit belongs to the function, and another thread may be about to rely on it, so it only ever rises.
 vendor::Outcome Kernel::allowSharedBytes(std::uint32_t bytes) {
   if (isReadyFor(bytes)) return {};
-  const std::lock_guard lock(raisingLimit_);
+  const std::lock_guard lock(limitMutex_);
   if (bytes <= allowedSharedBytes_.load(std::memory_order_relaxed)) return {};
   const vendor::Outcome outcome = vendor::allowDynamicSharedBytes(function_, bytes);
   if (outcome.ok()) allowedSharedBytes_.store(bytes, std::memory_order_release);
@@ -65,7 +65,7 @@ void getOccupancy(std::uint32_t* blocksPerUnit, pkaPluginKernel_t handle, std::u
   auto& kernel = as<Kernel>(handle);
   const DeviceScope scope(kernel.device().context());
   int blocks = 0;
-  if (!gave(vendor::kInvalidValue, kernel.allowSharedBytes(sharedBytes))) {
+  if (!failedWith(vendor::kInvalidValue, kernel.allowSharedBytes(sharedBytes))) {
     check(api.functionGetOccupancy(&blocks, kernel.function(), static_cast<int>(threadsPerBlock), sharedBytes));
   }
   *blocksPerUnit = static_cast<std::uint32_t>(blocks);
@@ -75,20 +75,21 @@ bool hasAttributes(const pkaPluginLaunch_t& launch) {
   return ((launch.flags & PKA_LAUNCH_COOPERATIVE) | launch.cluster[0]) != 0;
 }
 
-inline vendor::Outcome launchPlainly(Queue& queue, const pkaPluginLaunch_t& launch, void** params, void** extra) {
+inline vendor::Outcome launchWithoutAttributes(Queue& queue, const pkaPluginLaunch_t& launch, void** params,
+                                               void** extra) {
   return queue.call(CallKind::Launch, [&](vendor::Stream on) {
     return api.launchKernel(as<Kernel>(launch.kernel).function(), launch.grid[0], launch.grid[1], launch.grid[2],
                             launch.block[0], launch.block[1], launch.block[2], launch.sharedBytes, on, params, extra);
   });
 }
 
-[[gnu::noinline]] vendor::Outcome launchAnyKind(Queue& queue, Kernel& kernel, const pkaPluginLaunch_t& launch) {
+[[gnu::noinline]] vendor::Outcome launchSlowPath(Queue& queue, Kernel& kernel, const pkaPluginLaunch_t& launch) {
   if (!kernel.isReadyFor(launch.sharedBytes)) {
     const DeviceScope scope(kernel.device().context());
     kernel.prepareLaunch(launch.sharedBytes);
   }
   LaunchArguments arguments(launch);
-  if (!hasAttributes(launch)) return launchPlainly(queue, launch, arguments.params(), arguments.extra());
+  if (!hasAttributes(launch)) return launchWithoutAttributes(queue, launch, arguments.params(), arguments.extra());
   const CurrentContext current(kernel.device().context());
   return vendor::launchWithAttributes(kernel.function(), launch, arguments.params(), arguments.extra(), queue.stream());
 }
@@ -97,9 +98,9 @@ inline vendor::Outcome launchPlainly(Queue& queue, const pkaPluginLaunch_t& laun
   auto& queue = as<Queue>(handle);
   auto& kernel = as<Kernel>(launch->kernel);
   if (!hasAttributes(*launch) && launch->rawArguments == nullptr && kernel.isReadyFor(launch->sharedBytes)) [[likely]] {
-    check(launchPlainly(queue, *launch, const_cast<void**>(launch->params), nullptr));
+    check(launchWithoutAttributes(queue, *launch, const_cast<void**>(launch->params), nullptr));
   } else {
-    check(launchAnyKind(queue, kernel, *launch));
+    check(launchSlowPath(queue, kernel, *launch));
   }
   queue.launched();
 }

@@ -28,7 +28,7 @@ class Kernel : Immovable {
   vendor::Function function_{};
   std::atomic<std::uint32_t> allowedSharedBytes_{0};
   bool hasLocalParams_;
-  std::mutex raisingLimit_;
+  std::mutex limitMutex_;
 };
 
 // A launch's arguments, as the driver's launch call takes them. At most one of params() and extra() is not null.

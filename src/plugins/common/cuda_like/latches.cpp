@@ -25,7 +25,7 @@ Latches::~Latches() {
   for (std::size_t first = 0; first < latches_.size(); first += kLatchesPerPage) {
     // On a lost device a host call can outlast its queue's work. It will still write its latch, so that page is leaked.
     if (std::ranges::all_of(std::span(latches_).subspan(first, kLatchesPerPage), &Latch::isOpen)) {
-      tolerate(vendor::release(latches_[first].word, PKA_MEMORY_PINNED));
+      logIfFailed(vendor::release(latches_[first].word, PKA_MEMORY_PINNED));
     }
   }
 }

@@ -20,7 +20,7 @@ void allocate(void** pointer, pkaPluginDevice_t device, std::uint32_t memory, st
 
 void release(pkaPluginDevice_t device, std::uint32_t memory, void* pointer) noexcept {
   const DeviceScope scope(as<Device>(device).context(), std::nothrow);
-  tolerate(vendor::release(pointer, memory));
+  logIfFailed(vendor::release(pointer, memory));
 }
 
 void registerHostMemory(void** devicePointer, pkaPluginDevice_t device, void* hostMemory, std::uint64_t bytes) {
@@ -32,13 +32,13 @@ void registerHostMemory(void** devicePointer, pkaPluginDevice_t device, void* ho
   }
   check(registered);
   const vendor::Outcome mapped = vendor::getMappedAddress(devicePointer, hostMemory);
-  if (!mapped.ok()) tolerate(api.hostUnregister(hostMemory));
+  if (!mapped.ok()) logIfFailed(api.hostUnregister(hostMemory));
   check(mapped);
 }
 
 void unregisterHostMemory(pkaPluginDevice_t device, void* hostMemory) noexcept {
   const DeviceScope scope(as<Device>(device).context(), std::nothrow);
-  tolerate(api.hostUnregister(hostMemory));
+  logIfFailed(api.hostUnregister(hostMemory));
 }
 
 bool driverTakes(const Device& device, const std::uint64_t (&extent)[3], const pkaPluginRegion_t& region) {
@@ -49,7 +49,7 @@ bool driverTakes(const Device& device, const std::uint64_t (&extent)[3], const p
 // The drivers refuse box copies for some pitches and pairs of devices, with no way to ask first. Report those as not
 // supported, so that libpka falls back to single rows, which always work.
 pkaResult_t boxResult(vendor::Outcome outcome) {
-  const bool refused = outcome.status == vendor::kInvalidValue || gave(vendor::kNotSupported, outcome);
+  const bool refused = outcome.status == vendor::kInvalidValue || failedWith(vendor::kNotSupported, outcome);
   if (refused) vendor::forgetLastError();
   return refused ? PKA_ERROR_NOT_SUPPORTED : PKA_SUCCESS;
 }

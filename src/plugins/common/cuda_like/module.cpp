@@ -16,7 +16,7 @@ Module::Module(Device& device, pkaPluginImage_t image) : device_(device) {
 
 Module::~Module() {
   const DeviceScope scope(device_.context(), std::nothrow);
-  tolerate(vendor::api.moduleUnload(native_));
+  logIfFailed(vendor::api.moduleUnload(native_));
 }
 
 namespace {
@@ -30,7 +30,7 @@ void getVariable(void** pointer, std::uint64_t* bytes, pkaPluginModule_t handle,
   const DeviceScope scope(module.device().context());
   vendor::DevicePointer address{};
   std::size_t size = 0;
-  if (gave(vendor::kNotFound, vendor::api.moduleGetVariable(&address, &size, module.native(), symbol))) {
+  if (failedWith(vendor::kNotFound, vendor::api.moduleGetVariable(&address, &size, module.native(), symbol))) {
     fail(PKA_ERROR_NOT_FOUND, "the driver finds no variable ", abbreviate(symbol), " in the module");
   }
   *pointer = reinterpret_cast<void*>(address);

@@ -31,7 +31,7 @@ Queue::Queue(Device& device, Stream borrowed)
 Queue::~Queue() {
   if (!owned_) return;
   const DeviceScope scope(device_.context(), std::nothrow);
-  tolerate(api.streamDestroy(stream_));
+  logIfFailed(api.streamDestroy(stream_));
 }
 
 Stream Queue::stream() const {
@@ -53,7 +53,7 @@ bool Queue::isCapturing() {
   vendor::CaptureStatus status{};
   const auto outcome = call(CallKind::CaptureStatus, [&](Stream on) { return api.streamIsCapturing(on, &status); });
   // The legacy stream answers with an error while a blocking stream is captured.
-  return gave(vendor::kCaptureImplicit, outcome) || status != vendor::kNotCapturing;
+  return failedWith(vendor::kCaptureImplicit, outcome) || status != vendor::kNotCapturing;
 }
 
 namespace {

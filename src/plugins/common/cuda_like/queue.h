@@ -22,7 +22,7 @@ class Queue : Immovable {
   // Returns the stream for use by other libraries, which may capture it from now on.
   vendor::Stream share();
   [[nodiscard]] bool isShared() const { return shared_.load(std::memory_order_relaxed); }
-  HostCallLane& hostCalls() { return hostCalls_; }
+  HostCallRunner& hostCalls() { return hostCalls_; }
 
   [[nodiscard]] bool isCapturing();
   void refuseDuringCapture(const char* action) {
@@ -59,7 +59,7 @@ class Queue : Immovable {
   bool recordsGraph_ = false;
   std::atomic<bool> shared_;
   std::thread::id importer_;
-  HostCallLane hostCalls_;
+  HostCallRunner hostCalls_;
 };
 
 }  // namespace pka::cuda_like

@@ -22,7 +22,7 @@ void refuseToBreakCapture(const char* action) {
   fail(PKA_ERROR_INVALID_STATE, action, " would break a stream capture that another library has open; end it first");
 }
 
-bool gave(vendor::Status expected, vendor::Outcome outcome) {
+bool failedWith(vendor::Status expected, vendor::Outcome outcome) {
   if (outcome.status != expected) {
     check(outcome);
     return false;

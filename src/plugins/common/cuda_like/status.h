@@ -27,12 +27,12 @@ inline pkaResult_t readiness(vendor::Outcome outcome) {
 }
 
 // Whether the call returned `expected`, a status that the caller handles itself. Throws for any other failure.
-bool gave(vendor::Status expected, vendor::Outcome outcome);
+bool failedWith(vendor::Status expected, vendor::Outcome outcome);
 
 [[gnu::cold]] void logFailure(vendor::Outcome failure, std::uint32_t level = PKA_LOG_WARNING) noexcept;
 
 // Logs a failure instead of throwing. For clean-up code, which has no caller to report to.
-inline void tolerate(vendor::Outcome outcome) noexcept {
+inline void logIfFailed(vendor::Outcome outcome) noexcept {
   if (!outcome.ok()) [[unlikely]]
     logFailure(outcome);
 }

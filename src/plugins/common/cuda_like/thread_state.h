@@ -11,11 +11,11 @@ namespace pka::cuda_like {
 class CurrentContext {
  public:
   explicit CurrentContext(vendor::Context context) { check(enter(context)); }
-  CurrentContext(vendor::Context context, std::nothrow_t /*for clean-up*/) noexcept { tolerate(enter(context)); }
+  CurrentContext(vendor::Context context, std::nothrow_t /*for clean-up*/) noexcept { logIfFailed(enter(context)); }
   CurrentContext(const CurrentContext&) = delete;
   CurrentContext& operator=(const CurrentContext&) = delete;
   ~CurrentContext() {
-    if (changed_) tolerate(vendor::api.setCurrent(previous_));
+    if (changed_) logIfFailed(vendor::api.setCurrent(previous_));
   }
 
  private:
@@ -40,7 +40,7 @@ class RelaxedCapture {
   RelaxedCapture(const RelaxedCapture&) = delete;
   RelaxedCapture& operator=(const RelaxedCapture&) = delete;
   ~RelaxedCapture() {
-    if (changed_) tolerate(vendor::api.exchangeCaptureMode(&mode_));
+    if (changed_) logIfFailed(vendor::api.exchangeCaptureMode(&mode_));
   }
 
  private:
