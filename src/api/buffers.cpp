@@ -10,7 +10,7 @@ using namespace pka::api;
 
 namespace {
 
-// A null pointer with no bytes is allowed, as it is what an empty buffer's address is.
+// Allows a null pointer if `bytes` is zero, since an empty buffer's address is null.
 pkaRegion_t regionAt(const void* pointer, size_t bytes, const char* name) {
   static const char nothing = 0;
   return {nullptr, pointer == nullptr && bytes == 0 ? &nothing : required(pointer, name)};

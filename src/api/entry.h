@@ -1,4 +1,4 @@
-// What every exported function does: handles become objects, and exceptions become results.
+// The wrappers that exported functions use to turn handles into objects, and exceptions into result codes.
 #pragma once
 
 #include <pka/pka.h>
@@ -14,7 +14,7 @@ namespace pka::api {
 // Keeps the message of the exception being handled for pkaGetLastErrorMessage, and returns its code.
 pkaResult_t reportCurrentException() noexcept;
 
-// `body` returns nothing, or for a query whether the work has finished.
+// Runs the body of an API call. `body` returns nothing, or a bool for a query, where false becomes PKA_NOT_READY.
 template <typename Body>
 pkaResult_t call(const Body& body) noexcept {
   try {
@@ -36,7 +36,7 @@ T* required(T* pointer, const char* name) {
   return pointer;
 }
 
-// Stores what `body` returns.
+// Like `call`, and stores what `body` returns in `out`. `name` is the name of that parameter, for the error message.
 template <typename T, typename Body>
 pkaResult_t get(T* out, const char* name, const Body& body) noexcept {
   return call([&] {
@@ -45,7 +45,7 @@ pkaResult_t get(T* out, const char* name, const Body& body) noexcept {
   });
 }
 
-// Stores the handle that `body` returns, or null.
+// Like `get`, for a handle. After a failure `*out` is null.
 template <typename Opaque, typename Body>
 pkaResult_t getHandle(Opaque** out, const char* name, const Body& body) noexcept {
   if (out != nullptr) *out = nullptr;
@@ -59,7 +59,7 @@ Ref<T> object(const void* handle) {
   return Ref<T>::acquire(toHandle(handle));
 }
 
-// Works inside a host function too.
+// Closes a handle. Unlike `call`, this also works inside a host function.
 pkaResult_t destroy(const void* handle, Kind kind) noexcept;
 
 }  // namespace pka::api

@@ -35,7 +35,7 @@ std::string unescaped(std::string_view field) {
   return text;
 }
 
-// The lines of /proc/self/cgroup are "ID:CONTROLLERS:PATH". Version 2's names no controllers.
+// The lines of /proc/self/cgroup are "ID:CONTROLLERS:PATH". The line for version 2 lists no controllers.
 std::optional<std::string_view> ownPath(std::string_view memberships, std::string_view controller, bool isVersion2) {
   for (std::string_view line : fieldsOf(memberships, '\n')) {
     line.remove_prefix(line.find(':') + 1);
@@ -45,7 +45,7 @@ std::optional<std::string_view> ownPath(std::string_view memberships, std::strin
   return std::nullopt;
 }
 
-// The process's own group and those around it, as far up as a mount shows them.
+// Returns the process's own group and its ancestors, as far up as they are mounted.
 std::vector<Group> enclosingGroups(const std::string& root, std::string_view controller) {
   const std::string memberships = readSystemFile(root + "/proc/self/cgroup");
   const std::string mounts = readSystemFile(root + "/proc/self/mountinfo");

@@ -18,8 +18,8 @@ class ControlGroups {
   [[nodiscard]] std::optional<std::uint64_t> cpuQuota() const { return cpuQuota_; }
   // UINT64_MAX without a limit.
   [[nodiscard]] std::uint64_t memoryLimit() const;
-  // What can be taken at this moment before some group reaches its limit. Cached files count as free, since the kernel
-  // drops them before it kills. UINT64_MAX without a limit.
+  // How many bytes can be allocated now before some group reaches its limit. Cached files count as free, since Linux
+  // drops them before it kills a process. UINT64_MAX without a limit.
   [[nodiscard]] std::uint64_t availableMemory() const;
 
  private:

@@ -48,7 +48,8 @@ bool openMpMayBind() {
                              [](const char* variable) { return secure_getenv(variable) != nullptr; });
 }
 
-// By file name, since Python's packages load private, renamed copies such as libgomp-a34b3233.so.1.
+// Matches the start of each file name, since Python packages load private, renamed copies such as
+// libgomp-a34b3233.so.1.
 std::vector<std::string> loadedOpenMpRuntimes() {
   std::vector<const char*> paths;
   paths.reserve(16);
@@ -95,8 +96,8 @@ Cpus unionOf(const std::set<Cpus>& sets) {
   return all;
 }
 
-// OpenMP tells the size of the set that it started with, but not the set. That is normally the union of its places.
-// But OMP_PLACES may name only a part of the set, and GOMP_CPU_AFFINITY may name CPUs outside it.
+// OpenMP reports how many CPUs the process started with, but not which. They are normally the union of OpenMP's places.
+// But OMP_PLACES may name only some of them, and GOMP_CPU_AFFINITY may name others too.
 Cpus cpusBeforeOpenMp(const OpenMpView& view, const Cpus& inUse, const Cpus& permitted) {
   Cpus inPlaces = unionOf(view.places);
   std::erase_if(inPlaces, [&](unsigned cpu) { return !permitted.contains(cpu); });
@@ -106,13 +107,14 @@ Cpus cpusBeforeOpenMp(const OpenMpView& view, const Cpus& inUse, const Cpus& per
   return inPlaces.size() <= view.processors ? unionOf({inPlaces, inUse}) : inUse;
 }
 
-// Rebinds the calling thread, and LLVM's and Intel's runtimes bind any thread that asks them a question.
+// Returns the CPUs that the process had before OpenMP bound its threads. Call it on a temporary thread: it changes the
+// caller's affinity, and LLVM's and Intel's runtimes also bind any thread that queries them.
 Cpus undoOpenMpBinding(const std::vector<std::string>& runtimes, const std::set<Cpus>& bindings) {
   Cpus cpus = unionOf(bindings);
   for (const std::string& runtime : runtimes) {
     bindThisThread(cpus);
     const OpenMpView view = askOpenMp(runtime);
-    // If no thread is on a place, it was the application that bound them.
+    // If no thread's affinity equals an OpenMP place, then the application bound its threads, and OpenMP did not.
     const auto isPlace = [&](const Cpus& binding) { return view.places.contains(binding); };
     if (view.processors <= cpus.size() || std::ranges::none_of(bindings, isPlace)) continue;
     Mask all{};

@@ -1,4 +1,4 @@
-// Which CPUs this process may use. The kernel is asked and not hwloc, whose answer HWLOC_XMLFILE can replace.
+// Which CPUs this process may use. The answer comes from Linux, because HWLOC_XMLFILE can replace hwloc's answer.
 #pragma once
 
 #include <cstdint>
@@ -6,17 +6,17 @@
 
 namespace pka {
 
-// Hardware threads, by the kernel's numbers.
+// A set of hardware threads, as Linux numbers them.
 using Cpus = std::set<unsigned>;
 
-// What taskset, a launcher or a cpuset gave the process, even if OpenMP has since bound each of the application's
-// threads to one core of it. Found on first use. Never empty.
+// The CPUs that taskset, a launcher or a cpuset gave the process, even if OpenMP has since bound each of the
+// application's threads to just one of them. The set is computed on first use, and is never empty.
 const Cpus& processCpus();
 
-// How many threads can be kept busy: the number of those CPUs, or a cgroup's quota if that is smaller.
+// How many threads can be kept busy: the size of processCpus(), or a cgroup's CPU quota if that is smaller.
 std::uint32_t usableCpuCount();
 
-// A failure leaves the thread where it was.
+// If this fails, the thread keeps its old affinity.
 void bindThisThread(const Cpus& cpus) noexcept;
 
 }  // namespace pka

@@ -43,8 +43,9 @@ inline constexpr Variable kCacheLimit{"PKA_CACHE_LIMIT",
 
 inline constexpr std::array kAll{kDevice, kPluginPath, kLog, kLaunchBlocking, kTrace, kCacheLimit};
 
-// Set by launchers. A process inherits the variables of every launcher around it, so in both lists those that are
-// started by others come first: torchrun runs under any of them, mpirun inside a Flux or Slurm job, and Flux in Slurm.
+// The variables in which launchers give a process its rank. Launchers can be nested, and a process inherits the
+// variables of all of them. So both lists put inner launchers first: torchrun runs under any of the others, mpirun
+// inside a Flux or Slurm job, and Flux inside Slurm.
 inline constexpr std::array kLocalRanks{Variable{"LOCAL_RANK", "torchrun"},
                                         Variable{"OMPI_COMM_WORLD_LOCAL_RANK", "Open MPI"},
                                         Variable{"MPI_LOCALRANKID", "Hydra, of MPICH and Intel MPI"},

@@ -1,4 +1,4 @@
-// The one exception type. It becomes a result code and a message at each C boundary.
+// pka's exception type. Each function with a C interface turns it into a result code and a message.
 #pragma once
 
 #include <pka/pka.h>

@@ -19,7 +19,7 @@ inline void copyOnHost(const pkaPluginCopy_t& copy) {
 }
 
 inline void fillOnHost(const pkaPluginFill_t& fill) {
-  // The box's first bytes become a run of patterns that stays in the cache, and everything else is copied from them.
+  // Repeats the pattern over the box's first bytes, few enough to stay in the cache, and copies the rest from there.
   const std::uint64_t width = fill.extent[0];
   const std::uint64_t run = std::min<std::uint64_t>(width, std::uint64_t{fill.patternBytes} * 1024);
   std::byte* first = rowOf(fill.dst, 0, 0);

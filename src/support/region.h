@@ -1,4 +1,5 @@
-// Addresses in a pitched box. An extent is a width in bytes, rows and slices.
+// Address arithmetic for boxes. A box is a block of memory in up to three dimensions, whose rows and slices lie a fixed
+// distance (the pitch) apart. Its extent is three numbers: the width in bytes, the rows and the slices.
 #pragma once
 
 #include <pka/plugin.h>
@@ -15,7 +16,7 @@ inline std::uintptr_t addressOf(const pkaPluginRegion_t& region) {
   return reinterpret_cast<std::uintptr_t>(region.pointer);
 }
 
-// Has a low bit set if the start of any row does.
+// For testing alignment: if this value is a multiple of a power of two, so is the address of every row.
 inline std::uint64_t addressBits(const pkaPluginRegion_t& region) {
   return addressOf(region) | region.rowPitch | region.slicePitch;
 }
@@ -30,7 +31,7 @@ inline pkaPluginRegion_t advanced(pkaPluginRegion_t region, std::uint64_t bytes,
   return region;
 }
 
-// From the first byte of a box that is not empty to past its last.
+// The distance from the first byte of a box to just past its last byte. The box must not be empty.
 inline std::uint64_t spanOf(const pkaPluginRegion_t& region, std::span<const std::uint64_t, 3> extent) {
   return (extent[2] - 1) * region.slicePitch + (extent[1] - 1) * region.rowPitch + extent[0];
 }

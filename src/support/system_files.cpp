@@ -32,7 +32,7 @@ WriteSignalsIgnored::WriteSignalsIgnored() {
   sigpending(&pendingBefore_);
 }
 
-// A signal that was already pending is the application's, and stays.
+// Discards the signals that the writes raised. One that was pending before is the application's, and is kept.
 WriteSignalsIgnored::~WriteSignalsIgnored() {
   sigset_t pending;
   sigpending(&pending);

@@ -1,4 +1,4 @@
-// Reading the kernel's small text files, and writing to files without disturbing the application.
+// Reads Linux's small text files in /proc and /sys, and writes to files without disturbing the application.
 #pragma once
 
 #include <csignal>
@@ -14,8 +14,9 @@ namespace pka {
 class Descriptor {
  public:
   Descriptor() = default;
-  // Takes the result of a call such as open, and keeps errno. If the application has closed a standard stream and the
-  // file got its number, the file moves to another, so that nothing is printed into it.
+  // Takes the result of a call such as open, and preserves errno if that call failed. If the application has closed a
+  // standard stream and the file got that number, the file is moved to a higher number, so that nothing is printed into
+  // it.
   explicit Descriptor(int opened);
   Descriptor(Descriptor&& other) noexcept : number_(other.release()) {}
   Descriptor& operator=(Descriptor&& other) noexcept {
@@ -32,8 +33,8 @@ class Descriptor {
   int number_ = -1;
 };
 
-// While this lives, a write by this thread to a pipe without a reader, or past `ulimit -f`, fails with EPIPE or EFBIG.
-// Otherwise it raises a signal that ends the process.
+// While this object lives, a write by this thread to a pipe without a reader, or past `ulimit -f`, fails with EPIPE or
+// EFBIG. Normally such a write raises a signal that ends the process.
 class WriteSignalsIgnored {
  public:
   WriteSignalsIgnored();
@@ -53,7 +54,7 @@ void writeToStderr(std::string_view text) noexcept;
 
 // A file of /proc or /sys. Empty if it cannot be read.
 std::string readSystemFile(const std::string& path);
-// The parts between separators, without the empty ones. They refer to `text`.
+// Splits `text` at each separator, and drops the empty parts. The views point into `text`.
 std::vector<std::string_view> fieldsOf(std::string_view text, char separator);
 
 }  // namespace pka

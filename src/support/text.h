@@ -61,7 +61,7 @@ inline std::string_view takeWord(std::string_view& text) {
   return word;
 }
 
-// Decimal digits and nothing else.
+// Returns nothing unless `text` consists only of decimal digits, and the number fits in 64 bits.
 inline std::optional<std::uint64_t> parseWholeNumber(std::string_view text) {
   std::uint64_t number = 0;
   const char* end = text.data() + text.size();

@@ -1,4 +1,4 @@
-// Threads of pka's own, which must not disturb the application that they run in.
+// Starts pka's own threads in a way that does not disturb the application.
 #pragma once
 
 #include <pthread.h>
@@ -11,8 +11,9 @@
 
 namespace pka {
 
-// A new thread inherits this mask. Faults stay deliverable for managed memory and crash reporters, as do debuggers'
-// and profilers' signals.
+// Blocks signals on this thread while the object lives, so that a thread started meanwhile inherits the mask. Fault
+// signals stay unblocked, since managed memory and crash reporters need them. So do the signals of debuggers and
+// profilers.
 class SignalsBlocked {
  public:
   SignalsBlocked() {
@@ -29,8 +30,8 @@ class SignalsBlocked {
   sigset_t previous_{};
 };
 
-// Starts a named thread that takes none of the application's signals. Whatever its creator has set for itself, it runs
-// anywhere in processCpus() and with the default floating-point modes. Throws PKA_ERROR_OUT_OF_MEMORY.
+// Starts a named thread that receives none of the application's signals. The thread may run on any of processCpus() and
+// uses the default floating-point modes, whatever its creator has set for itself. Throws PKA_ERROR_OUT_OF_MEMORY.
 std::thread startThread(const char* name, std::function<void()> body);
 
 }  // namespace pka

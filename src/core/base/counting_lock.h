@@ -1,4 +1,5 @@
-// A mutex that numbers its holders, and costs one atomic operation when nobody else wants it.
+// A mutex that numbers its acquisitions, and costs one atomic operation when it is uncontended. The number of an
+// acquisition is called its ticket. The lock is not fair: waiters are not served in order.
 #pragma once
 
 #include <atomic>
@@ -8,8 +9,8 @@ namespace pka {
 
 class CountingLock {
  public:
-  // Sequentially consistent, so that whoever reads `issued` after ending a handle sees every holder that could still
-  // have found that handle open.
+  // This is sequentially consistent, so that a thread that closes a handle and then reads `issued` sees every holder
+  // that could still have found the handle open.
   bool try_lock() noexcept {
     std::uint64_t word = word_.load(std::memory_order_relaxed);
     return (word & 1U) == 0 && word_.compare_exchange_strong(word, word + 1);
@@ -21,7 +22,7 @@ class CountingLock {
     }
   }
 
-  // A plain store. It can miss a thread that is just falling asleep, which therefore never sleeps long.
+  // This plain store can miss a thread that is just going to sleep, so waiters sleep with a short timeout.
   void unlock() noexcept {
     word_.store(word_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
     if (sleepers_.load(std::memory_order_relaxed) != 0) [[unlikely]] {
@@ -29,7 +30,7 @@ class CountingLock {
     }
   }
 
-  // Tickets count from 1. The holder's own is `issued()`.
+  // How often the lock has been taken, and how often released. Tickets start at 1, so the holder's is `issued()`.
   [[nodiscard]] std::uint64_t issued() const noexcept { return (word_.load() + 1) / 2; }
   [[nodiscard]] std::uint64_t returned() const noexcept { return word_.load() / 2; }
 

@@ -42,8 +42,8 @@ Slot& takeSlot() {
 }
 
 void deleteObject(Slot& slot) noexcept {
-  delete slot.object;  // not cleared first: a holder of its StableLock may still read it
-  // A slot that has used up its generations is retired, so that no old handle ever comes alive again.
+  delete slot.object;  // the pointer is not cleared: a holder of the object's StableLock may still read it
+  // A slot that has used up its generations is never reused, so that an old handle cannot become valid again.
   if (generationOf(slot.state.load(std::memory_order_relaxed)) == kGenerations) return;
   const std::lock_guard lock(tableLock);
   slot.next = std::exchange(freeSlots, &slot);

@@ -1,8 +1,12 @@
 // Handles, and the lifetime of the objects behind them.
 //
-// A handle is a kind, a generation and the index of a slot. Slots are never freed, and one atomic word in each holds
-// the kind, the generation, whether the handle is open, and the object's reference count. So any 64-bit value can be
-// checked without a lock, even while another thread destroys it.
+// A handle is 64 bits that hold a kind, a generation and the index of a slot in a table. It is "open" from its creation
+// until Destroy closes it. An open handle counts as one reference to its object, and each Ref as another. The object is
+// deleted when the last reference is dropped, and its slot is then reused with the next generation.
+//
+// Slots are never freed, and one atomic word in each holds the kind, the generation, whether the handle is open, and
+// the reference count. So any 64-bit value can be checked without a lock, even while another thread destroys that
+// handle.
 #pragma once
 
 #include <array>
@@ -19,8 +23,8 @@ class Object;
 enum class Kind : std::uint8_t { Device = 1, Queue, Event, Buffer, Module, Kernel, Launch, Graph };
 using Handle = std::uint64_t;
 
-// What a launch needs of an object, kept in the object's slot so that it can be read without taking a reference.
-// A class that offers one has a type `FastPathValue`, and a member `fastPathEntry()` that returns it.
+// The data that a launch needs from an object. It is kept in the object's slot, so that it can be read without taking a
+// reference. A class opts in by defining a type `FastPathValue`, and a member `fastPathEntry()` that returns the entry.
 template <typename Value>
 struct FastPathEntry {
   const Device* device = nullptr;
@@ -30,7 +34,8 @@ struct FastPathEntry {
 namespace handles {
 
 inline constexpr unsigned kKindShift = 60;
-inline constexpr unsigned kIdentityShift = 32;  // kind and generation, in a handle and in a slot's state alike
+// The bits from here up hold the kind and the generation, both in a handle and in a slot's state.
+inline constexpr unsigned kIdentityShift = 32;
 inline constexpr std::uint64_t kOpen = std::uint64_t{1} << 31;
 inline constexpr std::uint64_t kReferences = kOpen - 1;
 inline constexpr std::uint32_t kSlotsPerChunk = 1024;
@@ -41,7 +46,7 @@ struct alignas(64) Slot {
   Object* object = nullptr;
   std::atomic<const Device*> fastPathDevice{nullptr};
   std::atomic<const void*> fastPathValue{nullptr};
-  Slot* next = nullptr;  // in the free list, or among those that await deletion
+  Slot* next = nullptr;  // links the free list, or the list of postponed deletions
   std::uint32_t index = 0;
 };
 
@@ -58,7 +63,7 @@ inline bool isOpen(std::uint64_t state, Handle handle) {
   return (state & ~kReferences) == ((handle >> kIdentityShift << kIdentityShift) | kOpen);
 }
 
-// Takes a reference, or returns null.
+// Takes a reference. Returns null if the handle is not open.
 inline Object* retain(Handle handle, Kind kind) {
   Slot* slot = findSlot(handle, kind);
   if (slot == nullptr) return nullptr;
@@ -69,8 +74,8 @@ inline Object* retain(Handle handle, Kind kind) {
   return nullptr;
 }
 
-// Reads the entry of an open handle, or returns an empty one. What it points to stays valid only while the caller holds
-// a Submission on the entry's device: a later Destroy sees that submission, and waits for it before it frees anything.
+// Returns an empty entry if the handle is not open. The entry's pointers stay valid only while the caller holds a
+// Submission on the entry's device: a later Destroy sees that submission, and frees nothing until it has finished.
 template <typename T>
 [[gnu::always_inline]] inline FastPathEntry<typename T::FastPathValue> readFastPath(const Slot& slot, Handle handle) {
   if (!isOpen(slot.state.load(), handle)) return {};
@@ -86,12 +91,13 @@ template <typename T>
   return readFastPath<T>(*slot, handle);
 }
 
+// Throws PKA_ERROR_INVALID_HANDLE, with a message that says what is wrong with the handle.
 [[noreturn]] void refuse(Handle handle, Kind expected);
-// Ends a handle, and drops the reference that it stood for. False if it was not open.
+// Closes a handle, and drops the reference that the handle held. Returns false if the handle was not open.
 bool close(Handle handle, Kind kind) noexcept;
-// Ends every handle on the device but the device's own.
+// Closes the handles of all objects on the device, but not the device's own handle.
 void closeAllOn(const Device& device) noexcept;
-// Deletes the objects whose last reference went inside a host function, where no driver may be called.
+// Deletes the objects whose last reference was dropped inside a host function, where no driver may be called.
 void deletePostponed() noexcept;
 
 }  // namespace handles
@@ -122,14 +128,14 @@ class Object {
 
   // Runs just before the handle opens.
   virtual void onPublish() noexcept {}
-  // Runs when the handle ends, perhaps inside a host function.
+  // Runs when the handle is closed, which may happen inside a host function.
   virtual void onClose() noexcept {}
 
   handles::Slot* slot_ = nullptr;
   Handle handle_ = 0;
 };
 
-// A counted reference to a published object.
+// A counted reference to an object that is in the handle table.
 template <typename T>
 class Ref {
  public:

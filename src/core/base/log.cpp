@@ -20,7 +20,7 @@ std::uint32_t requestedLevel() {
   return PKA_LOG_INFO;
 }
 
-// Not in spdlog's registry, which would be the application's business.
+// This logger is kept out of spdlog's global registry, which belongs to the application.
 struct Logger : spdlog::logger {
   Logger() : spdlog::logger("pka", std::make_shared<spdlog::sinks::stderr_sink_mt>()) {
     set_pattern("[pka %P %H:%M:%S.%e %l] %v");

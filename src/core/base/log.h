@@ -21,7 +21,8 @@ void log(std::uint32_t level, const Parts&... parts) noexcept {
   }
 }
 
-// Runs work whose failure has nobody to be reported to, and logs it. Returns whether the work succeeded.
+// Runs `work`, and logs an exception instead of passing it on. Use it where no caller could be told of the failure.
+// Returns whether the work succeeded.
 template <typename Work>
 bool attempt(const char* what, const Work& work) noexcept {
   try {

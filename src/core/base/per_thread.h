@@ -1,4 +1,4 @@
-// A thread's own T, which unlike a thread_local object is still usable while static destructors run.
+// Gives each thread its own T. Unlike a thread_local object, it is still usable while static destructors run.
 #pragma once
 
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// The state of the process and the thread that decides whether a call may run: fork, exit and host functions.
+// Decides whether an API call may run now, which depends on fork, exit and host functions.
 #pragma once
 
 #include <atomic>
@@ -15,7 +15,8 @@ T& neverDestroyed() {
 
 namespace process {
 
-// Not zero while any thread has a reason to refuse calls, so that the usual call reads no thread-local storage.
+// Not zero in a forked child, or while any thread is inside a host function. The usual call tests only this word, and
+// so reads no thread-local storage.
 extern std::atomic<std::uint32_t> restrictions;
 
 void refuseIfForked();
@@ -26,7 +27,8 @@ inline void checkCallable() {
   }
 }
 
-// Call after each step that may start a driver: exit handlers run in reverse, and pka's must precede the driver's.
+// Installs pka's fork and exit handlers. Call it again after each step that may start a driver: exit handlers run in
+// reverse order of registration, and pka's must run before the driver's.
 void watchForkAndExit();
 bool exiting();
 bool inHostFunction();

@@ -21,7 +21,8 @@ std::optional<std::uint32_t> firstRank(std::span<const environment::Variable> va
 
 }  // namespace
 
-// Some launchers give only the world's rank. Selectors wrap around, so that too spreads a node's ranks over its GPUs.
+// Some launchers give only the world rank. A selector takes the rank modulo the number of devices, so the world rank
+// also spreads a node's processes over its GPUs.
 std::optional<std::uint32_t> localRank() {
   const auto local = firstRank(environment::kLocalRanks);
   return local ? local : worldRank();

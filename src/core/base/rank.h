@@ -1,5 +1,5 @@
-// What the launcher says of this process, before MPI_Init. Both are empty without a launcher, and throw
-// PKA_ERROR_INVALID_VALUE if the variable that decides holds anything but a rank.
+// The rank that a launcher such as mpirun gave this process, which is known even before MPI_Init. Both functions return
+// nothing without a launcher, and throw PKA_ERROR_INVALID_VALUE if the launcher's variable does not hold a rank.
 #pragma once
 
 #include <cstdint>

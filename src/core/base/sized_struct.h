@@ -1,4 +1,5 @@
-// Structs that start with structSize, from callers built against an older or a newer header.
+// Reads and writes the API's structs that start with structSize. The caller may have been built with an older or a
+// newer header, so its struct may be shorter or longer than this library's.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 
 namespace pka {
 
-// Larger is taken for an uninitialised field, before the tail is read.
+// A larger structSize is assumed to be uninitialised, and is refused before any other field is read.
 inline constexpr std::uint32_t kMaxStructSize = 4096;
 
 #define PKA_END_OF(Struct, field) (offsetof(Struct, field) + sizeof(Struct::field))
@@ -41,7 +42,8 @@ void checkStructSize(const T* given, const char* name) {
   }
 }
 
-// A missing tail reads as zero. An unknown one must be zero, since it asks for something that this version cannot do.
+// Fields that the caller's struct lacks read as zero. Fields that this library does not know must be zero, since they
+// would ask for something that it cannot do.
 template <typename T>
 T readSized(const T* given, const char* name) {
   checkStructSize(given, name);
@@ -57,7 +59,8 @@ T readSized(const T* given, const char* name) {
   return value;
 }
 
-// Fills as much as the caller has room for, zeroes an unknown tail, and leaves structSize alone.
+// Writes the fields that the caller's struct has room for, zeroes those that this library does not know, and leaves
+// structSize unchanged.
 template <typename T>
 void writeSized(T* out, T value, const char* name) {
   checkStructSize(out, name);

@@ -1,7 +1,8 @@
-// Using an object under its own lock, at the cost of that lock alone and no reference count.
+// Lets a caller use an object while holding only the object's lock, which saves updating its reference count.
 //
-// The lock's memory is never freed, so it can be taken through a stale handle. Whoever then finds the handle open may
-// use the object, because its destructor takes the same lock before it does anything else.
+// The lock's memory is never freed, so the lock can be taken even through a stale handle. A caller that holds the lock
+// and then finds the handle still open may use the object, because the object's destructor takes the same lock before
+// it does anything else.
 #pragma once
 
 #include <mutex>
@@ -11,7 +12,7 @@
 
 namespace pka {
 
-// Owns a recycled lock. Its tickets go on from where the previous owner's ended.
+// Owns a lock from a free list. A reused lock's tickets continue from where its previous owner's ended.
 class StableLock {
  public:
   StableLock();
@@ -37,7 +38,8 @@ struct Locked {
   std::unique_lock<CountingLock> lock;
 };
 
-// Locks an object whose FastPathValue is its StableLock. Empty if the handle is not open, or its entry is empty.
+// Locks an object whose FastPathValue is its StableLock. The result is empty if the handle is not open, or if the
+// object's FastPathEntry is empty.
 template <typename T>
 [[gnu::always_inline]] inline Locked<T> tryLockObject(Handle handle) {
   const handles::Slot* slot = handles::findSlot(handle, T::kKind);

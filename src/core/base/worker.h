@@ -1,4 +1,5 @@
-// A thread that runs jobs in order. It starts on first need, and ends after its owner and its jobs have.
+// A thread that runs jobs in order. It starts with the first job, and ends once the Worker has been destroyed and all
+// jobs have run.
 #pragma once
 
 #include <functional>
@@ -9,7 +10,7 @@ namespace pka {
 
 class Worker {
  public:
-  // A job in its list node, so that posting it cannot fail. It must not throw.
+  // A list of one job. Its node is allocated in advance, so that `post` cannot fail. A job must not throw.
   using Job = std::list<std::function<void()>>;
 
   Worker() = default;
@@ -17,7 +18,7 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker();
 
-  // Calls to these two must not overlap.
+  // `prepare` does all that can fail, and `post` hands the job to the thread. Calls to them must not overlap.
   Job prepare(std::function<void()> work);
   void post(Job job) noexcept;
 

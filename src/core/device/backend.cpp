@@ -113,7 +113,7 @@ void Backend::askAgainWhetherRangesAreWanted() {
   if (askedAboutRanges_ && !wantsRanges()) askWhetherRangesAreWanted();
 }
 
-// If libpka itself runs out of memory, the exception passes, and the next call goes on from the same step.
+// If libpka itself runs out of memory, std::bad_alloc reaches the caller, and the next call resumes at the same step.
 void Backend::loadOnce() {
   const std::lock_guard lock(mutex_);
   if (tried_) return;
@@ -165,7 +165,7 @@ void Backend::listDevices() {
       checkFeatures(api_, info);
       if (info.unusableReason != nullptr) unusable = info.unusableReason;
     } else {
-      // One sick device must not hide the others.
+      // One broken device must not hide the others.
       info = {sizeof info, PKA_DEVICE_TYPE_OTHER};
       unusable = takePluginMessage();
       log(PKA_LOG_WARNING, name_, ':', ordinal, " is unusable: ", unusable);

@@ -22,19 +22,19 @@ class Backend {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
-  // These load the plugin. A plugin that fails has no devices, and keeps its reason.
+  // These three load the plugin if need be. A plugin that fails to load has no devices, and `reason` says why.
   std::span<Device* const> devices();
   bool works();
   const std::string& reason();
 
-  // Of a backend that works. Entries past the end of an older plugin's table are null.
+  // Valid only if the backend works. Functions past the end of an older plugin's table are null.
   [[nodiscard]] const pkaPluginApi_t& api() const { return api_; }
 
   // Whether a profiler may be listening to this backend's ranges. Loads nothing.
   [[nodiscard]] bool wantsRanges() const { return wantsRanges_.load(std::memory_order_acquire); }
-  // When a device is opened.
+  // Call this whenever a device is opened.
   void askWhetherRangesAreWanted();
-  // For a profiler that attaches later. Does nothing before a device is opened.
+  // Detects a profiler that has attached later. Does nothing until a device has been opened.
   void askAgainWhetherRangesAreWanted();
 
  private:
@@ -56,7 +56,7 @@ class Backend {
   std::atomic<bool> wantsRanges_{false};
 };
 
-// What the plugin said of its latest failure on this thread. Reading it forgets it.
+// Returns the plugin's message for its latest failure on this thread, and clears that message.
 std::string takePluginMessage();
 
 }  // namespace pka

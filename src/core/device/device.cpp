@@ -21,7 +21,7 @@ std::string formatUuid(std::span<const std::uint8_t, 16> bytes) {
   return text;
 }
 
-// So that the rest of core need not test for null strings and absent limits.
+// Fills in defaults, so that the rest of core need not test for null strings and missing limits.
 pkaPluginDeviceInfo_t withDefaults(pkaPluginDeviceInfo_t info) {
   for (const char** text : {&info.name, &info.vendor, &info.architecture, &info.driverVersion, &info.ptxVersion,
                             &info.pciAddress, &info.imageAdvice}) {

@@ -1,4 +1,8 @@
-// A device under one backend, in one native context, which is opened on first use.
+// One device, as one backend sees it, in one native context. The context is opened on first use.
+//
+// A "listed" device is one that its backend found, and lasts as long as the process. An "imported" device uses a
+// context that the application owns. A device is "lost" after a fatal error: it takes no more work, but its objects can
+// still be destroyed.
 #pragma once
 
 #include <pka/plugin.h>
@@ -38,33 +42,34 @@ class Device final : public Object {
   [[nodiscard]] const std::string& unusableReason() const { return unusableReason_; }
   [[nodiscard]] const std::string& uuid() const { return uuid_; }
   [[nodiscard]] bool imported() const { return borrowedContext_ != nullptr; }
-  // Whether kernels can use one of PKA_MEMORY_*. Where they cannot, the driver may copy it out of queue order.
+  // Whether kernels can access this kind of memory, one of PKA_MEMORY_*. If they cannot, the driver may also copy such
+  // memory out of queue order.
   [[nodiscard]] bool kernelsReach(std::uint32_t memory) const {
     return memory != PKA_MEMORY_PAGEABLE || has(PKA_FEATURE_HOST_ADDRESSES);
   }
-  // Whether this device's copies and waits take the other's memory and events as they are.
+  // Whether this device's queues can directly copy the other device's memory and wait for its events.
   [[nodiscard]] bool isSiblingOf(const Device& other) const {
     return &backend_ == &other.backend_ && has(PKA_FEATURE_PEER_COPY);
   }
 
-  // Whether the host memory that it allocates belongs to its own context, which the backend's other devices must not be
-  // given. That is so on OpenCL's and Level Zero's GPUs.
+  // Whether the host memory that this device allocates is valid only in its own context, so that it must not be passed
+  // to the backend's other devices. That is so on OpenCL's and Level Zero's GPUs.
   [[nodiscard]] bool confinesHostMemory() const { return !has(PKA_FEATURE_PEER_COPY | PKA_FEATURE_HOST_ADDRESSES); }
 
   // Opens the device if need be. Throws if it is unusable or lost.
   pkaPluginDevice_t native();
-  // For releasing what `native` was used to make.
+  // Like `native`, but never opens the device or throws. Use it to release objects, also on a lost device.
   [[nodiscard]] pkaPluginDevice_t openedNative() const { return native_.load(); }
   void* nativeContext();
   void requireInterop() const;
 
-  // Throws a plugin's failure, with its message. The loss of the device is remembered.
+  // Throws an Error with the plugin's message if `result` is a failure. Remembers if the device was lost.
   void check(pkaResult_t result) {
     if (result != PKA_SUCCESS) [[unlikely]] {
       raise(result);
     }
   }
-  // For a query: whether the work has finished.
+  // Like `check`, for the result of a query. Returns whether the work has finished.
   bool checkReady(pkaResult_t result) {
     if (result != PKA_NOT_READY) check(result);
     return result == PKA_SUCCESS;
@@ -80,12 +85,13 @@ class Device final : public Object {
   bool canAccessPeer(Device& peer);
   void enablePeerAccess(Device& peer);
   [[nodiscard]] bool hasAccessTo(const Device& peer) const;
-  // Once another device has touched this one's memory, reuse waits for every device's queues.
+  // Records that another device has used this device's memory. From then on, freeing or reusing that memory waits for
+  // the queues of all devices.
   void markShared() { shared_ = true; }
   [[nodiscard]] bool shared() const { return shared_; }
 
-  // The device's memory pool, for example, is part<MemoryPool>(). A part is made on first use, and lasts as long as the
-  // device.
+  // Returns a higher layer's state for this device, such as part<MemoryPool>(). A part is created on first use, and
+  // lasts as long as the device.
   template <typename Part>
   Part& part() {
     if (Part* existing = findPart<Part>()) [[likely]] {
@@ -104,7 +110,7 @@ class Device final : public Object {
  private:
   [[noreturn]] void raise(pkaResult_t result);
   [[noreturn]] void raiseLost() const;
-  // Returns the one that is in the slot afterwards, which may be another thread's.
+  // Stores `part`, unless another thread has filled the slot first. Returns the part that is in the slot.
   DevicePart& addPart(DevicePart::Slot slot, std::unique_ptr<DevicePart> part);
 
   const pkaPluginApi_t& api_;
@@ -120,7 +126,7 @@ class Device final : public Object {
   std::string uuid_;
 
   std::mutex openMutex_;
-  mutable std::mutex mutex_;  // guards the next two
+  mutable std::mutex mutex_;  // guards lossMessage_ and peers_
   std::string lossMessage_;
   std::vector<Handle> peers_;
 

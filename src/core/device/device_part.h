@@ -5,7 +5,7 @@
 
 namespace pka {
 
-// A part has a constructor that takes a Device& and calls no driver, and a constant `kSlot`. See Device::part.
+// A subclass needs a constant `kSlot`, and a constructor that takes a Device& and calls no driver. See Device::part.
 class DevicePart {
  public:
   enum class Slot : std::uint8_t { ServiceQueue, MemoryPool, Staging, TransferKernels, Count };
@@ -15,7 +15,7 @@ class DevicePart {
   DevicePart& operator=(const DevicePart&) = delete;
   virtual ~DevicePart() = default;
 
-  // Gives the memory that it does not need now back to the driver.
+  // Returns to the driver any memory that the part does not need now.
   virtual void trim() {}
 };
 

@@ -20,7 +20,8 @@ namespace {
 constexpr std::string_view kPrefix = "libpka_";
 constexpr std::string_view kSuffix = ".so";
 
-// The loader's origin is absolute even if libpka was found through a relative path and the process has moved since.
+// Asks the loader for the library's folder. That path is absolute even if libpka was found through a relative path and
+// the process has changed its working directory since.
 std::string locateOwnFolder() {
   Dl_info symbol{};
   link_map* library = nullptr;
@@ -49,7 +50,7 @@ std::vector<std::string> searchFolders() {
   return folders;
 }
 
-// Backend names to files. The first folder that has a name wins.
+// Maps each backend's name to its plugin file. If several folders have the same plugin, the first one wins.
 std::map<std::string, std::string> findFiles(const std::vector<std::string>& folders) {
   std::map<std::string, std::string> files;
   for (const std::string& folder : folders) {

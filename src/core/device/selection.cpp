@@ -14,7 +14,7 @@ namespace {
 
 struct Term {
   std::string name;
-  Backend* backend = nullptr;  // null for a class
+  Backend* backend = nullptr;  // null for a class of devices: gpu or cpu
   std::optional<std::uint64_t> index;
   bool wraps = false;
 };
@@ -27,7 +27,8 @@ int rank(const Device* device) {
   return device->backend().name() == "host" ? 1 : 2;
 }
 
-// Partitions of one GPU share a PCI address, but they are never under different backends alone.
+// Whether two backends list the same device. Two devices of one backend always count as different, since the partitions
+// of one GPU share a PCI address.
 bool sameHardware(const Device& a, const Device& b) {
   if (&a.backend() == &b.backend()) return false;
   if (!a.uuid().empty() && a.uuid() == b.uuid()) return true;
@@ -99,7 +100,8 @@ Device* matchBackend(const Term& term, std::string& why) {
   const auto listed = term.backend->devices();
   std::vector<Device*> devices(listed.begin(), listed.end());
   why = term.backend->reason();
-  // A plain number is the driver's own. Otherwise GPUs are preferred, and the unusable left out.
+  // An explicit number is the driver's own ordinal. Without one, choose among the best devices only: GPUs before
+  // others, and usable devices before unusable ones.
   if ((!term.index || term.wraps) && !devices.empty()) {
     const int best = rank(std::ranges::min(devices, {}, rank));
     std::erase_if(devices, [&](const Device* device) { return rank(device) != best; });
@@ -142,7 +144,7 @@ Device& selectDevice(const char* selector) {
   for (const auto part : std::views::split(text, ',')) {
     terms.push_back(parseTerm(trim(std::string(part.begin(), part.end())), context));
   }
-  // A list may name a third party's backend that this machine lacks, but one known name shows that it is no typo.
+  // A list may name a third-party backend that this machine lacks. Only a list with no known name is taken for a typo.
   const auto known = [](const Term& term) { return term.backend != nullptr || isClass(term); };
   if (std::ranges::none_of(terms, known)) {
     fail(PKA_ERROR_INVALID_VALUE, context, " names no backend or class; the names are ", knownNames());

@@ -19,13 +19,13 @@ struct Machine {
     if (!topology) fail(PKA_ERROR_DRIVER, "hwloc cannot read this machine's topology");
   }
 
-  // The whole machine, if the device is not on a PCI bus that hwloc can see.
+  // Returns the part of the machine that the device is attached to, or the whole machine if hwloc cannot find it.
   [[nodiscard]] hwloc_obj_t nearest(const char* pciAddress) const {
     hwloc_obj_t pci = *pciAddress != '\0' ? hwloc_get_pcidev_by_busidstring(topology.get(), pciAddress) : nullptr;
     return pci != nullptr ? hwloc_get_non_io_ancestor_obj(topology.get(), pci) : hwloc_get_root_obj(topology.get());
   }
 
-  // Groups the hardware threads by their cores. One that the topology lacks counts as a core.
+  // Groups the hardware threads by core. A thread that hwloc does not know counts as a core of its own.
   [[nodiscard]] std::vector<Cpus> coresOf(const Cpus& cpus) const {
     std::vector<Cpus> cores;
     std::map<hwloc_obj_t, std::size_t> positions;

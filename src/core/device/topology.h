@@ -18,8 +18,8 @@ struct Locality {
 // The result lasts as long as the process.
 const Locality& localityOf(const pkaPluginDeviceInfo_t& device);
 
-// Splits the cores near the device that this process may use into at most `most` disjoint sets. If fewer than two are
-// near, it splits all that the process may use.
+// Splits the cores that are near the device, and that this process may use, into at most `most` disjoint sets. If there
+// are fewer than two such cores, it splits all cores that the process may use.
 std::vector<Cpus> shareCoresNear(const pkaPluginDeviceInfo_t& device, unsigned most);
 
 }  // namespace pka::topology

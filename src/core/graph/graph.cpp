@@ -8,9 +8,10 @@
 namespace pka {
 namespace {
 
-// Beyond this many queues at once, the others replay the commands.
+// If more queues than this run a segment at once, the others replay its commands.
 constexpr std::size_t kMostNativesPerSegment = 8;
-// A driver keeps each command of each nested graph on its own. Beyond this many, replaying them saves the memory.
+// A native graph stores its own copy of every command of every nested graph. If nesting adds more commands than this,
+// the graph is replayed instead, to save memory.
 constexpr std::size_t kMostNestedCommandsInNatives = std::size_t{1} << 17;
 
 void replay(const CommandList& commands, std::uint32_t first, std::uint32_t count, Submission& submission) {
@@ -28,7 +29,7 @@ Graph::Graph(Device& device, const Recording& recording)
       usesNatives_(device.has(PKA_FEATURE_GRAPHS) &&
                    commands_.size() <= recording.calls() + kMostNestedCommandsInNatives) {
   device.throwIfLost();
-  // A graph of graphs may only ever be part of a larger one, so its native graphs wait for its first submit.
+  // A graph that contains graphs may only ever be used inside a larger one, so build its native graphs on first submit.
   if (!usesNatives_ || commands_.size() > recording.calls()) return;
   divideIntoSegments();
   for (Segment& segment : segments_) buildNative(segment);
@@ -51,7 +52,7 @@ void Graph::divideIntoSegments() {
   segments_ = std::move(segments);
 }
 
-// Null if the segment is to be replayed. That does the same work, so a driver that refuses costs only speed.
+// Returns null if the segment must be replayed. Replay does the same work, so a driver's refusal costs only speed.
 NativeGraph* Graph::buildNative(Segment& segment) noexcept {
   if (!segment.mayBuild || segment.natives.size() == kMostNativesPerSegment) return nullptr;
   segment.mayBuild = attempt("building a native graph", [&] {

@@ -1,5 +1,5 @@
-// Captured work. Each run of commands between host functions becomes a native graph where the driver has them, and is
-// replayed command by command elsewhere.
+// A graph is captured work that can be submitted many times. If the driver has graphs, each run of commands between
+// host functions becomes a native graph. Otherwise the commands are replayed one by one.
 #pragma once
 
 #include "core/graph/native_graph.h"
@@ -19,12 +19,12 @@ class Graph final : public Object {
   void submit(Queue& queue);
 
  private:
-  // A host function, or all the commands between two.
+  // One host function, or a run of commands that has none.
   struct Segment {
     std::uint32_t first = 0;
     std::uint32_t count = 0;
     std::uint32_t firstLaunch = 0;
-    // A driver runs one native graph on one queue at a time, so queues that overlap each take their own.
+    // A driver runs a native graph on only one queue at a time, so queues that run concurrently each get their own.
     std::vector<NativeGraph::Owner> natives;
     bool mayBuild = false;
   };
@@ -35,7 +35,7 @@ class Graph final : public Object {
   void enqueueSegments(Submission& submission);
 
   Ref<Device> device_;
-  std::mutex mutex_;  // guards the next two; taken after a queue's lock
+  std::mutex mutex_;  // guards commands_ and segments_; taken after a queue's lock
   CommandList commands_;
   std::vector<Segment> segments_;  // empty until they are needed
   const std::uint32_t launchCount_ = commands_.launchCount();

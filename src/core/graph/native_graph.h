@@ -6,21 +6,22 @@
 
 namespace pka {
 
-// Calls on one must not overlap.
+// Calls on one NativeGraph must not overlap.
 class NativeGraph final : public Resource {
  public:
   using Owner = std::unique_ptr<NativeGraph, reclaimer::Retire>;
 
-  // None of the commands is a host function.
+  // The commands must not include a host function.
   NativeGraph(Device& device, const CommandList& commands, std::uint32_t first, std::uint32_t count);
   ~NativeGraph() override { device_->api().graphDestroy(handle_); }
 
   [[nodiscard]] Device& device() const override { return *device_; }
 
-  // `index` counts the launches among its commands.
+  // `index` counts only the launches among this graph's commands.
   void setLaunch(std::uint32_t index, const pkaPluginLaunch_t& launch);
 
-  // Whether a submit on the queue would have to wait for no other queue. The first asks no driver.
+  // Whether submitting the graph would not have to wait for its previous run on another queue. `isKnownFreeFor` does
+  // not call the driver, but `hasFinished` may.
   [[nodiscard]] bool isKnownFreeFor(const Timeline& queue) const { return latestSubmit_.precedes(&queue); }
   bool hasFinished() { return latestSubmit_.poll(); }
   void submit(Submission& submission);
@@ -28,7 +29,8 @@ class NativeGraph final : public Resource {
  private:
   Ref<Device> device_;
   pkaPluginGraph_t handle_ = nullptr;
-  // For each launch, its number among the driver's, which also has pka's own kernels. None if it has no blocks.
+  // Maps each launch to its index in the driver's graph, which also counts pka's own copy and fill kernels. A launch
+  // with an empty grid has no index.
   std::vector<std::optional<std::uint32_t>> nativeIndices_;
   PendingWork latestSubmit_;
 };

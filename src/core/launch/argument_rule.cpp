@@ -17,7 +17,7 @@ struct ArgumentType {
   ParamKind kind;
 };
 
-// By PKA_ARG_* number, less one.
+// Indexed by the PKA_ARG_* number minus one.
 constexpr std::array<ArgumentType, PKA_ARG_STRUCT> kTypes{{{"i8", 1, ParamKind::Int},
                                                            {"u8", 1, ParamKind::Int},
                                                            {"i16", 2, ParamKind::Int},
@@ -58,7 +58,7 @@ bool takesStruct(const image::Param& param, const SourceType& source) {
 }
 
 bool takes16BitFloat(const SourceType& source, std::uint32_t type) {
-  // Without the source's word, any two bytes may be one: compilers carry it in an integer or a struct.
+  // If the source type is unknown, any two bytes may be a 16-bit float: compilers pass it as an integer or a struct.
   return source.element == 0 || source.element == type;
 }
 
@@ -111,7 +111,7 @@ void checkWellFormed(const pkaArg_t& arg) {
   }
 }
 
-// Compilers read any other byte each in their own way.
+// A bool must be 0 or 1, since compilers disagree about what other values mean.
 void checkBool(const pkaArg_t& arg) {
   const auto byte =
       isGivenByAddress(arg) ? *reinterpret_cast<const std::uint8_t*>(arg.value) : static_cast<std::uint8_t>(arg.value);

@@ -15,16 +15,17 @@ inline bool isGivenByAddress(const pkaArg_t& arg) {
   return typeOf(arg) == PKA_ARG_BYTES || typeOf(arg) == PKA_ARG_STRUCT;
 }
 
-// A parameter, in the form that a launch checks quickly. Each mask has a bit for each PKA_ARG_* number.
+// Describes a parameter in a form that a launch can check quickly. Each mask has a bit for each PKA_ARG_* number. A
+// "plain" type is one that fits the parameter whatever the argument's value is.
 struct ArgumentRule {
-  std::uint64_t quickSize = UINT64_MAX;      // `size` if there are plain types, and otherwise one that no argument has
-  std::array<std::uint32_t, 2> likeliest{};  // two whole values of pkaArg_t.type that are plain, to try first
-  std::uint32_t plainTypes = 0;              // those of `types` that fit whatever their value is
-  std::uint32_t elements = 0;  // what a buffer, a pointer or a struct may be said to hold; bit 0 is "not said"
-  std::uint32_t types = 0;     // that fit, given the size
+  std::uint64_t quickSize = UINT64_MAX;      // equals `size` if there are plain types; otherwise matches no argument
+  std::array<std::uint32_t, 2> likeliest{};  // the two most likely plain values of pkaArg_t.type, tried first
+  std::uint32_t plainTypes = 0;              // the plain ones among `types`
+  std::uint32_t elements = 0;  // the element types allowed in a buffer, pointer or struct; bit 0 is "untyped"
+  std::uint32_t types = 0;     // the types that fit, if the size is right
   std::uint32_t size = kAnySize;
 
-  // If not, checkAgainstRule decides.
+  // The fast check. False does not mean a mismatch, only that checkAgainstRule must decide.
   [[nodiscard]] bool surelyTakes(const pkaArg_t& arg) const {
     constexpr std::uint32_t kBitsOfKnownTypes = 0x1F1F;
     if (arg.size != quickSize) [[unlikely]] {
@@ -41,7 +42,7 @@ struct ArgumentRule {
 ArgumentRule ruleFor(const image::Param& param);
 
 // Throws PKA_ERROR_INVALID_VALUE for a malformed argument, and PKA_ERROR_ARGUMENT_MISMATCH for one that does not fit.
-// The message goes on from "argument 1 ".
+// The message has no subject: the caller puts words such as "argument 1 " before it.
 void checkAgainstRule(const ArgumentRule& rule, const image::Param& param, const pkaArg_t& arg);
 
 }  // namespace pka

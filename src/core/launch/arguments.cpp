@@ -14,7 +14,7 @@ using image::ParamKind;
 
 constexpr std::array<std::byte, kMaxParameterBytes> kZeros{};
 
-// The parameter as its source declares it, as far as that is known, for the end of a message.
+// Describes how the source declares the parameter, as far as that is known. The text goes at the end of a message.
 std::string declarationOf(const image::Param& param) {
   if (param.name.empty()) return param.type.empty() ? "" : concat("; its type is ", param.type);
   return concat("; the parameter is '", param.type, param.type.empty() ? "" : " ", abbreviate(param.name), '\'');
@@ -55,7 +55,8 @@ Ref<Buffer> acquireBufferArgument(const Kernel& kernel, std::size_t index, const
   }
 }
 
-// Admitting the buffer marks its device as shared, so a Destroy from here on waits for this submission too.
+// The slow path for a buffer argument. Using another device's buffer marks that device as shared, so from here on
+// destroying the buffer waits for this submission too.
 std::uint64_t BoundArguments::addressOfOtherBuffer(const Kernel& kernel, std::size_t index, const pkaArg_t& arg) {
   return reinterpret_cast<std::uintptr_t>(acquireBufferArgument(kernel, index, arg)->pointerFor(kernel.device()));
 }

@@ -15,7 +15,7 @@ inline constexpr std::size_t kMaxParameterBytes = 32768;  // as much as any driv
 void checkArgumentCount(const Kernel& kernel, const pkaArg_t* args, std::size_t count);
 // Throws PKA_ERROR_ARGUMENT_MISMATCH with the signature, or PKA_ERROR_INVALID_VALUE for a malformed argument.
 void checkArgument(const Kernel& kernel, std::size_t index, const pkaArg_t& arg);
-// A buffer argument, checked to be alive and within the kernel's reach.
+// Takes a reference to a buffer argument. Throws unless the handle is open and the kernel can access the buffer.
 Ref<Buffer> acquireBufferArgument(const Kernel& kernel, std::size_t index, const pkaArg_t& arg);
 
 // Uninitialised room on the stack for all but the longest lists.
@@ -37,14 +37,14 @@ class Scratch {
 
 class BoundArguments {
  public:
-  // Provided, so that the scratch room stays uninitialised.
+  // This is not `= default`, so that value-initialisation does not zero the Scratch members.
   BoundArguments() {}  // NOLINT(modernize-use-equals-default)
   BoundArguments(const BoundArguments&) = delete;
   BoundArguments& operator=(const BoundArguments&) = delete;
 
-  // Sets launch.params, which then points into this and into `args`, and moves launch.sharedBytes into a local
-  // parameter where the image wants it there. Buffer arguments are allowed only inside a Submission on the kernel's
-  // device.
+  // Checks `args` and sets launch.params, which then points into this object and into `args`. If the image takes shared
+  // memory as a parameter, launch.sharedBytes is moved there. Buffer arguments are allowed only while the caller holds
+  // a Submission on the kernel's device.
   [[gnu::always_inline]] void bind(pkaPluginLaunch_t& launch, const Kernel& kernel, std::span<const pkaArg_t> args) {
     const std::span<const ArgumentRule> rules = kernel.rules();
     if (args.size() != rules.size() || args.data() == nullptr) [[unlikely]] {
@@ -79,7 +79,7 @@ class BoundArguments {
     if (kernel.sharedMemoryIsAParameter()) launch.sharedBytes = 0;
   }
 
-  // For a block of the image's own parameters. It is cut up for a plugin that takes only a list.
+  // Binds a raw block that holds the image's own parameters. The block is split into a list if the plugin needs one.
   void bind(pkaPluginLaunch_t& launch, const Kernel& kernel, std::span<const std::byte> block);
 
  private:

@@ -11,7 +11,7 @@
 namespace pka {
 namespace {
 
-// All that look-up needs of an image.
+// Copies only the parts of a description that looking up a name needs.
 image::Image namesIn(const image::Description& description, std::uint32_t unit) {
   image::Image names{
       {description.format, description.target, {}, {}, description.variables, description.specConstants}, {}, unit};
@@ -25,7 +25,7 @@ image::Image namesIn(const image::Description& description, std::uint32_t unit) 
   return names;
 }
 
-// Nothing if the image is unusable.
+// Reads the names in an image. If the image is unusable, adds the reason to `skipped` and returns nothing.
 std::optional<image::Image> skim(const image::Entry& entry, std::vector<std::string>& skipped) {
   try {
     const image::Description description = (entry.skim ? entry.skim : entry.unpack)().description;
@@ -37,8 +37,8 @@ std::optional<image::Image> skim(const image::Entry& entry, std::vector<std::str
   }
 }
 
-// The names in each unit, from its best image for the device. Units without one are listed too, so that a name means
-// the same kernel on every device.
+// Reads the names in each unit, from the unit's best image for the device. Units with no image for the device are
+// listed too, so that a name means the same kernel on every device.
 struct Survey {
   Survey(const Device& device, std::span<const image::Entry> entries) {
     for (const std::span<const image::Entry> unit : image::splitIntoUnits(entries)) {
@@ -111,7 +111,8 @@ void Catalog::openUnits(bool marksNamesakes, const pkaModuleOptions_t& options) 
   device_->native();
   const std::vector<std::span<const image::Entry>> units = image::splitIntoUnits(entries_);
   Survey survey(*device_, entries_);
-  if (survey.fit.empty()) return openOneUnit(survey.firstMisfit.value_or(units[0]), options);  // which says why
+  // If no unit suits the device, trying to load one throws the error that says why.
+  if (survey.fit.empty()) return openOneUnit(survey.firstMisfit.value_or(units[0]), options);
   if (survey.fit.size() == 1 && !survey.firstMisfit) {
     const auto holdsIt = [&](std::span<const image::Entry> unit) { return unit[0].unit == survey.fit[0].unit; };
     return openOneUnit(*std::ranges::find_if(units, holdsIt), options);
@@ -137,7 +138,7 @@ void Catalog::openUnits(bool marksNamesakes, const pkaModuleOptions_t& options) 
 void Catalog::listKernels(std::vector<image::Image>& images, std::size_t fitting, bool marksNamesakes) {
   format_ = images[0].description.format;
   target_ = images[0].description.target;
-  // Libraries build one kernel for different GPUs in different units.
+  // A library may build one kernel for different GPUs in different units. Drop the copies that this device cannot run.
   std::unordered_set<std::string> runnable;
   for (std::size_t i = 0; fitting < images.size() && i < images.size(); ++i) {
     std::erase_if(images[i].description.kernels, [&](const image::Kernel& kernel) {
@@ -198,7 +199,8 @@ std::shared_ptr<Program> Catalog::load(std::uint32_t unit) {
   return wanted.program;
 }
 
-// "quiet@2" is also taken where the device has no image for the namesakes of quiet, and so it needs no mark.
+// Also accepts a name with its unit, such as "scale@2", where it is listed without one. That happens if the device has
+// no image for the other units that define the name.
 template <typename Find>
 std::size_t Catalog::find(std::string_view name, const std::vector<Place>& places, const Find& findIndex) const {
   try {

@@ -1,8 +1,8 @@
-// The kernels and variables of one file on one device, by name.
+// Finds the kernels and variables of one file on one device by name.
 //
-// A library has a unit of device code for each source file, and may have thousands. So the catalog reads only the names
-// in each, and gives a unit to the driver when one of its kernels or variables is first asked for. A file with a single
-// unit is loaded at once.
+// A "unit" is the device code of one source file, which may come as several images for different targets. A library may
+// have thousands of units. So the catalog reads only the names in each, and loads a unit into the driver when one of
+// its kernels or variables is first asked for. A file with a single unit is loaded at once.
 #pragma once
 
 #include <unordered_map>
@@ -20,18 +20,19 @@ class Catalog {
     T value;
   };
 
-  // `file` is needed during the call only. `storage` may hold it, which spares a copy. `origin` starts messages.
+  // `file` need only stay valid during the call. If `storage` is not empty it must own those bytes, which saves a copy.
+  // `origin` is put at the start of error messages.
   Catalog(Device& device, image::Bytes file, std::vector<std::byte> storage, const pkaModuleOptions_t& options,
           std::string origin);
 
   [[nodiscard]] Device& device() const { return *device_; }
-  // Of the first image that the device takes.
+  // The format and the target of the first image that suits the device.
   [[nodiscard]] image::Format format() const { return format_; }
   [[nodiscard]] const std::string& target() const { return target_; }
 
-  // The kernels that have an image for the device come first, and only they are counted.
+  // Counts only the kernels that have an image for the device. They have the lowest indices.
   [[nodiscard]] std::size_t kernelCount() const { return kernelCount_; }
-  // For one of the others, throws the reason why it cannot run.
+  // Returns the kernel's index. If the kernel has no image for the device, throws an error that says why.
   [[nodiscard]] std::size_t findKernel(std::string_view name);
   Loaded<const Kernel&> kernel(std::size_t index);
   Loaded<const image::Variable&> variable(std::string_view name);
@@ -41,7 +42,8 @@ class Catalog {
     std::span<const image::Entry> entries;
     std::shared_ptr<Program> program;
   };
-  // Where a kernel or a variable is. The driver may refuse the image that was listed, so the symbol decides.
+  // Where a kernel or a variable is. `index` is only a hint: if the driver refuses the image that was listed, another
+  // is loaded, and `symbol` is looked up in that.
   struct Place {
     std::uint32_t unit = 0;
     std::size_t index = 0;
@@ -71,7 +73,7 @@ class Catalog {
   std::vector<image::Variable> variables_;
   std::vector<Place> variablePlaces_;
 
-  std::mutex mutex_;  // for the rest
+  std::mutex mutex_;  // guards the members below
   std::vector<std::byte> file_;
   std::vector<image::Entry> entries_;
   std::unordered_map<std::uint32_t, Unit> units_;

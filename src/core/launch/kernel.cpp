@@ -10,7 +10,8 @@
 namespace pka {
 namespace {
 
-// Queues remember their latest kernels by name, for the message of a fault, and may outlast the module.
+// Returns a copy of the name that lasts as long as the process. Queues keep the names of their latest kernels for error
+// messages, and may outlive the module.
 const char* intern(const std::string& name) {
   struct Names {
     std::mutex mutex;

@@ -9,7 +9,8 @@
 
 namespace pka {
 
-// A shape within these needs no other check. None is, if the image requires a shape or an amount of shared memory.
+// A shape within these bounds needs no other check. They are all zero if the image requires a certain shape or amount
+// of shared memory, so that every launch of it is checked in full.
 struct QuickBounds {
   std::array<std::uint32_t, 3> grid{};
   std::array<std::uint32_t, 3> block{};
@@ -33,10 +34,10 @@ class Kernel {
   [[nodiscard]] const std::string& signature() const { return signature_; }
 
   [[nodiscard]] std::span<const ArgumentRule> rules() const { return rules_; }
-  // Whether the image takes the caller's list as it is, and none of it is local memory.
+  // Whether the image's parameters match the caller's arguments one to one, and none of them is local memory.
   [[nodiscard]] bool takesArgumentsDirectly() const { return direct_; }
   [[nodiscard]] bool endsWithLocal() const;
-  // True of SPIR-V, which has no other way to receive it.
+  // True for SPIR-V, whose kernels can receive dynamic shared memory only through a parameter.
   [[nodiscard]] bool sharedMemoryIsAParameter() const { return sharedMemoryIsAParameter_; }
 
   [[nodiscard]] std::uint32_t maxThreads() const { return limits_.maxThreadsPerBlock; }

@@ -32,7 +32,8 @@ template <typename Arguments>
   if (hasBlocks(launch)) submission.launch(launch, kernel.name(), config.label, config.sharedBytes);
 }
 
-// Also takes a capture, a wrong kernel and a config that is not a quick one.
+// Handles what the fast path does not: a capture, an invalid kernel or one of another device, a config that fails
+// `isQuickConfig`, and a raw block of arguments.
 template <typename Arguments>
 [[gnu::noinline]] void launchSlowPath(Submission& submission, Handle handle, const pkaLaunchConfig_t* config,
                                       Arguments arguments) {

@@ -5,7 +5,7 @@
 
 namespace pka {
 
-// Allocates nothing, takes only the queue's own lock, and writes to no memory that other queues share.
+// The fast path: it allocates nothing, takes only the queue's lock, and writes no memory that other queues share.
 void launchKernel(Handle kernel, const pkaLaunchConfig_t* config, std::span<const pkaArg_t> args, Handle queue);
 void launchKernelRaw(Handle kernel, const pkaLaunchConfig_t* config, std::span<const std::byte> block, Queue& queue);
 
@@ -25,7 +25,7 @@ class Launch final : public Object {
   static void submit(Handle launch, Handle queue);
 
  private:
-  StableLock lock_;  // taken after a queue's
+  StableLock lock_;  // taken after a queue's lock
   PreparedLaunch prepared_;
 };
 

@@ -40,7 +40,7 @@ PreparedLaunch::Referent PreparedLaunch::adopt(std::size_t index, pkaArg_t& arg)
     referent.buffer = acquireBufferArgument(kernel_, index, arg);
     arg = pkaArgPointer(referent.buffer->pointerFor(kernel_.device()));
   } else if (isGivenByAddress(arg)) {
-    // Nobody reads a dropped argument of unknown size, but its address must not be null.
+    // An argument of unknown size is one that the compiler dropped. Nobody reads it, but its address must not be null.
     const auto* start = reinterpret_cast<const std::byte*>(arg.value);
     referent.bytes.assign(start, start + (kernel_.rules()[index].size != kAnySize ? arg.size : 0));
     if (referent.bytes.empty()) referent.bytes.push_back({});
@@ -49,7 +49,7 @@ PreparedLaunch::Referent PreparedLaunch::adopt(std::size_t index, pkaArg_t& arg)
   return referent;
 }
 
-// Keeps only as much of the bound list as this kernel needs, since a graph may hold thousands of launches.
+// Copies only what this kernel needs out of the large BoundArguments, since a graph may hold thousands of launches.
 void PreparedLaunch::rebind(pkaPluginLaunch_t shape) {
   const std::vector<image::Param>& own = kernel_.description().params;
   pkaPluginLaunch_t launch = shape;

@@ -1,4 +1,4 @@
-// A checked launch that owns all that it refers to: what launch handles and graphs hold.
+// A checked launch that keeps its kernel and its arguments alive. Launch handles and graphs hold these.
 #pragma once
 
 #include "core/launch/arguments.h"
@@ -18,7 +18,7 @@ class PreparedLaunch {
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] const pkaPluginLaunch_t& native() const { return launch_; }
 
-  // After a failure nothing has changed.
+  // If these throw, the launch is unchanged.
   void setArg(std::uint32_t index, const pkaArg_t* arg);
   void setConfig(const pkaLaunchConfig_t& config);
 
@@ -28,7 +28,7 @@ class PreparedLaunch {
   }
 
  private:
-  // What an argument refers to. Its pkaArg_t then holds the buffer's address, or that of the copied bytes.
+  // Owns what an argument refers to: a buffer, or a copy of the caller's bytes. The stored pkaArg_t holds its address.
   struct Referent {
     Ref<Buffer> buffer;
     std::vector<std::byte> bytes;

@@ -53,7 +53,7 @@ std::shared_ptr<Program> Program::load(Device& device, std::span<const image::En
   std::string refusals;
   for (const std::size_t index : ranked) {
     const image::Entry& entry = entries[index];
-    bool isSound = false;  // a damaged file is an error, whatever else it holds
+    bool isSound = false;  // a damaged image is an error, even if the file has others that would load
     try {
       image::Image unpacked = entry.unpack();
       isSound = true;

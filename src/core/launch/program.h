@@ -1,5 +1,5 @@
-// An image that a driver has loaded. Modules, kernels, launches, graphs and variables share it; when the last lets go,
-// it is unloaded after the device's work so far.
+// A Program is an image that a driver has loaded. Modules, kernels, launches, graphs and variables share ownership of
+// it. When the last of them is gone, the reclaimer unloads it after the work submitted to the device so far.
 #pragma once
 
 #include "core/launch/kernel.h"
@@ -15,10 +15,11 @@ void checkSpecConstants(const image::Description& description, std::span<const p
 
 class Program final : public Resource {
  public:
-  // Which of the options' specialization constants the image gets. A file's other units may have the rest.
+  // Which of the options' specialization constants the image gets. ThoseItHas is for a file with several units, where
+  // the other constants may belong to other units.
   enum class Constants { All, ThoseItHas };
 
-  // Takes the best of one unit's images that the driver accepts.
+  // Loads the best image that the driver accepts. All entries must belong to one unit (see catalog.h).
   static std::shared_ptr<Program> load(Device& device, std::span<const image::Entry> entries,
                                        const pkaModuleOptions_t& options, Constants constants = Constants::All);
 
@@ -30,9 +31,9 @@ class Program final : public Resource {
   [[nodiscard]] pkaPluginModule_t native() const { return native_; }
   [[nodiscard]] bool isSpirv() const { return description_.format == image::Format::Spirv; }
 
-  // By its sourceSymbol, and at once if it is at `likely`. Throws PKA_ERROR_NOT_FOUND.
+  // Finds a kernel by its sourceSymbol, trying the index `likely` first. Throws PKA_ERROR_NOT_FOUND.
   [[nodiscard]] std::size_t indexOfKernel(std::string_view symbol, std::size_t likely = 0) const;
-  // Made on first use, since a driver may compile or load each kernel only then.
+  // Creates the kernel on first use, since that is when a driver may compile or load it.
   const Kernel& kernel(std::size_t index, std::string_view displayName = {});
   // Throws PKA_ERROR_NOT_FOUND.
   [[nodiscard]] const image::Variable& variable(std::string_view symbol) const;

@@ -113,7 +113,7 @@ std::uint32_t estimateOccupancy(const Kernel& kernel, std::uint32_t threads, std
   return std::max(blocks, 1U);
 }
 
-// The usual size, unless another keeps more threads resident or the grid would be too long.
+// Returns kUsualBlock, unless another size keeps more threads resident or the grid would be too long.
 std::uint32_t chooseBlock(const Kernel& kernel, std::uint64_t items, std::uint32_t sharedBytes) {
   const pkaPluginDeviceInfo_t& info = kernel.device().info();
   const std::uint32_t largest = std::min(kernel.maxThreads(), info.maxBlock[0]);

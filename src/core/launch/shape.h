@@ -1,4 +1,4 @@
-// Checks and chooses the shape of a launch.
+// Checks and chooses the shape of a launch: its grid, block, cluster and shared memory.
 #pragma once
 
 #include <algorithm>
@@ -8,10 +8,10 @@
 
 namespace pka {
 
-// The part of a config that `shapeLaunch` reads by itself, which is all that release 1.0 has.
+// The size of the part of a config that the fast path reads, which is the whole struct of release 1.0.
 inline constexpr std::size_t kQuickConfigSize = offsetof(pkaLaunchConfig_t, reserved) + sizeof(std::uint32_t);
 
-// Whether a config of whichever release has all of that part, and asks for nothing beyond it.
+// Whether the fast path can read the config in place: it has at least kQuickConfigSize bytes, and any more are zero.
 inline bool isQuickConfig(const pkaLaunchConfig_t& config) {
   if (config.structSize == kQuickConfigSize) [[likely]] {
     return true;
@@ -21,14 +21,15 @@ inline bool isQuickConfig(const pkaLaunchConfig_t& config) {
          std::all_of(bytes + kQuickConfigSize, bytes + config.structSize, std::logical_not());
 }
 
-// A config of any size that a released header has had, or will have.
+// Converts a config from an older or a newer header to this library's struct.
 pkaLaunchConfig_t readConfig(const pkaLaunchConfig_t* config);
 
 void checkSharedBytes(const Kernel& kernel, std::uint64_t bytes);
-// Everything that `shapeLaunch` leaves to it, and the message for whatever is wrong.
+// The slow path of `shapeLaunch`: makes every check, completes `launch`, and throws an error that says what is wrong.
 void checkShapeInFull(pkaPluginLaunch_t& launch, const Kernel& kernel, const pkaLaunchConfig_t& config);
 
-// A checked launch without its arguments. The config is a quick one, or comes from `readConfig`.
+// Checks the shape, and returns a launch that lacks only its arguments. The config must satisfy `isQuickConfig`, or
+// come from `readConfig`.
 [[gnu::always_inline]] inline pkaPluginLaunch_t shapeLaunch(const Kernel& kernel, const pkaLaunchConfig_t& config) {
   const QuickBounds& bounds = kernel.quickBounds();
   pkaPluginLaunch_t launch{sizeof launch,

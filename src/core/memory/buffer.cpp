@@ -38,7 +38,7 @@ class View final : public Buffer {
   Ref<Buffer> root_;
 };
 
-// Memory that is not the pool's. It stays valid as long as `owner`.
+// A buffer whose memory does not come from the pool. The memory stays valid as long as `owner` lives.
 class ForeignBuffer final : public Buffer {
  public:
   ForeignBuffer(Device& device, const Storage& storage, std::shared_ptr<void> owner)
@@ -63,7 +63,7 @@ class ForeignBuffer final : public Buffer {
   std::optional<PointerRegistry::Entry> hostEntry_;
 };
 
-// Gives memory back to its owner.
+// Memory that the application owns. The destructor unregisters it, or calls the application's release function.
 struct BorrowedMemory final : Resource {
   explicit BorrowedMemory(Device& borrower) : device_(borrower) {}
   ~BorrowedMemory() override {

@@ -1,4 +1,5 @@
-// A range of memory, and whatever keeps it valid.
+// A buffer is a range of memory, together with whatever keeps that memory valid: a block of the pool, a parent buffer,
+// or an outside owner.
 #pragma once
 
 #include <optional>
@@ -33,12 +34,13 @@ class Buffer : public Object {
   static Handle registerHost(Device& device, void* hostMemory, std::size_t bytes);
   static Handle import(Device& device, void* pointer, std::size_t bytes, std::uint32_t flags,
                        pkaReleaseFunction_t release, void* userData);
-  // Device memory that lives as long as `owner`, whose release must wait for the device's work.
+  // Makes a buffer for device memory that stays valid as long as `owner` lives. The deleter of `owner` must not free
+  // the memory before the device's queued work has finished.
   static Handle wrap(Device& device, void* pointer, std::size_t bytes, std::shared_ptr<void> owner);
 
   // The live buffer that holds the address, if any. Registered memory is found by either of its addresses.
   static Ref<Buffer> holding(const Device& device, const void* address);
-  // Likewise among all devices' host memory that is confined to its context.
+  // Like `holding`, but searches the host memory of all devices for which Device::confinesHostMemory is true.
   static Ref<Buffer> confinedHolding(const void* address);
 
   [[nodiscard]] Device& device() const final { return *device_; }
@@ -60,10 +62,11 @@ class Buffer : public Object {
   [[nodiscard]] bool isHostMemory() const {
     return storage_.isPinnedOrManaged() || device_->has(PKA_FEATURE_HOST_ADDRESSES);
   }
-  // Whether pka knows that nothing of the allocation lies past the buffer's end.
+  // Whether pka allocated the memory, and so knows that an access past the buffer's end is an error.
   [[nodiscard]] virtual bool ownsAllocation() const { return false; }
 
-  // Throws unless kernels on `user` can reach the buffer. `what` names it in the message.
+  // Throws unless kernels on `user` can access the buffer. `what` names the buffer in the message. If `user` is another
+  // device, this marks the buffer's device as shared.
   void admitKernelsOf(const Device& user, const std::string& what) const;
   void checkRange(std::size_t offset, std::size_t bytes, const char* what) const;
 

@@ -55,7 +55,8 @@ std::uint64_t MemoryPool::cacheLimit() const {
   return std::min(device_.info().memoryBytes / 32, 1024 * kMiB);
 }
 
-// Eight classes for each power of two waste at most an eighth. What cannot be cached is not rounded at all.
+// There are eight size classes for each power of two, so rounding wastes at most an eighth. A size that is too large
+// for the cache is not rounded.
 std::size_t MemoryPool::roundUp(std::size_t bytes) const {
   if (bytes > cacheLimit()) return bytes;
   const std::size_t step = std::max(std::bit_floor(bytes) / 8, kSmallestClass);
@@ -185,7 +186,7 @@ void MemoryPool::retire(std::unique_ptr<Block> block) noexcept {
 }
 
 void MemoryPool::trim() {
-  // Bounded, since other threads may be filling the cache.
+  // Free at most what is cached now, since other threads may keep filling the cache.
   for (std::uint64_t left = cachedBytes_; left > 0;) {
     std::unique_ptr<Block> block = takeStalest();
     if (!block) return;

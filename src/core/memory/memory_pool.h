@@ -12,12 +12,13 @@
 
 namespace pka {
 
-// `memory` is one of PKA_MEMORY_*. Host memory is within any device's reach.
+// Which queues may use memory of this kind, one of PKA_MEMORY_*. Any device may use host memory.
 inline timelines::Reach reachOf(std::uint32_t memory) {
   return memory == PKA_MEMORY_DEVICE ? timelines::Reach::OwnDevice : timelines::Reach::AllDevices;
 }
 
-// One allocation. PKA_MEMORY_PAGEABLE stands in where the driver cannot pin.
+// Owns one allocation of the driver's. With PKA_MEMORY_PAGEABLE it owns ordinary heap memory instead, which is the
+// substitute where the driver cannot pin memory.
 class Allocation {
  public:
   Allocation(Device& device, std::uint32_t memory, std::size_t bytes);
@@ -37,13 +38,14 @@ class Allocation {
   std::size_t bytes_;
 };
 
+// An allocation that the pool hands out, caches and retires.
 class Block final : public Resource {
  public:
   Block(Device& device, std::uint32_t memory, std::size_t bytes);
   ~Block() override;
 
   [[nodiscard]] Device& device() const override { return allocation.device(); }
-  // Which buffer its addresses lead back to, or 0.
+  // Sets the buffer that a look-up of the block's addresses finds, or 0 for none.
   void setOwner(Handle buffer) const {
     entry_.setOwner(buffer);
     if (confinedEntry_) confinedEntry_->setOwner(buffer);
@@ -56,7 +58,7 @@ class Block final : public Resource {
   PointerRegistry::Entry entry_;
   std::optional<PointerRegistry::Entry> confinedEntry_;
   std::shared_ptr<Timeline> orderedOn_;
-  timelines::Moment takenAt_ = 0;  // if it is ordered on a queue
+  timelines::Moment takenAt_ = 0;  // used only if orderedOn_ is set
   bool retired_ = false;
 };
 
@@ -66,8 +68,8 @@ class MemoryPool final : public DevicePart {
 
   explicit MemoryPool(Device& device) : device_(device) {}
 
-  // With a queue, the block may still be in use by that queue's earlier work. When it is given back, another queue is
-  // waited for only if it has got work in between.
+  // If `queue` is given, its earlier work may still be using the returned block. After such a block is given back, its
+  // reuse waits for another queue only if that queue got new work between the two calls.
   std::unique_ptr<Block> take(std::uint32_t memory, std::size_t bytes, const std::shared_ptr<Timeline>& queue);
   void give(std::unique_ptr<Block> block) noexcept;
 
@@ -75,7 +77,7 @@ class MemoryPool final : public DevicePart {
   void trim() override;
   void stopCaching() { caching_ = false; }
 
-  // Lists all of the device's buffers, also those that do not come from the pool.
+  // The addresses of all of the device's buffers, including those that do not come from the pool.
   [[nodiscard]] PointerRegistry& pointers() { return pointers_; }
 
   [[nodiscard]] std::uint64_t heldBytes() const { return cachedBytes_.load(std::memory_order_relaxed) + retiredBytes_; }
@@ -101,7 +103,7 @@ class MemoryPool final : public DevicePart {
 
   Device& device_;
   PointerRegistry pointers_;
-  CountingLock lock_;  // guards the next two and writes to cachedBytes_; never held while a driver is called
+  CountingLock lock_;  // guards bins_, clock_ and writes to cachedBytes_; never held while a driver is called
   std::map<SizeClass, Bin> bins_;
   std::uint64_t clock_ = 0;
   std::atomic<std::uint64_t> cachedBytes_{0};

@@ -8,7 +8,7 @@ PointerRegistry& confinedHostMemory() { return neverDestroyed<PointerRegistry>()
 
 PointerRegistry::Entry::Entry(PointerRegistry& registry, const void* start, std::size_t bytes) : registry_(registry) {
   const std::lock_guard lock(registry.mutex_);
-  // In front of equal keys, so that a search from above meets the oldest first.
+  // Insert before equal keys, so that `find`, which searches backwards, meets the oldest entry first.
   const auto key = reinterpret_cast<std::uintptr_t>(start);
   position_ = registry.ranges_.emplace_hint(registry.ranges_.lower_bound(key), key, bytes);
   registry.longest_ = std::max(registry.longest_, bytes);

@@ -17,7 +17,8 @@ class PointerRegistry {
   using Ranges = std::multimap<std::uintptr_t, Range>;
 
  public:
-  // Lists a range for as long as it lives. A cached allocation keeps its entry, so that reuse only changes the owner.
+  // Keeps an address range in the registry for as long as the entry lives. A cached allocation keeps its entry, so that
+  // reusing it only changes the owner.
   class Entry {
    public:
     Entry(PointerRegistry& registry, const void* start, std::size_t bytes);
@@ -32,7 +33,8 @@ class PointerRegistry {
     Ranges::iterator position_;
   };
 
-  // The open buffer that starts nearest below the address and whose range holds it, or 0. Imported ranges may overlap.
+  // Returns the open buffer that contains the address, or 0. Imported ranges may overlap, and then the one that starts
+  // nearest to the address wins.
   [[nodiscard]] Handle find(const void* address) const;
 
  private:
@@ -41,7 +43,7 @@ class PointerRegistry {
   std::size_t longest_ = 0;
 };
 
-// The pinned and managed memory of all devices that confine it to their own context.
+// The registry of the pinned and managed memory of all devices for which Device::confinesHostMemory is true.
 PointerRegistry& confinedHostMemory();
 
 }  // namespace pka

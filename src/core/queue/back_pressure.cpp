@@ -10,8 +10,8 @@ using namespace std::chrono_literals;
 
 constexpr std::uint32_t kCommandsPerBatch = 64;
 constexpr std::size_t kBatches = 32;
-// A queue that stands still may be waiting for the very caller that is held back, through a host function, an event or
-// a flag in memory. So the limit doubles with each such period in which no batch finishes.
+// A stalled queue may be waiting for the very thread that is being held back, through a host function, an event or a
+// flag in memory. To avoid a deadlock, the limit doubles each time this period passes without a batch finishing.
 constexpr std::chrono::duration<double> kDoublingTime = 500ms;
 
 }  // namespace
@@ -21,7 +21,7 @@ void BackPressure::admitCommand(Timeline& timeline) {
   commandsInBatch_ = 0;
   // A caller that waits for its work now and then needs no events.
   if (timeline.reached(std::exchange(ticketOfLastBatch_, timeline.submissions().issued()))) return batches_.clear();
-  // Two finished batches for one new one are enough to shrink the backlog, and no one call then waits for all of it.
+  // Wait for at most two batches. That shrinks the backlog, without making one call wait for all of it.
   const std::size_t before = batches_.size();
   for (dropFinishedBatches(); !hasRoom() && batches_.size() + 2 > before; dropFinishedBatches()) {
     std::this_thread::sleep_for(500us);

@@ -1,4 +1,4 @@
-// Keeps a caller from outrunning its queue, where the driver would accept work until memory ran out.
+// Makes a caller wait when it is far ahead of its queue. Some drivers would otherwise accept work until memory ran out.
 #pragma once
 
 #include <chrono>
@@ -22,7 +22,7 @@ class BackPressure {
 
   std::uint32_t commandsInBatch_ = 0;
   std::uint64_t ticketOfLastBatch_ = 0;
-  std::deque<std::shared_ptr<Fence>> batches_;  // an event behind each that may be unfinished
+  std::deque<std::shared_ptr<Fence>> batches_;  // an event after each batch of commands that may be unfinished
   Clock::time_point lastProgress_;
 };
 

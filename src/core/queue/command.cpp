@@ -6,7 +6,7 @@
 
 namespace pka {
 
-// A leaf has a command, and any other node two halves. The tree is an AVL tree, so no path has more than 47 nodes.
+// A leaf holds a command, and any other node has two children. This is an AVL tree, so no path has more than 47 nodes.
 struct CommandList::Node {
   std::shared_ptr<const Command> command;
   CommandList left;
@@ -99,7 +99,7 @@ void Recording::append(CommandList commands) {
   size_ = size;
 }
 
-// By halves, which takes linear time where joining one by one would not.
+// Joins the two halves recursively, which takes linear time. Appending one part after another would take longer.
 CommandList Recording::join(std::span<const CommandList> parts) {
   if (parts.size() < 2) return parts.empty() ? CommandList() : parts.front();
   return join(parts.first(parts.size() / 2)).followedBy(join(parts.subspan(parts.size() / 2)));

@@ -12,7 +12,8 @@ namespace pka {
 class Submission;
 struct CommandTarget;
 
-// Immutable, so that any number of graphs can share it. It keeps alive all that it refers to.
+// One captured launch, transfer or host function. A command is immutable, so that any number of graphs can share it. It
+// keeps alive everything that it refers to.
 class Command {
  public:
   enum class Type : std::uint8_t { Launch, Transfer, HostFunction };
@@ -23,9 +24,9 @@ class Command {
 
   [[nodiscard]] Type type() const { return type_; }
 
-  // Enqueues it, as the call that was captured would have.
+  // Enqueues the command, as the captured call would have done.
   virtual void replay(Submission& submission) const = 0;
-  // Adds it to a native graph. A host function is never part of one.
+  // Adds the command to a native graph. This is never called for a host function.
   virtual void record(CommandTarget& /*recorder*/) const {}
 
  protected:
@@ -53,9 +54,9 @@ class CommandList {
   [[nodiscard]] std::uint32_t launchCount() const;
   [[nodiscard]] bool hasHostFunctions() const;
 
-  // Together they must have at most kMostCommands.
+  // The two lists together must have at most kMostCommands.
   [[nodiscard]] CommandList followedBy(const CommandList& other) const;
-  // These two count launches alone.
+  // In `launch` and `withLaunch`, `index` counts only the launches, and skips other commands.
   [[nodiscard]] const Command& launch(std::uint32_t index) const;
   [[nodiscard]] CommandList withLaunch(std::uint32_t index, std::shared_ptr<const Command> launch) const;
 
@@ -65,7 +66,7 @@ class CommandList {
 
  private:
   struct Node;
-  // Their heights differ by at most one.
+  // The heights of `left` and `right` must differ by at most one.
   CommandList(CommandList left, CommandList right);
 
   [[nodiscard]] int height() const;
@@ -83,7 +84,7 @@ class Recording {
   void append(CommandList commands);
 
   [[nodiscard]] CommandList commands() const { return join(parts_); }
-  // A submit of a graph is one call, however many commands it adds.
+  // The number of captured API calls. Submitting a graph is one call, however many commands it adds.
   [[nodiscard]] std::size_t calls() const { return parts_.size(); }
 
  private:

@@ -1,4 +1,5 @@
-// CUDA's event semantics on every backend: an event stands for its latest record, and each record is a Fence.
+// The user's events, which behave like CUDA's on every backend. An event stands for the latest time that it was
+// recorded, and a Fence holds that record.
 #pragma once
 
 #include "core/queue/fence.h"
@@ -20,7 +21,7 @@ class Event final : public Object {
   void makeWait(Queue& queue) const;
   [[nodiscard]] bool query() const;
   void synchronize() const;
-  // Empty until both are complete.
+  // Returns nothing until both events have completed.
   [[nodiscard]] std::optional<double> millisecondsSince(const Event& start) const;
   void* exportNative();
 

@@ -24,7 +24,7 @@ void enqueueNative(Submission& submission, HostWork work) {
   std::ignore = owned.release();
 }
 
-// Logged too, since nobody may ever wait for this queue.
+// Stores a failure for the queue's next wait, and also logs it, since nobody may ever wait for this queue.
 template <typename Step>
 void runAndReport(const char* what, const Step& step, LateFailure& lateFailure) noexcept {
   attempt(what, [&] {
@@ -104,14 +104,15 @@ void enqueueHostWait(Submission& submission, std::shared_ptr<Fence> fence) {
   if (submission.device().api().queueHostCall == nullptr) {
     return enqueueBehindGate(submission, [wait](pkaResult_t) { wait(); });
   }
-  // A driver's callback may call no driver, so the worker waits for the event, and the callback for the worker.
+  // A driver's callback may not call a driver. So the worker waits for the event, and the callback for the worker.
   auto waited = std::make_shared<std::promise<void>>();
   Worker::Job job = submission.worker().prepare([wait, waited] {
     wait();
     waited->set_value();
   });
   HostWork hold = [done = waited->get_future().share()](pkaResult_t) { done.wait(); };
-  submission.worker().post(std::move(job));  // first, since a plugin that fails may wait for a call it has started
+  // Post the job first, since a plugin that fails may wait for a host call that it has already started.
+  submission.worker().post(std::move(job));
   enqueueNative(submission, std::move(hold));
 }
 

@@ -1,4 +1,5 @@
-// Host work in queue order: through the driver where it has host calls, else on the queue's worker behind a gate.
+// Runs host code in queue order. If the driver has host calls, it runs the code. Otherwise the queue's worker thread
+// does, while a gate (see pka/plugin.h) holds back the queue's later work.
 #pragma once
 
 #include "core/queue/submission.h"
@@ -12,11 +13,11 @@ struct HostFunction {
 
 void launchHostFunction(const HostFunction& call, Queue& queue);
 
-// Runs a step of pka's own in queue order, on a device whose plugin has gates. It may call the driver, and what it
-// throws is reported by the queue's next wait.
+// Runs a function of pka's own in queue order. The device's plugin must have gates. The function may call the driver,
+// and the queue's next wait reports any Error that it throws.
 void enqueueHostStep(Submission& submission, std::function<void()> step);
 
-// Makes the queue wait for an event that its driver knows nothing of.
+// Makes the queue wait for an event that the queue's driver cannot wait for itself, such as another backend's.
 void enqueueHostWait(Submission& submission, std::shared_ptr<Fence> fence);
 
 }  // namespace pka

@@ -47,7 +47,8 @@ Queue::Queue(Device& device, void* nativeQueue, std::uint32_t flags)
 
 Queue::~Queue() { timelines::abandon(timeline_); }
 
-// Its owner may destroy a borrowed queue as soon as Destroy returns, even if a call on another thread still holds this.
+// The application may destroy an imported native queue as soon as pkaQueueDestroy returns. So stop using it now, even
+// if a call on another thread still holds a reference to this Queue.
 void Queue::onClose() noexcept {
   if (timeline_->imported() && !process::inHostFunction() && !process::exiting()) timeline_->close();
 }

@@ -13,7 +13,7 @@
 
 namespace pka {
 
-// A failure found off the user's thread, which the queue's next wait reports.
+// Holds an error that occurred on one of pka's threads, until the queue's next wait reports it to the user.
 class LateFailure {
  public:
   void set(const Error& error) noexcept;
@@ -36,8 +36,8 @@ class Queue final : public Object {
 
   [[nodiscard]] Device& device() const override { return device_; }
   [[nodiscard]] const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
-  // Empty for a blocking queue, whose caller still uses it after unlocking, and for an imported one, which Destroy must
-  // let go of at once.
+  // Empty for two kinds of queue, so that a launch on them takes a reference. A blocking queue is still used after it
+  // is unlocked, and Destroy must release an imported queue at once.
   [[nodiscard]] FastPathEntry<CountingLock> fastPathEntry() const {
     if (blocking_ || timeline_->imported()) return {};
     return {&device_, &timeline_->submissions()};
@@ -57,9 +57,10 @@ class Queue final : public Object {
   void onClose() noexcept override;
   void refuseAnyCapture(const char* action) const;
   [[noreturn]] static void refuseOthersCapture(const char* action);
-  // With the lock, unless the timeline is plain. Returns whether another library is capturing the queue.
+  // Does the extra work for a timeline that is not plain. Needs the submission lock. Returns whether another library is
+  // capturing the queue.
   bool beginUnusualSubmission();
-  // Checks nothing first, since a check that failed would leave a blocking call's copy running.
+  // Like `synchronize`, but makes no checks first. If one failed, a blocking call would return with its copy running.
   void awaitWork();
 
   Device& device_;
@@ -68,10 +69,11 @@ class Queue final : public Object {
   const bool traced_ = trace::enabled();
   std::atomic<bool> capturing_{false};
   std::shared_ptr<LateFailure> lateFailure_ = std::make_shared<LateFailure>();
-  std::unique_ptr<Recording> recording_;  // guarded by the submission lock, as are the next two
+  std::unique_ptr<Recording> recording_;  // the submission lock guards this, worker_ and backPressure_
   Worker worker_;
   BackPressure backPressure_;
-  std::shared_ptr<Timeline> timeline_;  // last, so that no failure to construct strands it
+  // This is last, so that no other member's constructor can throw after the timeline has been registered.
+  std::shared_ptr<Timeline> timeline_;
 };
 
 }  // namespace pka

@@ -9,13 +9,14 @@ namespace pka {
 void pushRange(const char* label);
 void popRange();
 
-// A launch tests this one word, and takes the slow path if it is not zero.
+// Not zero if a profiler, PKA_TRACE or PKA_LAUNCH_BLOCKING may need to see launches. A launch tests only this word
+// before it takes the fast path.
 alignas(64) inline std::atomic<std::uint32_t> reasonsToWatchLaunches{0};
 
-// For each new queue. A profiler may attach at any time, so pka looks for one at the next launch, as it does whenever a
-// range opens. With `always`, all launches take the slow path from now on.
+// Call for each new queue. A profiler may attach at any time, so this makes the next launch look for one, as pushRange
+// also does. With `always`, all launches take the slow path from now on.
 void watchNextLaunch(bool always);
-// On a launch's slow path.
+// Looks for profilers if watchNextLaunch has asked for that. Called on a launch's slow path.
 void lookForProfilersIfDue();
 
 }  // namespace pka

@@ -35,9 +35,9 @@ class List {
   Resource* tail_ = nullptr;
 };
 
-// Constructed in place, since it is needed when the host is out of memory, and never destroyed.
+// This lives in static storage, since it is needed when the host is out of memory. It is never destroyed.
 struct State {
-  std::mutex mutex;  // guards the next four
+  std::mutex mutex;  // guards woken, arrivals, hasNews and threadStarted
   std::condition_variable woken;
   List arrivals;
   bool hasNews = false;
@@ -53,7 +53,7 @@ State& state() {
   return *instance;
 }
 
-// Noting the users late is safe, since that only adds work to wait for.
+// Taking the snapshot late is safe, since that only adds work to wait for.
 bool isUnused(Resource& resource) noexcept {
   if (resource.unnotedUsers) {
     const auto note = [&] { timelines::snapshot(resource.users, resource.device(), *resource.unnotedUsers); };
@@ -78,7 +78,7 @@ bool sweep(State& self) {
     List remaining;
     while (auto resource = self.waiting.pop()) {
       if (!process::exiting() && isUnused(*resource)) {
-        deletedAny = true;  // which may retire more
+        deletedAny = true;  // deleting a resource may retire others
       } else {
         remaining.push(std::move(resource));
       }

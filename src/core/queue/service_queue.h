@@ -1,4 +1,4 @@
-// pka's own short, blocking work, on a queue that each device keeps for it.
+// The service queue: a private queue on each device, for short work that pka itself needs and waits for.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@ namespace pka {
 
 // Returns only when all that `enqueue` submitted has finished, even if it throws.
 void runNow(Device& device, const std::function<void(CommandTarget&)>& enqueue);
-// For a reset. The next call of `runNow` makes a new queue.
+// Called when the device is reset. The next call of `runNow` creates a new queue.
 void closeServiceQueue(Device& device) noexcept;
 
 }  // namespace pka

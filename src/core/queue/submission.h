@@ -1,4 +1,10 @@
-// The right to add work to a queue. Every launch, copy, fill and event record goes through one.
+// A Submission is exclusive access to a queue, for adding work to it. Each launch, copy, fill and event record that the
+// user asks for goes through one.
+//
+// It holds the queue's lock, and so a ticket (see timeline.h), from construction until `finish` or destruction. An
+// object that is destroyed meanwhile is not freed until that ticket is reached, so the work needs no references to the
+// buffers and kernels that it uses. The constructor throws if the device is lost. If later code throws, the destructor
+// unlocks the queue, and whatever has been enqueued still runs.
 #pragma once
 
 #include "core/queue/command_target.h"
@@ -7,7 +13,6 @@
 
 namespace pka {
 
-// Holds the queue's lock, and so its next ticket, until `finish` or destruction.
 class Submission {
  public:
   explicit Submission(Queue& queue) : Submission({&queue, std::unique_lock(queue.timeline_->submissions())}) {}
@@ -33,16 +38,17 @@ class Submission {
   [[nodiscard]] bool capturing() const { return queue_.recording_ != nullptr; }
   void capture(CommandList commands) const { queue_.recording_->append(std::move(commands)); }
   [[nodiscard]] bool capturedByOthers() const { return capturedByOthers_; }
-  // For what neither pka nor another library can capture.
+  // Throws PKA_ERROR_INVALID_STATE if pka or another library is capturing the queue. `action` names what was refused.
   void refuseAnyCapture(const char* action) const;
-  // Whether each launch must be seen on its own, by the trace or by PKA_LAUNCH_BLOCKING.
+  // Whether PKA_TRACE or PKA_LAUNCH_BLOCKING is set. Both need launches to be enqueued one by one.
   [[nodiscard]] bool watchesLaunches() const { return queue_.traced_ || queue_.blockAfterLaunch_; }
 
   // Call between the commands of a submission that has many.
   void applyBackPressure() const {
     if (timeline_.needsBackPressure() && !capturedByOthers_) queue_.backPressure_.admitCommand(timeline_);
   }
-  // After waiting for all that was enqueued, if the caller will enqueue nothing more. A trace still will.
+  // Call after waiting for all enqueued work, if this submission will enqueue nothing more. Does nothing on a traced
+  // queue, where the trace has yet to record its end event.
   void noteCaughtUp() const {
     if (!queue_.traced_) timeline_.noteCaughtUp();
   }
@@ -58,9 +64,9 @@ class Submission {
     span.end();
   }
 
-  // Enqueues a checked launch, under the profilers' eyes. `name` lasts as long as the process; `label` may be null.
-  // `sharedBytes` is for the trace, since the launch's own may have moved into a parameter. Only the slow path loads
-  // it.
+  // Enqueues a checked launch, and reports it to any profiler. `name` must last as long as the process, and `label` may
+  // be null. `sharedBytes` is for the trace, since launch.sharedBytes may have been moved into a parameter. It is
+  // passed by reference so that only the slow path loads it.
   [[gnu::always_inline]] void launch(const pkaPluginLaunch_t& launch, const char* name, const char* label,
                                      const std::uint32_t& sharedBytes) {
     timeline_.noteLaunch(name);
@@ -77,14 +83,14 @@ class Submission {
     if (waits) queue_.awaitWork();
   }
 
-  // For work that reaches the driver in parts. A call that waits does so even if it fails half-way, since its caller
-  // may free the memory that the queued parts use.
+  // Calls `enqueue`, which may make several driver calls, and then `finish`. A blocking call waits even if `enqueue`
+  // fails half-way, since its caller may then free memory that the enqueued part uses.
   template <typename Enqueue>
   void enqueueAndFinish(bool wait, const Enqueue& enqueue) {
     enqueueOrWait(wait, enqueue);
     finish(wait);
   }
-  // The same, for a caller that finishes by itself.
+  // Like `enqueueAndFinish`, but waits only after a failure. The caller calls `finish` itself.
   template <typename Enqueue>
   void enqueueOrWait(bool wait, const Enqueue& enqueue) {
     try {

@@ -17,7 +17,7 @@ std::uint64_t nextIdentity() {
   return next++;
 }
 
-// A lost driver's own waits may return at once.
+// Waits by polling, because the driver's own waits may return too early on a lost device.
 template <typename Condition>
 void sleepUntil(const Condition& condition) {
   while (!condition()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -25,7 +25,7 @@ void sleepUntil(const Condition& condition) {
 
 }  // namespace
 
-// The drivers that have no host calls, OpenCL's and Level Zero's, also accept any amount of work.
+// The drivers without host calls, OpenCL and Level Zero, are also the ones that accept unlimited amounts of work.
 std::uint8_t Timeline::traitsOfQueuesOn(const Device& device) {
   return device.api().queueHostCall == nullptr ? kNeedsBackPressure : 0;
 }
@@ -88,7 +88,8 @@ void Timeline::listUnfinishedLaunches(std::vector<std::string>& names) const {
 }
 
 std::uint64_t Timeline::latestTicket() const {
-  // Only something enqueued from now on can vouch for what other libraries have enqueued.
+  // Other libraries' work takes no ticket. So for a foreign queue return the next ticket: waiting for it records a
+  // marker after their work.
   return submissions_->issued() + (foreign() && !perThread_ ? 1 : 0);
 }
 
@@ -98,7 +99,8 @@ void Timeline::advanceTo(std::uint64_t ticket) {
   }
 }
 
-// With the submission lock. False if the queue is being captured, since an event there would mean nothing.
+// Needs the submission lock. Returns false if another library is capturing the queue, since an event recorded during a
+// capture says nothing about what has run.
 bool Timeline::addMarker(std::uint64_t ticket) {
   if (capturedByOthers()) return false;
   std::shared_ptr<Fence> fence = recordFence(*device_, native_);
@@ -128,7 +130,7 @@ void Timeline::dropFinishedMarkers() {
 
 bool Timeline::driverIsBusy() const noexcept { return device_->api().queueQuery(native_) == PKA_NOT_READY; }
 
-// For a lost device, which takes no more work. Any answer but "not ready" means that the driver runs none of it.
+// For a lost device, which takes no more work. Any answer but "not ready" means that the driver has stopped.
 void Timeline::advanceIfStopped() noexcept {
   const std::unique_lock lock(*submissions_, std::try_to_lock);
   if (!lock || *hostCalls_ != 0) return;
@@ -182,7 +184,7 @@ bool Timeline::wait(std::uint64_t ticket) {
     }
     waitForMarkers(ticket);
     if (!reached(ticket)) {
-      // It was destroyed in the middle of a capture, so no event covers the work from before that.
+      // The queue was destroyed during another library's capture, so no marker covers the work from before the capture.
       device_->check(device_->api().deviceSynchronize(device_->native()));
       advanceTo(kEverything);
     }
@@ -207,7 +209,7 @@ void Timeline::synchronize() {
     device_->throwIfLost();
     device_->check(device_->api().queueSynchronize(native_));
   } catch (const std::exception&) {
-    // A copy may still be using the caller's memory, which a blocking call must be done with even if it fails.
+    // A copy may still be using the caller's memory, so even a failed blocking call must wait for it to end.
     device_->api().queueSynchronize(native_);
     if (device_->lost()) sleepUntil([&] { return *hostCalls_ == 0; });
     throw;
@@ -229,7 +231,8 @@ void Timeline::close() noexcept {
     device_->api().queueSynchronize(native_);
     finished = true;
   }
-  if (finished && !device_->lost()) advanceTo(kEverything);  // else polling does, when its host calls are over
+  // On a lost device `poll` advances instead, once the queue's host calls have returned.
+  if (finished && !device_->lost()) advanceTo(kEverything);
   closed_ = true;
 }
 

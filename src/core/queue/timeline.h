@@ -1,7 +1,12 @@
-// A plugin's queue, and how far it has got. It outlives its handle for as long as it has work.
+// A Timeline owns a plugin's queue, and tracks how much of the queue's work has finished.
 //
-// Every submission takes a ticket. "The work so far" is therefore a number, which costs nothing to note; an event is
-// recorded only when somebody needs to learn whether that number has been reached.
+// Every submission takes the queue's lock, and the lock numbers its holders. That number is the submission's "ticket".
+// A queue runs its work in order, so one ticket stands for all work up to that submission, and saving it needs no
+// driver call. A ticket is "reached" when that work is known to have finished. Only when somebody needs to know does
+// the timeline ask the driver, or record an event (a "marker") behind the work.
+//
+// Timelines are held by shared_ptr, and outlive their queue's handle for as long as they have work. If the device is
+// lost, a ticket is reached once the work has stopped, so that memory is never freed under running code.
 #pragma once
 
 #include <array>
@@ -31,48 +36,52 @@ class Timeline {
   [[nodiscard]] bool perThread() const { return perThread_; }
   // Names the queue in a trace. Imports of one native queue share it.
   [[nodiscard]] std::uint64_t identity() const { return identity_; }
-  // Imported or exported, so that it may carry work that pka cannot count.
+  // Whether the queue was imported or exported. Other libraries can then enqueue work on it, which takes no ticket.
   [[nodiscard]] bool foreign() const { return is(kForeign); }
   [[nodiscard]] bool mayGetOthersWork() const { return foreign() && !closed(); }
   void* exportNative();
-  // Passed over by snapshots; see timeline_registry.h.
+  // Whether snapshots skip this queue because it is idle. See timeline_registry.h.
   [[nodiscard]] bool parked() const { return is(kParked); }
   void setParked(bool parked) { parked ? traits_ |= kParked : traits_ &= static_cast<std::uint8_t>(~kParked); }
   [[nodiscard]] bool needsBackPressure() const { return is(kNeedsBackPressure); }
-  // Whether it is none of those three, so that a submission has nothing to do but take the lock.
+  // Whether the queue is not foreign, is not parked and needs no back pressure. A submission then only takes the lock.
   [[nodiscard]] bool plain() const { return traits_.load(std::memory_order_relaxed) == 0; }
 
-  // Held around every call that enqueues.
+  // The submission lock, which is held around every call that enqueues. "Needs the lock" below refers to it.
   [[nodiscard]] CountingLock& submissions() const { return *submissions_; }
-  // With the lock, on a foreign queue, before and after enqueuing. Returns whether another library is capturing it.
+  // Call these before and after enqueuing on a foreign queue. Both need the lock. The first returns whether another
+  // library is capturing the queue.
   bool beginForeignSubmission();
   void endForeignSubmission() noexcept;
-  // With the lock. `name` lasts as long as the process.
+  // Remembers a kernel's name for the message of a lost device. Needs the lock. `name` must never be freed.
   void noteLaunch(const char* name) {
     RecentLaunch& entry = recentLaunches_[launchCount_++ % recentLaunches_.size()];
     entry.name.store(name, std::memory_order_relaxed);
     entry.ticket.store(submissions_->issued(), std::memory_order_relaxed);
   }
-  // With the lock, after waiting for them.
+  // Call after waiting for the remembered launches. Needs the lock.
   void forgetLaunches();
   void listUnfinishedLaunches(std::vector<std::string>& names) const;
   [[nodiscard]] bool capturedByOthers() const;
-  // With the lock. Records an event now, so that polling can vouch for the earlier submissions without the lock.
+  // Records a marker behind the earlier submissions, so that `poll` can see them finish even while the lock is held.
+  // Needs the lock.
   void mark() { addMarker(submissions_->issued() - 1); }
-  // With the lock, after waiting for everything that was enqueued. The holder must enqueue nothing more.
+  // Marks every ticket as reached, including the caller's own. Needs the lock. The caller must have waited for all
+  // enqueued work, and must enqueue nothing more before it unlocks.
   void noteCaughtUp() {
     if (!perThread_) advanceTo(submissions_->issued());
   }
 
   // The ticket that stands for all work so far.
   [[nodiscard]] std::uint64_t latestTicket() const;
-  // Asks no driver.
+  // Whether the ticket's work is already known to have finished. Does not call the driver.
   [[nodiscard]] bool reached(std::uint64_t ticket) const {
     return completed_.load(std::memory_order_acquire) >= ticket;
   }
-  // Never blocks. On a lost device work counts as finished once it has stopped, which on a CPU may take long.
+  // Like `reached`, but asks the driver if need be. Never blocks. On a lost device, work counts as finished once it has
+  // stopped, which on a CPU may take long.
   bool poll(std::uint64_t ticket) noexcept;
-  // False if another library's capture is in the way.
+  // Blocks until the ticket is reached. Returns false instead if another library is capturing the queue.
   bool wait(std::uint64_t ticket);
   [[nodiscard]] bool hasUnfinishedOwnWork() const { return !reached(lastUncaptured_); }
 
@@ -80,11 +89,12 @@ class Timeline {
   // Throws if the device is lost, but only when the work has stopped.
   void synchronize();
 
-  // Kept by each host call until it has returned. A lost driver calls its queue finished before that.
+  // Each host call holds a token until it has returned. The timeline counts the tokens, because the driver of a lost
+  // device reports its queue as finished while host calls may still be running.
   using HostCallToken = std::shared_ptr<void>;
   HostCallToken noteHostCall();
 
-  // Takes no more work. An imported queue is not touched after this.
+  // Ends all submissions to the queue. An imported native queue is not used after this.
   void close() noexcept;
   [[nodiscard]] bool closed() const { return closed_.load(); }
   void releaseNative() noexcept;
@@ -116,7 +126,8 @@ class Timeline {
   std::atomic<std::uint8_t> traits_;
   std::atomic<bool> closed_{false};
   const bool imported_ = false;
-  // CUDA's and HIP's per-thread stream is another stream on each thread, so only the submitter can mark it.
+  // CUDA's and HIP's per-thread stream is a different stream on each thread, so only the submitting thread can record a
+  // marker on it.
   const bool perThread_ = false;
   const std::uint64_t identity_;
   std::uint32_t launchCount_ = 0;
@@ -128,21 +139,22 @@ class Timeline {
   std::deque<Marker> markers_;
 };
 
-// The work submitted up to some moment, on any number of queues.
+// The work submitted up to some moment, on any number of queues. It holds one ticket for each queue.
 class PendingWork {
  public:
   // Adds all of the queue's work so far.
   void add(const std::shared_ptr<Timeline>& timeline);
-  // The same in constant time, for a queue that is not among these yet.
+  // Like `add`, but in constant time. The queue must not have been added yet.
   void append(const std::shared_ptr<Timeline>& timeline);
   void replaceWith(const std::shared_ptr<Timeline>& timeline);
   void clear() { points_.clear(); }
 
-  // Whether the work is known to have finished, or to precede whatever is submitted to `queue` next. Asks no driver.
+  // Whether all of the work is known to have finished, or is on `queue` and so runs before whatever is submitted there
+  // next. `queue` may be null. Does not call the driver.
   [[nodiscard]] bool precedes(const Timeline* queue) const;
   // Never blocks. Returns whether all of it has finished.
   bool poll() noexcept;
-  // False if another library's capture is in the way.
+  // Blocks until all of it has finished. Returns false instead if another library is capturing one of the queues.
   bool wait() const;
 
  private:

@@ -10,28 +10,28 @@
 namespace pka::timelines {
 namespace {
 
-// How many scans must find a queue unchanged before it is parked. One that is in regular use never is.
+// A queue is parked after this many scans have found no new work on it, so a queue in regular use is never parked.
 constexpr Moment kScansBeforeParking = 16;
 constexpr std::size_t kParked = SIZE_MAX;
 
 struct Entry {
   std::shared_ptr<Timeline> timeline;
   bool abandoned = false;
-  std::size_t position = kParked;  // among the active
+  std::size_t position = kParked;  // the index in Registry::active
   std::uint64_t ticketAtLastScan = 0;
   Moment lastChange = 0;
 };
 
 struct Registry {
-  CountingLock lock;  // taken after a queue's, and never held while a driver is called
+  CountingLock lock;  // taken after a queue's lock, and never held while a driver is called
   std::map<const Timeline*, Entry> entries;
-  std::vector<Entry*> active;  // has room for all entries
+  std::vector<Entry*> active;  // has capacity for all entries, so that `activate` cannot fail
   Moment scans = 0;
   std::size_t abandoned = 0;
   std::size_t abandonedBeforePruning = 0;
 };
 
-// Null unless exactly one queue is active. Written with the registry's lock, and read without.
+// The active queue if there is exactly one, and otherwise null. Written under the registry's lock, and read without it.
 std::atomic<const Timeline*> onlyActive{nullptr};
 
 void publishOnlyActive(const Registry& registry) {
@@ -56,7 +56,7 @@ std::shared_ptr<Timeline> addToRegistry(std::shared_ptr<Timeline> timeline) {
   return timeline;
 }
 
-// The queue's own lock keeps out submissions, which have not activated it if they found it active.
+// Takes the queue's own lock, because a submission in progress that found the queue active will not activate it again.
 void parkIfIdle(Timeline& timeline) noexcept {
   if (!timeline.poll(timeline.latestTicket())) return;
   const std::unique_lock queueLock(timeline.submissions(), std::try_to_lock);
@@ -82,7 +82,7 @@ Moment scan(const Visit& visit) {
       entry->lastChange = moment;
     }
     visit(*entry);
-    // The driver is asked ever more rarely about a queue that stays busy.
+    // If a queue gets no new work but stays busy, the driver is asked about it at doubling intervals.
     const Moment age = moment - entry->lastChange;
     if (age >= kScansBeforeParking && (std::has_single_bit(age) || timeline.reached(entry->ticketAtLastScan))) {
       unchanged.push_back(entry->timeline);
@@ -175,7 +175,7 @@ void prune() noexcept {
   forEach([](const Entry& entry) {
     if (entry.abandoned) forgetIfFinished(entry.timeline);
   });
-  // Doubling keeps the cost of each Destroy constant, however many queues are still busy.
+  // Doubling the threshold keeps the amortized cost of Destroy constant, however many queues are still busy.
   auto& registry = neverDestroyed<Registry>();
   const std::lock_guard lock(registry.lock);
   registry.abandonedBeforePruning = 2 * registry.abandoned + 4;
@@ -188,7 +188,7 @@ void snapshot(PendingWork& work, const Device& device, Reach reach) {
   });
 }
 
-// While no other queue is active, none has earlier work, and the start of time is as good a moment as any.
+// If no other queue is active, there is no work to leave out later. Moment 0 is then as good, and needs no scan.
 Moment now(const Timeline& queue) {
   return onlyActive == &queue ? 0 : scan([](const Entry&) {});
 }

@@ -1,6 +1,7 @@
-// Every queue in the process that has, or may yet get, work.
+// The list of all timelines in the process. Destroy uses it to find the work that may still use an object.
 //
-// A queue that has been idle for a while is parked: snapshots pass it over, so that it costs Destroy nothing. Its next
+// The registry keeps a timeline alive after its queue is destroyed, until its work has finished. A queue that has been
+// idle for a while is "parked": snapshots skip it, so that idle queues do not slow down Destroy. The queue's next
 // submission makes it active again, before that submission looks at any handle.
 #pragma once
 
@@ -14,18 +15,19 @@ std::shared_ptr<Timeline> import(Device& device, void* nativeQueue);
 // Call before enqueuing on a queue that may be parked, and after exporting one.
 void activate(Timeline& timeline) noexcept;
 
-// Its user is done with it. The native queue goes once its work has finished; a borrowed one is let go at once.
+// Call when the queue's owner is done with it. The native queue is destroyed once its work has finished. An imported
+// queue is released at once.
 void abandon(const std::shared_ptr<Timeline>& timeline) noexcept;
-// Forgets the abandoned queues that have finished.
+// Removes the abandoned queues whose work has finished.
 void prune() noexcept;
 
-// Which queues can reach an object.
+// Which queues may be using an object.
 enum class Reach : std::uint8_t { OwnDevice, AllDevices };
 
-// Sets `work` to the work so far on each of them.
+// Sets `work` to all work submitted so far to the queues that may use an object of `device`.
 void snapshot(PendingWork& work, const Device& device, Reach reach);
 
-// A point in time, which tells the work that other queues had by then from what they got later.
+// A point in logical time. It separates the work that other queues had by then from the work that they got later.
 using Moment = std::uint64_t;
 Moment now(const Timeline& queue);
 // Like `snapshot`, for an object made on `queue`. It leaves out the other queues that have got no work since `made`.
@@ -33,7 +35,7 @@ void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Mo
 
 void synchronize(Device& device);
 
-// A sentence for the message of a lost device.
+// Returns a sentence that names the kernels which may have been running, for the error message of a lost device.
 std::string kernelsInFlight(const Device& device);
 
 }  // namespace pka::timelines

@@ -10,14 +10,15 @@ namespace {
 bool touches(const pkaPluginRegion_t& box, const Extent& extent, std::uintptr_t start, std::uint64_t bytes) {
   const std::uintptr_t last = start + bytes - 1;
   if (last < addressOf(box)) return false;
-  // Rows ascend, so only the last one that starts at or before `last` can decide it.
+  // Rows are in order of address, so it is enough to test the last row that starts at or before `last`.
   const std::uint64_t distance = last - addressOf(box);
   const std::uint64_t slice = std::min(distance / box.slicePitch, extent[2] - 1);
   const std::uint64_t row = std::min((distance - slice * box.slicePitch) / box.rowPitch, extent[1] - 1);
   return addressOf(advanced(box, extent[0], row, slice)) > start;
 }
 
-// Equal layouts, as in a halo copy within one array, need no walk over the rows.
+// Tests two boxes that have the same pitches and start `shift` bytes apart, as in a halo copy within one array. This
+// needs no loop over the rows.
 bool overlapShifted(const pkaPluginRegion_t& layout, const Extent& extent, std::uint64_t shift) {
   const auto distance = [](std::uint64_t a, std::uint64_t b) { return a > b ? a - b : b - a; };
   for (const std::uint64_t slices : {shift / layout.slicePitch, shift / layout.slicePitch + 1}) {

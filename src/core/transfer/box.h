@@ -1,4 +1,4 @@
-// The geometry of pitched boxes.
+// The geometry of boxes: blocks of memory in up to three dimensions. See also support/region.h.
 #pragma once
 
 #include <array>
@@ -12,7 +12,8 @@ using Extent = std::array<std::uint64_t, 3>;  // width in bytes, rows, slices
 inline std::uint64_t volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
 inline bool isEmpty(const Extent& extent) { return extent[0] == 0 || extent[1] == 0 || extent[2] == 0; }
 
-// A driver's engine takes about a nanosecond for each row, and starts sooner than a kernel does.
+// Whether the driver's copy engine beats a kernel on this box. The engine starts sooner, but takes about a nanosecond
+// for each row.
 inline bool isSmall(const Extent& extent) { return extent[1] * extent[2] <= 2048 && volume(extent) <= 1024 * 1024UL; }
 
 inline pkaPluginRegion_t denseRegion(const void* pointer, std::uint32_t memory, const Extent& extent) {
@@ -25,7 +26,7 @@ bool overlap(const pkaPluginRegion_t& a, const pkaPluginRegion_t& b, const Exten
 // Merges rows and slices that are contiguous in both regions, and drops axes of length 1.
 void simplify(Extent& extent, pkaPluginRegion_t& a, pkaPluginRegion_t& b);
 
-// Calls `visit(extent, rows, slices)` for each slice of a box, or for each row of a single slice.
+// Calls `visit(part, row, slice)` for each slice of a box, or for each row if there is only one slice.
 template <typename Visit>
 void forEachPart(const Extent& extent, const Visit& visit) {
   if (extent[2] > 1) {

@@ -11,7 +11,7 @@
 namespace pka {
 namespace {
 
-// A driver copies such rows one by one, each at the speed of memory.
+// A driver copies rows of this width or more one by one, each at the speed of memory, so a kernel would gain nothing.
 constexpr std::uint64_t kHugeRow = std::uint64_t{16} << 20;
 constexpr std::uint64_t kRelayBytes = std::uint64_t{16} << 20;
 
@@ -20,7 +20,7 @@ bool shareAddressSpace(const Endpoint& a, const Endpoint& b, Device& user) {
   return &a.owner(user) == &b.owner(user) || (a.isAddressableBy(user) && b.isAddressableBy(user));
 }
 
-// Each side's own device moves its half, through host memory, a piece at a time.
+// Copies through a host buffer, piece by piece. The source's device reads a piece, and the destination's writes it.
 void relay(Device& dstOwner, const pkaPluginRegion_t& dst, Device& srcOwner, const pkaPluginRegion_t& src,
            const Extent& whole) {
   Extent piece = whole;
@@ -43,7 +43,8 @@ void relay(Device& dstOwner, const pkaPluginRegion_t& dst, Device& srcOwner, con
   }
 }
 
-// The relay as a step that holds no buffer, since the queue's ticket already keeps their memory.
+// Wraps `relay` in a function for enqueueHostStep. It holds no reference to the buffers, since their memory is not
+// freed until the submission's ticket is reached.
 std::function<void()> relayStep(const CopyCommand& copy, Device& user) {
   return [&dstOwner = copy.dst.owner(user), dst = copy.dst.region, &srcOwner = copy.src.owner(user),
           src = copy.src.region, extent = copy.extent] { relay(dstOwner, dst, srcOwner, src, extent); };

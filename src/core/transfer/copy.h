@@ -20,7 +20,8 @@ struct CopyCommand {
 };
 
 void copyBox(const pkaCopyDesc_t& desc, Queue& queue);
-// For sides that the queue's device cannot both reach. It waits for the queue, and returns when it is done.
+// Copies through host memory, for when the queue's device cannot address both sides. It waits for the queue's earlier
+// work, and returns when the copy is complete.
 void copyThroughHost(const CopyCommand& copy, Queue& queue);
 
 // Uses the plugin's copy, on the whole box or on its parts.

@@ -13,7 +13,8 @@
 namespace pka {
 namespace {
 
-// Transfers come in bursts, and waking a thread from sleep takes half as long as copying a mebibyte.
+// How long a helper spins before it sleeps. Transfers come in bursts, and waking a sleeping thread takes half as long
+// as copying a mebibyte.
 constexpr std::chrono::microseconds kLinger{250};
 
 }  // namespace
@@ -50,14 +51,14 @@ void CopyThreads::run(unsigned threadCount, const std::function<void(unsigned)>&
   announcedRound_.store(round_, std::memory_order_relaxed);
   called_[1].notify_one();
   work(0);
-  // The others finish within a piece's time, which is less than it takes to wake from sleep.
+  // Spin first: each helper has at most a piece left, which takes less time than sleeping and being woken.
   spinUntil([&] { return busy_ == 0; }, std::chrono::microseconds(500));
   std::unique_lock lock(mutex_);
   work_ = nullptr;
   finished_.wait(lock, [&] { return busy_ == 0; });
 }
 
-// On the first thread, so that the caller's transfer goes on while hwloc looks around.
+// Runs on the first helper, so that the caller's transfer goes on while hwloc loads the topology.
 void CopyThreads::startOthers() {
   std::vector<Cpus> shares;
   attempt("placing the staging threads", [&] {
@@ -71,7 +72,7 @@ void CopyThreads::startOthers() {
   if (shares.size() > 1) serve(1, shares[1]);
 }
 
-// Each thread has cores of its own. Left to choose, the scheduler of a virtual machine wakes them all on one.
+// Each helper is bound to cores of its own. Otherwise the scheduler in a virtual machine wakes them all on one core.
 void CopyThreads::serve(unsigned threadIndex, const Cpus& cpus) {
   bindThisThread(cpus);
   std::unique_lock lock(mutex_);
@@ -85,7 +86,7 @@ void CopyThreads::serve(unsigned threadIndex, const Cpus& cpus) {
     const bool displacesCaller = sched_getcpu() == callersCpu_;
     ++busy_;
     lock.unlock();
-    // Waking is a system call, so the caller makes one and the rest are made in a tree.
+    // Waking a thread is a system call. So the caller wakes only one helper, and each helper wakes two more.
     for (const unsigned next : {2 * threadIndex, 2 * threadIndex + 1}) {
       if (next < threadCount) called_[next].notify_one();
     }

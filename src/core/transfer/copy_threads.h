@@ -1,5 +1,5 @@
-// A few threads near one device that help with large transfers. They start on first need and sleep soon after their
-// work.
+// A few helper threads, on cores near one device, that share the copying of large transfers. They start on first need,
+// and go to sleep soon after each transfer.
 #pragma once
 
 #include <pka/plugin.h>
@@ -25,11 +25,13 @@ class CopyThreads {
   CopyThreads& operator=(const CopyThreads&) = delete;
   ~CopyThreads();
 
-  // Starts the threads. False where the process has one core, on which a driver's own staging is as quick as any.
+  // Starts the threads on the first call. Returns false if they cannot start, or if the process has only one core,
+  // where the driver's own staging is just as fast.
   bool hasHelpers();
 
-  // Runs work(0) here, and work(1) to work(threadCount - 1) on as many threads as wake before that returns. So the work
-  // must share itself out, and is never slower for their absence. It must not throw. Calls must not overlap.
+  // Runs work(0) on the calling thread. Each helper from 1 to threadCount - 1 that wakes in time runs work(its index),
+  // and this call waits for those. So `work` must divide the job dynamically, and a helper that wakes late delays
+  // nothing. `work` must not throw. Calls must not overlap.
   void run(unsigned threadCount, const std::function<void(unsigned)>& work);
 
  private:
@@ -38,9 +40,10 @@ class CopyThreads {
 
   const pkaPluginDeviceInfo_t& device_;
   std::thread first_;
-  std::vector<std::thread> others_;  // belongs to the first thread
+  std::vector<std::thread> others_;  // filled by the first helper
   bool started_ = false;
-  std::atomic<std::uint64_t> announcedRound_{0};  // set once the lock is free, for those that have not gone to sleep
+  // A copy of round_ for helpers that are still spinning. It is set after the mutex has been released.
+  std::atomic<std::uint64_t> announcedRound_{0};
 
   std::mutex mutex_;  // guards the rest
   std::array<std::condition_variable, kMaxThreads> called_;

@@ -5,7 +5,7 @@
 namespace pka {
 namespace {
 
-// count * pitch + rest
+// Returns count * pitch + rest, and throws if that overflows.
 std::uint64_t stride(std::uint64_t count, std::uint64_t pitch, std::uint64_t rest, const char* what) {
   std::uint64_t bytes = 0;
   if (__builtin_mul_overflow(count, pitch, &bytes) || __builtin_add_overflow(bytes, rest, &bytes)) {
@@ -77,7 +77,8 @@ Endpoint resolve(const pkaRegion_t& region, const Extent& extent, const Device& 
     const Storage& storage = known->storage();
     const std::size_t start = known->offsetOf(region.pointer).value_or(0);
     offset += start;
-    // More of the owner's memory may follow, but not after an address that the driver made up for it.
+    // The application's own allocation may continue past an imported or registered buffer, so allow a longer range.
+    // That does not hold for the separate device address that a driver gives to registered memory.
     const bool isAlias = storage.hostPointer != nullptr && storage.hostPointer + start != region.pointer;
     if (!known->ownsAllocation() && !isAlias && offset + span > storage.bytes) return endpoint;
     endpoint.buffer = std::move(known);

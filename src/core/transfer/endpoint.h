@@ -1,4 +1,4 @@
-// One side of a copy or fill, checked, and how a device gets at it.
+// One checked side of a copy or a fill, and how a device can address it.
 #pragma once
 
 #include "core/memory/buffer.h"
@@ -13,9 +13,11 @@ struct Endpoint {
 
   [[nodiscard]] Device& owner(Device& user) const { return buffer ? buffer->device() : user; }
   [[nodiscard]] bool isAddressableBy(Device& user) const;
-  // Whether it is host memory of another of the backend's contexts, which only its own device may be told to copy.
+  // Whether this is host memory that belongs to another context of the same backend. Only the device that owns such
+  // memory may copy it.
   [[nodiscard]] bool isConfinedElsewhere(const Device& user) const;
-  // To another backend, a buffer in host memory is just pageable memory.
+  // Converts `region` to the form in which `user` addresses it. To another backend, a buffer in host memory is just
+  // pageable memory.
   void readdress(Device& user);
 };
 

@@ -16,14 +16,14 @@ namespace {
 // From this width on, a driver fills rows at the speed of memory.
 constexpr std::uint64_t kWideRow = 512;
 
-// Byte i holds i: a source for single bytes that outlives any queued or captured copy.
+// Byte i has the value i. Copies of single bytes read from here, since this outlives any queued or captured copy.
 constexpr auto kEveryByte = [] {
   std::array<std::uint8_t, 256> bytes{};
   for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(i);
   return bytes;
 }();
 
-// Sixteen zero bytes fill like one, and drivers do more with short patterns.
+// Reduces a pattern to its shortest repeating part (16 zero bytes become one), which drivers support better.
 Pattern shortestPeriod(const void* bytes, std::size_t size) {
   if (bytes == nullptr) fail(PKA_ERROR_INVALID_VALUE, "the fill pattern is null");
   Pattern pattern;
@@ -68,7 +68,8 @@ void spread(CommandTarget& target, const pkaPluginRegion_t& dst, Extent filled, 
   }
 }
 
-// Needs only copies, and no memory of its own, so it works on any device and inside any capture.
+// The fallback: writes the pattern once, and then copies what is filled to double it. It needs only copies and no
+// memory of its own, so it works on any device and inside any capture.
 void fillByDoubling(CommandTarget& target, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern) {
   const Extent row{extent[0], 1, 1};
   if (isOneRow(extent) || !tryNativeFill(target, denseRegion(dst.pointer, dst.memory, row), row, pattern)) {
@@ -95,7 +96,8 @@ void FillCommand::enqueue(CommandTarget& target) const {
   fillByDoubling(target, dst.region, extent, pattern);
 }
 
-// Doubling reads what it wrote, and a GPU's driver may read pageable memory out of order.
+// fillByDoubling reads what it has written, but a GPU's driver may read pageable memory out of queue order. So where
+// the plugin has gates, the host fills such memory.
 void FillCommand::submit(Submission& submission) const {
   const Device& device = submission.device();
   submission.traced({trace::Category::Fill, "fill", volume(extent)}, [&] {

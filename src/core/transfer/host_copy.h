@@ -1,4 +1,5 @@
-// memcpy for one piece of a transfer. The C library sees only the piece's size, and cannot know who reads it next.
+// A memcpy for one piece of a transfer, with which the caller chooses whether to bypass the cache. The C library's
+// memcpy cannot choose well: it sees only the piece's size, and does not know who reads the data next.
 #pragma once
 
 #include <algorithm>
@@ -32,8 +33,8 @@ template <Stores kStores>
   }
 }
 
-// Copies whole cache lines to a destination aligned to one, and returns how many bytes that was. Four pages at once
-// keep more loads in flight than one does.
+// Copies whole cache lines to an aligned destination, and returns the number of bytes copied. It works on four pages at
+// once, which keeps more loads in flight.
 template <Stores kStores>
 [[gnu::target("avx2")]] std::size_t copyLines(std::byte* to, const std::byte* from, std::size_t bytes) {
   constexpr std::size_t kPage = 4096;

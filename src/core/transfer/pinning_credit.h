@@ -1,4 +1,4 @@
-// Decides when staging has earned its pinned memory.
+// Decides when the program has transferred enough data to make pinning memory for staging worthwhile.
 #pragma once
 
 #include <atomic>
@@ -6,8 +6,8 @@
 
 namespace pka {
 
-// Pinning a byte costs about what copying it eight times does. So memory is pinned only once the program has moved that
-// much, and one that moves little never pays.
+// Pinning memory costs about as much as copying it eight times. So each transfer earns credit, and pinning spends it. A
+// program that moves little data never pays for pinning.
 class PinningCredit {
  public:
   void earn(std::uint64_t bytesMoved) { credit_.fetch_add(bytesMoved + kCostOfACall, std::memory_order_relaxed); }
@@ -25,7 +25,7 @@ class PinningCredit {
 
  private:
   static constexpr std::uint64_t kCopiesPerPinning = 8;
-  static constexpr std::uint64_t kCostOfACall = 65536;  // in bytes copied
+  static constexpr std::uint64_t kCostOfACall = 65536;  // the fixed cost of a transfer, in bytes copied
   std::atomic<std::uint64_t> credit_{0};
 };
 

@@ -1,4 +1,4 @@
-// Transfers between a buffer and the caller's own memory, which return once that memory is done with.
+// Transfers between a buffer and the caller's own memory. They return once pka no longer needs the caller's memory.
 #pragma once
 
 #include "core/memory/buffer.h"

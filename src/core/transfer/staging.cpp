@@ -11,9 +11,9 @@ namespace pka {
 namespace {
 
 constexpr std::size_t kKiB = 1024;
-// Below this, waking other threads takes longer than they save.
+// Below this size, waking other threads takes more time than they save.
 constexpr std::size_t kSharedBytes = WriteRing::kLongestWrite;
-// And below this too, if they have slept for so long that their cores have gone cold.
+// The same threshold for threads that have slept longer than kTimeToGoCold, and so are slower to wake.
 constexpr std::size_t kSharedBytesWhenCold = 6144 * kKiB;
 constexpr std::chrono::milliseconds kTimeToGoCold{3};
 constexpr std::size_t kSmallestPiece = 128 * kKiB;
@@ -22,12 +22,12 @@ constexpr std::size_t kChunksPerLane = 2;
 // A write uses only this much of each chunk, so that its lane stays in the core's own cache.
 constexpr std::size_t kWrittenChunkBytes = 1024 * kKiB;
 constexpr std::size_t kBytesPerThread = 384 * kKiB;
-// Reads stream past the cache, and so fill the bus with fewer cores than writes do.
+// Reads bypass the cache, and so need fewer cores than writes to saturate the bus.
 constexpr unsigned kMostReaders = 8;
-// Beyond this a read's data would leave the cache before anybody uses it.
+// From this size on, a read uses streaming stores, since its data would leave the cache before anybody used it.
 constexpr std::size_t kLargeRead = 8192 * kKiB;
-// A device fetches streamed data sooner, since no core holds it. But beyond this the source is in no cache either, and
-// the memory bus is better spent on it alone.
+// Smaller writes use streaming stores, since a device reads data sooner if no core's cache holds it. From this size on,
+// the source is not cached either, so writes use cached stores and leave the memory bus to reading the source.
 constexpr std::size_t kLargeWrite = 131072 * kKiB;
 
 }  // namespace
@@ -56,7 +56,8 @@ void Staging::Chunks::waitUntilFree(std::size_t index) {
   pending[index] = 0;
 }
 
-// Members take pieces as they come free. All pieces go to the user's own queue, in any order.
+// One transfer, which several threads may share. Each thread takes the next piece when it is free. All pieces go to the
+// user's own queue, in any order.
 struct Staging::Transfer {
   struct Piece {
     std::size_t offset = 0;
@@ -70,7 +71,7 @@ struct Staging::Transfer {
   unsigned mostThreads;
   std::size_t largestPiece;
   unsigned threadCount = static_cast<unsigned>(std::clamp<std::size_t>(bytes / kBytesPerThread, 1, mostThreads));
-  // A driver call costs several times more when threads take turns at it, so shared work comes in few pieces.
+  // A driver call costs several times more when threads take turns calling, so a shared transfer uses few pieces.
   std::size_t pieceBytes =
       std::clamp(std::bit_floor(bytes / (threadCount > 1 ? 2 * threadCount : 4)), kSmallestPiece, largestPiece);
   std::atomic<std::size_t> next{0};
@@ -83,7 +84,7 @@ struct Staging::Transfer {
     return offset < bytes ? Piece{offset, std::min(pieceBytes, bytes - offset)} : Piece{};
   }
 
-  // Pieces fill a chunk one after another, so that a short transfer waits for nothing and records one event.
+  // Pieces are packed into a chunk one after another, so that a short transfer never waits and records only one event.
   void write(Chunks& lane) {
     const auto copyIn = bytes < kLargeWrite ? copyPiece<Stores::Streaming> : copyPiece<Stores::Cached>;
     std::size_t filled = 0;
@@ -173,7 +174,7 @@ void Staging::run(Transfer& transfer, void (Transfer::*direction)(Chunks&)) {
     }
   });
   if (!transfer.failure) return;
-  device_.api().queueSynchronize(transfer.target.queue);  // a copy may be running without an event behind it
+  device_.api().queueSynchronize(transfer.target.queue);  // a copy may be running with no event recorded after it
   std::rethrow_exception(transfer.failure);
 }
 

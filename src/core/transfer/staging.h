@@ -1,4 +1,12 @@
-// Moves pageable memory through pinned chunks, so that the host's copying overlaps the device's, on several cores.
+// Staging speeds up transfers between pageable host memory and a device, by passing the data through pinned memory.
+//
+// Short writes go through the WriteRing. Other transfers are cut into pieces, so that the host copies one piece while
+// the device transfers another, and large ones use several threads. Each thread has a "lane" of two pinned chunks,
+// which it uses in turn.
+//
+// The device owns the pinned memory, which is allocated only once the program has moved enough data to pay for it (see
+// PinningCredit). One queue at a time uses the lanes. Staging is optional: if it cannot get memory, the caller uses the
+// driver's plain copy. If a transfer through the lanes fails, it waits for the queue before it throws.
 #pragma once
 
 #include <chrono>
@@ -14,9 +22,9 @@ class Staging final : public DevicePart {
 
   explicit Staging(Device& device) : device_(device), threads_(device.info()) {}
 
-  // These return false, having done nothing, if the plain copy is the better way, or if another queue has the chunks:
-  // one queue's transfer never waits for another's. After a write the source may be reused; after a read the data is
-  // there.
+  // These return false, without transferring anything, if the plain copy is better or if another queue is using the
+  // lanes: one queue's transfer never waits for another's. When they return true, a write's source may be reused, and a
+  // read's data has arrived.
   bool tryWrite(Submission& submission, const pkaPluginRegion_t& dst, const void* src, std::size_t bytes);
   bool tryRead(Submission& submission, void* dst, const pkaPluginRegion_t& src, std::size_t bytes);
 
@@ -24,7 +32,7 @@ class Staging final : public DevicePart {
   void trim() override;
 
  private:
-  // Pinned memory in two or more parts, each with an event behind the last copy that used it.
+  // One lane: pinned memory in two or more chunks. Each chunk has an event after the last copy that used it.
   struct Chunks {
     Chunks(Device& device, std::size_t count, std::size_t bytesEach);
     [[nodiscard]] std::byte* at(std::size_t index) const { return memory.pointer() + index * chunkBytes; }

@@ -18,7 +18,7 @@ class CapturedTransfer final : public Command {
   Transfer transfer_;
 };
 
-// `flags` are PKA_TRANSFER_*, and `ifBlocking` names it in a refusal.
+// `flags` are PKA_TRANSFER_*. `ifBlocking` names the call in the error for a blocking transfer during a capture.
 template <typename Transfer>
 void submitTransfer(Transfer transfer, std::uint32_t flags, const char* ifBlocking, Queue& queue) {
   const bool blocks = (flags & PKA_TRANSFER_BLOCKING) != 0;

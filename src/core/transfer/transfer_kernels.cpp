@@ -20,7 +20,7 @@ Divisor divisorFor(std::uint64_t value) {
   return {static_cast<unsigned>(value), static_cast<unsigned>(multiplier), shift};
 }
 
-// A row that starts inside a word may touch one more.
+// A row that starts in the middle of a word may touch one more word.
 std::uint64_t wordsPerRow(const pkaPluginRegion_t& dst, std::uint64_t width) {
   const std::uint64_t alignment = std::uint64_t{1} << std::countr_zero(addressBits(dst) | kTransferWord);
   return (width + (kTransferWord - alignment) + kTransferWord - 1) / kTransferWord;

@@ -1,5 +1,6 @@
-// pka's own copy and fill kernels, which beat a GPU's copy engine on boxes. They load on first need, from
-// transfer.pka beside the plugins; without that file, or an image for the device, the caller takes its simple path.
+// pka's own copy and fill kernels, which are faster on boxes than a GPU's copy engine. They are loaded on first need
+// from transfer.pka, in the plugins' folder. If that file is missing or has no image for the device, callers use the
+// driver's copies and fills instead.
 #pragma once
 
 #include "core/transfer/fill.h"
@@ -15,7 +16,8 @@ class TransferKernels final : public DevicePart {
 
   explicit TransferKernels(Device& device) : device_(device) {}
 
-  // These return false, having enqueued nothing, if the driver's own way is as good or the only one.
+  // These return false, without enqueuing anything, if the device is no GPU, the kernels are not available, or the box
+  // is too large for one launch.
   bool tryCopy(CommandTarget& target, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const Extent& extent);
   bool tryFill(CommandTarget& target, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern);
 

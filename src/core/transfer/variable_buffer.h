@@ -1,5 +1,5 @@
-// Makes a module's variable available as a buffer. This is here, and not in launch/, because finding it may take a
-// copy.
+// Makes a module's variable available as a buffer. This is in transfer/ and not in launch/, because finding the
+// variable's address may need a copy.
 #pragma once
 
 #include "core/launch/module.h"

@@ -10,7 +10,8 @@ namespace pka {
 namespace {
 constexpr std::size_t kFirstSegmentBytes = 65536;  // small enough to cost a program's start-up nothing
 constexpr std::size_t kSmallestPiece = 131072;
-// A device fetches streamed data sooner, but CUDA reads a write up to this size back with the CPU.
+// A device reads data sooner if it was written with streaming stores. But CUDA reads a write of up to this size with
+// the CPU, so that is better left in the cache.
 constexpr std::size_t kLongestInlined = 24 * std::size_t{1024};
 }  // namespace
 
@@ -24,10 +25,12 @@ bool WriteRing::grow(std::size_t bytes) {
 
 std::byte* WriteRing::reserve(Submission& submission, std::size_t bytes) {
   if (bytes > segmentBytes() && !grow(bytes)) return nullptr;
-  if (segmentUsers_[segment_].precedes(nullptr)) segmentUsed_ = 0;  // its start is likely still in the cache
+  // Restart an idle segment, since its first bytes are probably still in the cache.
+  if (segmentUsers_[segment_].precedes(nullptr)) segmentUsed_ = 0;
   if (segmentUsed_ + bytes > segmentBytes()) {
     const std::size_t next = (segment_ + 1) % segmentUsers_.size();
-    // The marker lets a later pass see that this segment is done, which polling cannot add while the queue is locked.
+    // Record a marker, so that a later call can see that this segment's copies have finished. `poll` cannot record one
+    // itself while the queue is locked.
     submission.timeline().mark();
     if (!segmentUsers_[next].poll()) return nullptr;
     segment_ = next;
@@ -44,7 +47,7 @@ bool WriteRing::tryWrite(Submission& submission, void* dst, const void* src, std
   std::byte* slot = lock ? reserve(submission, bytes) : nullptr;
   if (slot == nullptr) return false;
   CommandTarget target = submission.target();
-  // In pieces, so that the device starts while the host still copies.
+  // Copy in pieces, so that the device starts while the host is still copying.
   const std::size_t pieceBytes =
       std::max<std::size_t>(kSmallestPiece, (bytes / 3 + kCacheLine - 1) & ~(kCacheLine - 1));
   for (std::size_t done = 0; done < bytes; done += pieceBytes) {

@@ -1,4 +1,5 @@
-// Pinned memory that short writes are packed into, so that they return at once and cost no event each.
+// A ring of pinned memory for short writes. A write is copied into the ring and sent on from there, so it returns at
+// once and needs no event of its own. The ring has four segments, and each is reused when its copies have finished.
 #pragma once
 
 #include "core/memory/memory_pool.h"
@@ -13,7 +14,7 @@ class WriteRing {
 
   WriteRing(Device& device, PinningCredit& credit) : device_(device), credit_(credit) {}
 
-  // False, having done nothing, if there is no room now. It never waits for room.
+  // Returns false, without writing anything, if there is no room now. It never waits for room.
   bool tryWrite(Submission& submission, void* dst, const void* src, std::size_t bytes);
   void trim();
 
@@ -26,7 +27,7 @@ class WriteRing {
   PinningCredit& credit_;
   std::mutex mutex_;
   std::unique_ptr<Allocation> memory_;
-  std::unique_ptr<Allocation> outgrown_;  // kept, because freeing it would wait for the whole device
+  std::unique_ptr<Allocation> outgrown_;  // the earlier, smaller ring; freeing it would wait for the whole device
   std::array<PendingWork, 4> segmentUsers_;
   std::size_t segment_ = 0;
   std::size_t segmentUsed_ = 0;

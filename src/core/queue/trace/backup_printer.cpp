@@ -17,14 +17,15 @@
 namespace pka::trace {
 namespace {
 
-// It gets the socket as its input, the rows as its output, and the heading as $1. The first shell ends at once, so that
-// the application has no child to wait for. A batch system's signals go to every process of the job.
+// The script gets the socket as stdin, the file of rows as stdout, and the heading as $1. It starts a background job
+// and exits at once, so that the application has no child to wait for. It ignores signals, because a batch system sends
+// them to every process of the job.
 constexpr const char* kScript = R"sh(
   cd /; trap '' HUP INT TERM USR1 USR2; exec 3<&0 4<&1 >&2
   { read -r _ <&3 || printf '%s%s\n' "$1" "$(sort -rn <&4 | grep -a .)"; } &
 )sh";
 
-// Not a member, since a forked child must close it: the shell waits for every copy.
+// This is global so that a forked child can close it. The shell waits until every copy of the socket is closed.
 std::atomic<int> ownSocket = -1;
 
 void closeOwnSocket() {

@@ -1,7 +1,7 @@
 // Prints a table on stderr if this process ends without doing so itself: by a signal, `_exit` or `exec`.
 //
-// No code of the process runs then, and a library must not take over the application's signals. So the rows are kept in
-// a file in memory, and a shell waits in the background until a socket from this process closes.
+// None of pka's code runs in those cases, and a library must not take over the application's signals. So the rows are
+// kept in an in-memory file, and a background shell prints them when its socket to this process closes.
 #pragma once
 
 #include <string>

@@ -17,7 +17,7 @@ constexpr std::size_t kMaxTracks = 65536;
 // Viewers read a time as a double, which holds about three months of nanoseconds. So times count from the latest
 // multiple of this period since 1970. All processes on all nodes agree on that, and PyTorch's profiler does the same.
 using Quarters = std::chrono::duration<std::int64_t, std::ratio<7889238>>;
-// Perfetto drops a slice that overlaps its predecessor, and its rounding may lengthen that by a nanosecond.
+// Perfetto drops a slice that overlaps the one before, and its rounding may lengthen a slice by a nanosecond.
 constexpr nanoseconds kSmallestGap = 4ns;
 
 std::string quoted(const std::string& text) {

@@ -56,7 +56,8 @@ bool mustBeKept(const Descriptor& file, const Run& run) {
   const auto has = [&](std::string_view mark) { return head.find(mark) != std::string::npos; };
   if (!has(kRunKey)) return false;
   if (has(runMark(run))) return true;
-  // A shell turns into the last command of its script, which then seems as old as the shell.
+  // A shell may exec the last command of its script. That command then has the shell's id and start time, so the traces
+  // of the script's earlier commands would seem to overlap its run.
   if (run.givenAtExec && has(starterMark(run.firstProcess))) return false;
   const auto written =
       std::chrono::system_clock::from_time_t(status.st_mtim.tv_sec) + std::chrono::nanoseconds(status.st_mtim.tv_nsec);
@@ -83,7 +84,7 @@ std::unique_ptr<Writer> openDestination(std::string_view pattern, std::optional<
   fs::path path = fs::absolute(name.path);
   const fs::file_status status = fs::status(path, unknown);
   const bool isStream = fs::exists(status) && !fs::is_regular_file(status);
-  // /dev/stdout may lead to a file, beside which others can be made, or to a pipe that has no name.
+  // /dev/stdout may lead to a regular file, in whose folder more files can be created, or to an unnamed pipe.
   if (name.path.starts_with("/dev/") || name.path.starts_with("/proc/")) {
     if (fs::path real = fs::canonical(path, unknown); !real.empty()) path = std::move(real);
   }

@@ -7,8 +7,8 @@
 
 namespace pka::trace {
 
-// For "run.json", rank 3 takes run.rank3.json, and a process that finds its name taken, run.pid1234.json. Fills in the
-// opening's path. Throws PKA_ERROR_INVALID_VALUE.
+// Given "run.json", rank 3 writes run.rank3.json, and a process that finds the name taken writes run.pid1234.json. This
+// function sets `opening.path`. Throws PKA_ERROR_INVALID_VALUE.
 std::unique_ptr<Writer> openDestination(std::string_view pattern, std::optional<std::uint32_t> rank, Opening opening);
 
 }  // namespace pka::trace

@@ -1,6 +1,7 @@
-// The file is a whole JSON object at all times: a head, the events, some spaces, and the closing brackets. New events
-// overwrite the spaces. A fatal signal can cut a write short, but only between two pages, so no event lies across a
-// page's edge. A full disk can only stop the file from growing, which leaves it whole too.
+// Writes a trace to a regular file, which holds a complete JSON object at all times: a header, the events, padding
+// spaces, and the closing brackets. New events overwrite the padding. A fatal signal can cut a write short, but only at
+// a page boundary, so no event is placed across one. A full disk only stops the file from growing, which also leaves it
+// valid.
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,7 +18,7 @@ constexpr std::size_t kBufferBytes = 16 << 10;
 constexpr std::uint64_t kMostSpareBytes = 1 << 20;
 constexpr std::string_view kTail = "\n]}\n";
 
-// Always of one length, so that it can be rewritten in place.
+// Pads the number to a fixed length, so that it can be rewritten in place.
 std::string counter(std::uint64_t number) {
   std::string text = std::to_string(number);
   text.resize(20, ' ');
@@ -77,7 +78,8 @@ class FileWriter final : public Writer {
     buffer_.clear();
   }
 
-  // Returns 0 or an errno. Between the last two writes the file has two tails, of which Perfetto ignores the second.
+  // Returns 0 or an errno. Between the last two writes the file has its closing brackets twice, and Perfetto ignores
+  // the second set.
   int grow(std::uint64_t atLeast) {
     const std::uint64_t size = (atLeast + kPageBytes - 1) / kPageBytes * kPageBytes;
     int error = writeAt(file_, std::string(size - size_, ' '), size_);

@@ -17,7 +17,7 @@ struct Process {
   std::uint64_t foregroundGroup = 0;  // of its terminal
   std::uint64_t startTicks = 0;       // since the machine started
   bool forkedWithoutExec = false;
-  bool hasSetting = false;  // in the environment that it was started with
+  bool hasSetting = false;  // it was started with this value of PKA_TRACE
 };
 
 // The fields of /proc/PID/stat are numbered as in proc(5).

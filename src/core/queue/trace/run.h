@@ -16,7 +16,7 @@ struct Run {
   bool givenAtExec = false;     // false if the first process set PKA_TRACE itself
 };
 
-// Follows this process's ancestors through /proc.
+// Finds this process's run, by following its ancestors through /proc.
 Run thisRun();
 
 }  // namespace pka::trace

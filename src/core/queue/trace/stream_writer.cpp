@@ -1,5 +1,5 @@
-// A pipe cannot be rewritten, so it gets the trace format's other form, a bare array, which may end after any event.
-// The program does not wait for the reader until it exits.
+// Writes a trace to a pipe. A pipe cannot be rewritten, so this uses the format's other form, a bare JSON array, which
+// may be cut off after any event. The program waits for the pipe's reader only at exit.
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
@@ -62,7 +62,7 @@ class StreamWriter final : public Writer {
     if (!broken_) (pieces_.empty() ? pieces_.emplace_back() : pieces_.back()) += text;
   }
 
-  // Writes what fits now. Returns whether anything did.
+  // Writes as much as the pipe takes now. Returns whether anything was written.
   bool send() {
     if (pieces_.empty() || !connect()) return false;
     const WriteSignalsIgnored ignored;
@@ -93,8 +93,8 @@ class StreamWriter final : public Writer {
 
   Descriptor stream_;
   const Opening opening_;
-  std::deque<std::string>
-      pieces_;  // whole events, and at most PIPE_BUF bytes, which a pipe takes entirely or not at all
+  // Each piece holds whole events and at most PIPE_BUF bytes, so a pipe takes it entirely or not at all.
+  std::deque<std::string> pieces_;
   std::uint64_t dropped_ = 0;
   bool broken_ = false;
 };

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kMaxRows = 4096;
 
-// Not by printf, whose decimal point follows the application's locale.
+// Avoids printf, whose decimal point follows the application's locale.
 std::string decimal(double value) {
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::fixed, 3).ptr};
@@ -75,7 +75,7 @@ class Summary final : public Output {
     if (std::exchange(savedUntimed_, untimed) != untimed) backup_->setRow(untimedPlace_, untimedLine(untimed));
   }
 
-  // In one write, so that the tables of several ranks do not mix.
+  // Prints the table with one write, so that the tables of several ranks do not mix.
   void finish(std::uint64_t untimed) override {
     std::vector<const Row*> sorted;
     sorted.reserve(rows_.size());

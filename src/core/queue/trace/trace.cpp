@@ -25,9 +25,9 @@ using namespace std::chrono_literals;
 constexpr std::size_t kMaxPending = 32768;
 constexpr std::size_t kSmallestBatch = 64;
 constexpr std::size_t kMaxLabel = 512;
-// How long finished work that nobody waits for may stay out of the output.
+// Finished work reaches the output within this time, even if nobody waits for it.
 constexpr auto kSavingInterval = 200ms;
-// A driver may give elapsed time as a float, which loses precision far from its anchor.
+// How often an Anchor is replaced. A driver may give elapsed time as a float, which is imprecise for long times.
 constexpr auto kAnchorLife = 1s;
 
 struct PendingSpan {
@@ -121,7 +121,7 @@ class Tracer {
         {span.category, std::move(span.name), span.bytes, span.shape, device.selector(), queue, start, duration});
   }
 
-  // Returns false if the command is still running.
+  // Writes the span if its command has finished. Returns false if the command is still running.
   bool settle(std::uint64_t queue, PendingSpan& span) {
     bool running = false;
     const bool timed = attempt("timing a command", [&] {

@@ -34,7 +34,8 @@ using Clock = std::chrono::steady_clock;
 // The first call opens the output. If that fails, it says so on stderr and the program runs untraced.
 bool enabled();
 
-// Brackets one command, under its queue's lock. A failure to trace is logged, and never fails the command.
+// Times one command: construct it before enqueuing and call `end` after, both under the queue's lock. A failure to
+// trace is logged, and never fails the command.
 class Span {
  public:
   Span(Timeline& timeline, const Activity& activity) noexcept;
@@ -47,14 +48,15 @@ class Span {
   std::shared_ptr<Fence> start_;
 };
 
-// A user's range on this thread, which ends now.
+// Records a range that the user opened on this thread at `start`, and that ends now.
 void addRange(const std::string& label, Clock::time_point start) noexcept;
 
-// Saves the spans that have finished. Every wait calls it, so that the work it has seen finish survives a kill.
+// Saves the spans that have finished. Every wait calls this, so that work which the program has seen finish is in the
+// trace even if the process is killed.
 void collect() noexcept;
-// Lets go of a device whose work has finished.
+// Drops the tracer's reference to a device, whose work must have finished.
 void forget(const Device& device) noexcept;
-// At exit.
+// Completes the output. Called at exit.
 void finish() noexcept;
 
 }  // namespace trace

@@ -17,16 +17,17 @@ namespace pka::trace {
 // Calls must not overlap. `untimed` counts the commands so far that could not be timed.
 class Writer {
  public:
-  // What precedes every event but the first.
+  // This text goes before every event but the first.
   static constexpr std::string_view kSeparator = ",\n";
 
   virtual ~Writer() = default;
-  // A JSON object on one line, shorter than 4,000 bytes.
+  // `event` is a JSON object on one line, shorter than 4,000 bytes.
   virtual void add(std::string_view event) = 0;
   virtual void save(std::uint64_t untimed) = 0;
   virtual void finish(std::uint64_t untimed) = 0;
 };
 
+// What a writer needs to start a trace.
 struct Opening {
   std::string path;
   std::int64_t baseTimeNanoseconds;
@@ -35,7 +36,7 @@ struct Opening {
 
 // Replaces the file's content. `marks` are JSON members for the trace's otherData. Throws PKA_ERROR_INVALID_VALUE.
 std::unique_ptr<Writer> writeToFile(Descriptor file, const Opening& opening, std::string_view marks);
-// `stream` does not block. It is empty for a named pipe that has no reader yet.
+// `stream` must be non-blocking. It is empty for a named pipe that has no reader yet.
 std::unique_ptr<Writer> writeToStream(Descriptor stream, const Opening& opening);
 
 // Locks the file until this process ends or calls exec. A file system without locks counts as a success.
