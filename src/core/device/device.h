@@ -44,7 +44,7 @@ class Device final : public Object {
   [[nodiscard]] bool imported() const { return borrowedContext_ != nullptr; }
   // Whether kernels can access this kind of memory, one of PKA_MEMORY_*. If they cannot, the driver may also copy such
   // memory out of queue order.
-  [[nodiscard]] bool kernelsReach(std::uint32_t memory) const {
+  [[nodiscard]] bool kernelsCanAccess(std::uint32_t memory) const {
     return memory != PKA_MEMORY_PAGEABLE || has(PKA_FEATURE_HOST_ADDRESSES);
   }
   // Whether this device's queues can directly copy the other device's memory and wait for its events.

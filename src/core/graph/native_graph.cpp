@@ -28,7 +28,7 @@ void NativeGraph::setLaunch(std::uint32_t index, const pkaPluginLaunch_t& launch
 
 void NativeGraph::submit(Submission& submission) {
   latestSubmit_.replaceWith(submission.sharedTimeline());
-  submission.timeline().noteLaunch("those of a graph");
+  submission.timeline().rememberLaunch("those of a graph");
   device_->check(device_->api().graphSubmit(handle_, submission.timeline().native()));
 }
 

@@ -46,7 +46,7 @@ Ref<Buffer> acquireBufferArgument(const Kernel& kernel, std::size_t index, const
   try {
     auto buffer = Ref<Buffer>::acquire(arg.value);
     if (&buffer->device() != &kernel.device() || !buffer->kernelAccessible()) {
-      buffer->admitKernelsOf(kernel.device(), "it");
+      buffer->requireKernelAccess(kernel.device(), "it");
     }
     return buffer;
   } catch (const Error& error) {

@@ -57,14 +57,14 @@ struct Survey {
       while (!names && tried < order.size()) names = skim(unit[order[tried++]], unusable);
       // nvcc adds an empty unit when it links.
       if (names && names->description.kernels.empty() && names->description.variables.empty()) continue;
-      if (names) (tried <= fitting ? fit : misfit).push_back(std::move(*names));
-      if (!firstMisfit && (!names || tried > fitting)) firstMisfit = unit;
+      if (names) (tried <= fitting ? fit : unfit).push_back(std::move(*names));
+      if (!firstUnfit && (!names || tried > fitting)) firstUnfit = unit;
     }
   }
 
   std::vector<image::Image> fit;
-  std::vector<image::Image> misfit;
-  std::optional<std::span<const image::Entry>> firstMisfit;
+  std::vector<image::Image> unfit;
+  std::optional<std::span<const image::Entry>> firstUnfit;
   std::vector<std::string> unusable;
 };
 
@@ -112,12 +112,12 @@ void Catalog::openUnits(bool marksNamesakes, const pkaModuleOptions_t& options) 
   const std::vector<std::span<const image::Entry>> units = image::splitIntoUnits(entries_);
   Survey survey(*device_, entries_);
   // If no unit suits the device, trying to load one throws the error that says why.
-  if (survey.fit.empty()) return openOneUnit(survey.firstMisfit.value_or(units[0]), options);
-  if (survey.fit.size() == 1 && !survey.firstMisfit) {
+  if (survey.fit.empty()) return openOneUnit(survey.firstUnfit.value_or(units[0]), options);
+  if (survey.fit.size() == 1 && !survey.firstUnfit) {
     const auto holdsIt = [&](std::span<const image::Entry> unit) { return unit[0].unit == survey.fit[0].unit; };
     return openOneUnit(*std::ranges::find_if(units, holdsIt), options);
   }
-  if (survey.firstMisfit) std::ranges::move(survey.unusable, std::back_inserter(skipped_));
+  if (survey.firstUnfit) std::ranges::move(survey.unusable, std::back_inserter(skipped_));
   for (const std::span<const image::Entry> unit : units) units_[unit[0].unit].entries = unit;
 
   image::Description all{survey.fit[0].description.format};
@@ -130,7 +130,7 @@ void Catalog::openUnits(bool marksNamesakes, const pkaModuleOptions_t& options) 
 
   listVariables(survey.fit);
   const std::size_t fitting = survey.fit.size();
-  std::ranges::move(survey.misfit, std::back_inserter(survey.fit));
+  std::ranges::move(survey.unfit, std::back_inserter(survey.fit));
   listKernels(survey.fit, fitting, marksNamesakes);
 }
 

@@ -8,7 +8,7 @@
 namespace pka {
 namespace {
 
-bool anotherImageMayDo(pkaResult_t code) {
+bool anotherImageMayLoad(pkaResult_t code) {
   return code == PKA_ERROR_INVALID_IMAGE || code == PKA_ERROR_NO_IMAGE_FOR_DEVICE || code == PKA_ERROR_NOT_SUPPORTED;
 }
 
@@ -53,17 +53,17 @@ std::shared_ptr<Program> Program::load(Device& device, std::span<const image::En
   std::string refusals;
   for (const std::size_t index : ranked) {
     const image::Entry& entry = entries[index];
-    bool isSound = false;  // a damaged image is an error, even if the file has others that would load
+    bool isIntact = false;  // a damaged image is an error, even if the file has others that would load
     try {
       image::Image unpacked = entry.unpack();
-      isSound = true;
+      isIntact = true;
       std::shared_ptr<Program> program(new Program(device, std::move(unpacked), options, constants),
                                        reclaimer::Retire());
       log(PKA_LOG_INFO, device.selector(), " loaded ", entry.title());
       return program;
     } catch (const Error& error) {
-      isSound |= dynamic_cast<const image::UnusableImage*>(&error) != nullptr;
-      if (!isSound || ranked.size() == 1 || !anotherImageMayDo(error.code())) throw;
+      isIntact |= dynamic_cast<const image::UnusableImage*>(&error) != nullptr;
+      if (!isIntact || ranked.size() == 1 || !anotherImageMayLoad(error.code())) throw;
       log(PKA_LOG_INFO, device.selector(), " refused ", entry.title(), ": ", error.what());
       code = error.code();
       refusals += concat("\n  ", entry.title(), ": ", error.what());
@@ -106,11 +106,11 @@ std::size_t Program::indexOfKernel(std::string_view symbol, std::size_t likely) 
   const std::vector<image::Kernel>& kernels = description_.kernels;
   if (likely < kernels.size() && kernels[likely].sourceSymbol == symbol) return likely;
   const auto found = std::ranges::find(kernels, symbol, &image::Kernel::sourceSymbol);
-  if (found == kernels.end()) failLacking("kernel", symbol);
+  if (found == kernels.end()) failNotFound("kernel", symbol);
   return static_cast<std::size_t>(found - kernels.begin());
 }
 
-void Program::failLacking(std::string_view noun, std::string_view symbol) const {
+void Program::failNotFound(std::string_view noun, std::string_view symbol) const {
   fail(PKA_ERROR_NOT_FOUND, "the ", image::formatName(description_.format), " for ", abbreviate(description_.target),
        ", which is the best image that ", device_->selector(), " accepts, lacks the ", noun, ' ', abbreviate(symbol));
 }
@@ -128,7 +128,7 @@ const Kernel& Program::kernel(std::size_t index, std::string_view displayName) {
 
 const image::Variable& Program::variable(std::string_view symbol) const {
   const auto found = std::ranges::find(description_.variables, symbol, &image::Variable::symbol);
-  if (found == description_.variables.end()) failLacking("variable", symbol);
+  if (found == description_.variables.end()) failNotFound("variable", symbol);
   return *found;
 }
 

@@ -39,7 +39,7 @@ class Program final : public Resource {
   [[nodiscard]] const image::Variable& variable(std::string_view symbol) const;
 
  private:
-  [[noreturn]] void failLacking(std::string_view noun, std::string_view symbol) const;
+  [[noreturn]] void failNotFound(std::string_view noun, std::string_view symbol) const;
 
   Ref<Device> device_;
   image::Description description_;

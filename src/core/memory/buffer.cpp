@@ -83,7 +83,7 @@ struct BorrowedMemory final : Resource {
 };
 
 std::shared_ptr<BorrowedMemory> borrowMemory(Device& device, const Storage& storage) {
-  return {new BorrowedMemory(device), reclaimer::Retire{reachOf(storage.memory)}};
+  return {new BorrowedMemory(device), reclaimer::Retire{scopeOf(storage.memory)}};
 }
 
 void checkBufferFlags(std::uint32_t flags) {
@@ -246,7 +246,7 @@ std::int64_t Buffer::attribute(std::uint32_t key) const {
   }
 }
 
-void Buffer::admitKernelsOf(const Device& user, const std::string& what) const {
+void Buffer::requireKernelAccess(const Device& user, const std::string& what) const {
   if (&user != device_.get()) {
     const bool isHostMemory = storage_.isPinnedOrManaged();
     const bool siblings = user.isSiblingOf(*device_);

@@ -58,7 +58,7 @@ class Buffer : public Object {
   // Empty if the address is outside the buffer.
   [[nodiscard]] std::optional<std::size_t> offsetOf(const void* address) const;
   [[nodiscard]] std::int64_t attribute(std::uint32_t key) const;
-  [[nodiscard]] bool kernelAccessible() const { return device_->kernelsReach(storage_.memory); }
+  [[nodiscard]] bool kernelAccessible() const { return device_->kernelsCanAccess(storage_.memory); }
   [[nodiscard]] bool isHostMemory() const {
     return storage_.isPinnedOrManaged() || device_->has(PKA_FEATURE_HOST_ADDRESSES);
   }
@@ -67,7 +67,7 @@ class Buffer : public Object {
 
   // Throws unless kernels on `user` can access the buffer. `what` names the buffer in the message. If `user` is another
   // device, this marks the buffer's device as shared.
-  void admitKernelsOf(const Device& user, const std::string& what) const;
+  void requireKernelAccess(const Device& user, const std::string& what) const;
   void checkRange(std::size_t offset, std::size_t bytes, const char* what) const;
 
  protected:

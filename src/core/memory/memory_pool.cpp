@@ -101,13 +101,13 @@ std::unique_ptr<Block> MemoryPool::takeOldestIfFinished(const SizeClass& sizeCla
   return !bin.blocks.empty() && bin.blocks.front()->users.precedes(queue) ? removeAt(bin, 0) : nullptr;
 }
 
-std::unique_ptr<Block> MemoryPool::takeStalest() {
+std::unique_ptr<Block> MemoryPool::takeLeastRecentlyUsed() {
   const std::lock_guard lock(lock_);
-  Bin* stalest = nullptr;
+  Bin* leastRecent = nullptr;
   for (auto& [sizeClass, bin] : bins_) {
-    if (!bin.blocks.empty() && (stalest == nullptr || bin.lastUse < stalest->lastUse)) stalest = &bin;
+    if (!bin.blocks.empty() && (leastRecent == nullptr || bin.lastUse < leastRecent->lastUse)) leastRecent = &bin;
   }
-  return stalest != nullptr ? removeAt(*stalest, 0) : nullptr;
+  return leastRecent != nullptr ? removeAt(*leastRecent, 0) : nullptr;
 }
 
 std::unique_ptr<Block> MemoryPool::take(std::uint32_t memory, std::size_t bytes,
@@ -165,12 +165,12 @@ void MemoryPool::give(std::unique_ptr<Block> block) noexcept {
     const std::size_t bytes = block->allocation.bytes();
     if (bytes > cacheLimit() || bytes != roundUp(bytes) || device_.lost()) return;
     if (block->orderedOn_) {
-      timelines::snapshotSince(block->users, block->orderedOn_, block->takenAt_, reachOf(block->allocation.memory()));
+      timelines::snapshotSince(block->users, block->orderedOn_, block->takenAt_, scopeOf(block->allocation.memory()));
     } else {
-      timelines::snapshot(block->users, device_, reachOf(block->allocation.memory()));
+      timelines::snapshot(block->users, device_, scopeOf(block->allocation.memory()));
     }
     while (!tryToCache(block)) {
-      std::unique_ptr<Block> evicted = takeStalest();
+      std::unique_ptr<Block> evicted = takeLeastRecentlyUsed();
       if (!evicted) return;
       retire(std::move(evicted));
     }
@@ -181,14 +181,14 @@ void MemoryPool::give(std::unique_ptr<Block> block) noexcept {
 void MemoryPool::retire(std::unique_ptr<Block> block) noexcept {
   block->retired_ = true;
   retiredBytes_ += block->allocation.bytes();
-  const timelines::Reach reach = reachOf(block->allocation.memory());
-  reclaimer::retire(std::move(block), reach);
+  const timelines::QueueScope scope = scopeOf(block->allocation.memory());
+  reclaimer::retire(std::move(block), scope);
 }
 
 void MemoryPool::trim() {
   // Free at most what is cached now, since other threads may keep filling the cache.
   for (std::uint64_t left = cachedBytes_; left > 0;) {
-    std::unique_ptr<Block> block = takeStalest();
+    std::unique_ptr<Block> block = takeLeastRecentlyUsed();
     if (!block) return;
     left -= std::min<std::uint64_t>(left, block->allocation.bytes());
     bool unused = false;

@@ -13,8 +13,8 @@
 namespace pka {
 
 // Which queues may use memory of this kind, one of PKA_MEMORY_*. Any device may use host memory.
-inline timelines::Reach reachOf(std::uint32_t memory) {
-  return memory == PKA_MEMORY_DEVICE ? timelines::Reach::OwnDevice : timelines::Reach::AllDevices;
+inline timelines::QueueScope scopeOf(std::uint32_t memory) {
+  return memory == PKA_MEMORY_DEVICE ? timelines::QueueScope::OwnDevice : timelines::QueueScope::AllDevices;
 }
 
 // Owns one allocation of the driver's. With PKA_MEMORY_PAGEABLE it owns ordinary heap memory instead, which is the
@@ -96,7 +96,7 @@ class MemoryPool final : public DevicePart {
   std::unique_ptr<Block> removeAt(Bin& bin, std::size_t position);
   std::unique_ptr<Block> takeKnownFree(const SizeClass& sizeClass, const Timeline* queue);
   std::unique_ptr<Block> takeOldestIfFinished(const SizeClass& sizeClass, const Timeline* queue);
-  std::unique_ptr<Block> takeStalest();
+  std::unique_ptr<Block> takeLeastRecentlyUsed();
   std::unique_ptr<Block> allocate(std::uint32_t memory, std::size_t rounded, std::size_t exact);
   bool tryToCache(std::unique_ptr<Block>& block);
   void retire(std::unique_ptr<Block> block) noexcept;

@@ -16,7 +16,7 @@ constexpr std::chrono::duration<double> kDoublingTime = 500ms;
 
 }  // namespace
 
-void BackPressure::admitCommand(Timeline& timeline) {
+void BackPressure::waitForRoom(Timeline& timeline) {
   if (++commandsInBatch_ < kCommandsPerBatch) return;
   commandsInBatch_ = 0;
   // A caller that waits for its work now and then needs no events.

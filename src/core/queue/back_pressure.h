@@ -12,7 +12,7 @@ namespace pka {
 class BackPressure {
  public:
   // Call before each command. It waits while the backlog is too long.
-  void admitCommand(Timeline& timeline);
+  void waitForRoom(Timeline& timeline);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -16,7 +16,7 @@ void enqueueNative(Submission& submission, HostWork work) {
     HostWork work;
   };
   Device& device = submission.device();
-  auto owned = std::make_unique<Call>(Call{submission.timeline().noteHostCall(), std::move(work)});
+  auto owned = std::make_unique<Call>(Call{submission.timeline().trackHostCall(), std::move(work)});
   const auto run = [](void* pointer, pkaResult_t status) {
     std::unique_ptr<Call>(static_cast<Call*>(pointer))->work(status);
   };
@@ -26,12 +26,12 @@ void enqueueNative(Submission& submission, HostWork work) {
 
 // Stores a failure for the queue's next wait, and also logs it, since nobody may ever wait for this queue.
 template <typename Step>
-void runAndReport(const char* what, const Step& step, LateFailure& lateFailure) noexcept {
+void runAndReport(const char* what, const Step& step, DeferredError& deferredError) noexcept {
   attempt(what, [&] {
     try {
       step();
     } catch (const Error& error) {
-      lateFailure.set(Error(PKA_ERROR_DRIVER, concat("the queue went on after ", what, " failed: ", error.what())));
+      deferredError.set(Error(PKA_ERROR_DRIVER, concat("the queue went on after ", what, " failed: ", error.what())));
       throw;
     }
   });
@@ -40,10 +40,10 @@ void runAndReport(const char* what, const Step& step, LateFailure& lateFailure) 
 void enqueueBehindGate(Submission& submission, HostWork work) {
   Device& device = submission.device();
   auto gate = std::make_shared<pkaPluginGate_t>();
-  auto pass = [gate, owner = Ref(device), lateFailure = submission.lateFailure(),
-               token = submission.timeline().noteHostCall(), work = std::move(work)] {
+  auto pass = [gate, owner = Ref(device), deferredError = submission.deferredError(),
+               token = submission.timeline().trackHostCall(), work = std::move(work)] {
     const pkaResult_t status = owner->api().gateWait(*gate);
-    runAndReport("a wait for its earlier work", [&] { owner->check(status); }, *lateFailure);
+    runAndReport("a wait for its earlier work", [&] { owner->check(status); }, *deferredError);
     work(status);
     owner->api().gateOpen(*gate);
   };
@@ -91,15 +91,16 @@ void launchHostFunction(const HostFunction& call, Queue& queue) {
 }
 
 void enqueueHostStep(Submission& submission, std::function<void()> step) {
-  enqueueBehindGate(submission, [step = std::move(step), lateFailure = submission.lateFailure()](pkaResult_t status) {
-    if (status == PKA_SUCCESS) runAndReport("a transfer", step, *lateFailure);
-  });
+  enqueueBehindGate(submission,
+                    [step = std::move(step), deferredError = submission.deferredError()](pkaResult_t status) {
+                      if (status == PKA_SUCCESS) runAndReport("a transfer", step, *deferredError);
+                    });
 }
 
 void enqueueHostWait(Submission& submission, std::shared_ptr<Fence> fence) {
   submission.refuseAnyCapture("waiting for another backend's event");
-  auto wait = [fence = std::move(fence), lateFailure = submission.lateFailure()] {
-    runAndReport("another device's event", [&] { fence->wait(); }, *lateFailure);
+  auto wait = [fence = std::move(fence), deferredError = submission.deferredError()] {
+    runAndReport("another device's event", [&] { fence->wait(); }, *deferredError);
   };
   if (submission.device().api().queueHostCall == nullptr) {
     return enqueueBehindGate(submission, [wait](pkaResult_t) { wait(); });

@@ -19,13 +19,13 @@ std::int32_t priorityOf(std::uint32_t flags) {
 
 }  // namespace
 
-void LateFailure::set(const Error& error) noexcept {
+void DeferredError::set(const Error& error) noexcept {
   const std::lock_guard lock(mutex_);
   failure_ = std::make_exception_ptr(error);
   isSet_ = true;
 }
 
-void LateFailure::rethrowOnce() {
+void DeferredError::rethrowOnce() {
   if (!isSet_.load(std::memory_order_relaxed)) return;
   const std::lock_guard lock(mutex_);
   if (isSet_.exchange(false)) std::rethrow_exception(failure_);
@@ -72,7 +72,7 @@ void Queue::refuseAnyCapture(const char* action) const {
 bool Queue::beginUnusualSubmission() {
   if (timeline_->parked()) timelines::activate(*timeline_);
   if (timeline_->foreign() && timeline_->beginForeignSubmission()) return true;
-  if (timeline_->needsBackPressure() && !recording_) backPressure_.admitCommand(*timeline_);
+  if (timeline_->needsBackPressure() && !recording_) backPressure_.waitForRoom(*timeline_);
   return false;
 }
 
@@ -86,7 +86,7 @@ bool Queue::query() {
   refuseAnyCapture("a query");
   if (!timeline_->query()) return false;
   if (traced_) trace::collect();
-  lateFailure_->rethrowOnce();
+  deferredError_->rethrowOnce();
   return true;
 }
 
@@ -98,7 +98,7 @@ void Queue::synchronize() {
 void Queue::awaitWork() {
   timeline_->synchronize();
   if (traced_) trace::collect();
-  lateFailure_->rethrowOnce();
+  deferredError_->rethrowOnce();
 }
 
 void Queue::beginCapture() {

@@ -14,7 +14,7 @@
 namespace pka {
 
 // Holds an error that occurred on one of pka's threads, until the queue's next wait reports it to the user.
-class LateFailure {
+class DeferredError {
  public:
   void set(const Error& error) noexcept;
   void rethrowOnce();
@@ -68,7 +68,7 @@ class Queue final : public Object {
   const bool blockAfterLaunch_ = launchesBlock();
   const bool traced_ = trace::enabled();
   std::atomic<bool> capturing_{false};
-  std::shared_ptr<LateFailure> lateFailure_ = std::make_shared<LateFailure>();
+  std::shared_ptr<DeferredError> deferredError_ = std::make_shared<DeferredError>();
   std::unique_ptr<Recording> recording_;  // the submission lock guards this, worker_ and backPressure_
   Worker worker_;
   BackPressure backPressure_;

@@ -35,7 +35,7 @@ std::vector<Range>& openRanges() {
 
 void watchNextLaunch(bool always) { reasonsToWatchLaunches |= kLookForProfilers | (always ? kAlways : 0); }
 
-void lookForProfilersIfDue() {
+void lookForProfilersIfRequested() {
   if ((reasonsToWatchLaunches.load(std::memory_order_relaxed) & kLookForProfilers) == 0) return;
   lookForProfilers();
   reasonsToWatchLaunches &= ~kLookForProfilers;

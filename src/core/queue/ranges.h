@@ -17,6 +17,6 @@ alignas(64) inline std::atomic<std::uint32_t> reasonsToWatchLaunches{0};
 // also does. With `always`, all launches take the slow path from now on.
 void watchNextLaunch(bool always);
 // Looks for profilers if watchNextLaunch has asked for that. Called on a launch's slow path.
-void lookForProfilersIfDue();
+void lookForProfilersIfRequested();
 
 }  // namespace pka

@@ -37,10 +37,10 @@ class List {
 
 // This lives in static storage, since it is needed when the host is out of memory. It is never destroyed.
 struct State {
-  std::mutex mutex;  // guards woken, arrivals, hasNews and threadStarted
+  std::mutex mutex;  // guards woken, arrivals, wakeRequested and threadStarted
   std::condition_variable woken;
   List arrivals;
-  bool hasNews = false;
+  bool wakeRequested = false;
   bool threadStarted = false;
 
   std::mutex collecting;  // held while resources are polled and deleted; guards `waiting`
@@ -55,15 +55,17 @@ State& state() {
 
 // Taking the snapshot late is safe, since that only adds work to wait for.
 bool isUnused(Resource& resource) noexcept {
-  if (resource.unnotedUsers) {
-    const auto note = [&] { timelines::snapshot(resource.users, resource.device(), *resource.unnotedUsers); };
-    if (!attempt("noting a resource's users", note)) return false;
-    resource.unnotedUsers.reset();
+  if (resource.deferredSnapshot) {
+    const auto takeSnapshot = [&] {
+      timelines::snapshot(resource.users, resource.device(), *resource.deferredSnapshot);
+    };
+    if (!attempt("noting a resource's users", takeSnapshot)) return false;
+    resource.deferredSnapshot.reset();
   }
   return resource.users.poll();
 }
 
-void admitArrivals(State& self) {
+void moveArrivalsToWaiting(State& self) {
   const std::lock_guard lock(self.mutex);
   while (auto resource = self.arrivals.pop()) self.waiting.push(std::move(resource));
 }
@@ -74,7 +76,7 @@ bool sweep(State& self) {
   for (bool deletedAny = true; deletedAny && !process::exiting();) {
     deletedAny = false;
     handles::deletePostponed();
-    admitArrivals(self);
+    moveArrivalsToWaiting(self);
     List remaining;
     while (auto resource = self.waiting.pop()) {
       if (!process::exiting() && isUnused(*resource)) {
@@ -96,8 +98,8 @@ void run() {
   while (!process::exiting()) {
     {
       std::unique_lock lock(self.mutex);
-      self.woken.wait(lock, [&] { return self.hasNews; });
-      self.hasNews = false;
+      self.woken.wait(lock, [&] { return self.wakeRequested; });
+      self.wakeRequested = false;
     }
     for (auto pause = kShortestPause; !process::exiting() && sweep(self); pause = std::min(2 * pause, kLongestPause)) {
       std::this_thread::sleep_for(pause);
@@ -107,8 +109,8 @@ void run() {
 
 }  // namespace
 
-void retire(std::unique_ptr<Resource> resource, timelines::Reach reach) noexcept {
-  resource->unnotedUsers = reach;
+void retire(std::unique_ptr<Resource> resource, timelines::QueueScope scope) noexcept {
+  resource->deferredSnapshot = scope;
   if (isUnused(*resource)) return;
   {
     const std::lock_guard lock(state().mutex);
@@ -125,7 +127,7 @@ void drain(const Device& device) {
   std::vector<PendingWork> awaited;
   {
     const std::lock_guard lock(self.collecting);
-    admitArrivals(self);
+    moveArrivalsToWaiting(self);
     for (const Resource* each = self.waiting.front(); each != nullptr; each = each->nextRetired.get()) {
       if (&each->device() == &device) awaited.push_back(each->users);
     }
@@ -137,7 +139,7 @@ void drain(const Device& device) {
 void wake() noexcept {
   State& self = state();
   const std::lock_guard lock(self.mutex);
-  self.hasNews = true;
+  self.wakeRequested = true;
   self.woken.notify_one();
   if (self.threadStarted) return;
   self.threadStarted = attempt("starting the reclaimer", [] { startThread("pka-reclaim", run).detach(); });

@@ -26,14 +26,15 @@ class Resource {
 
   PendingWork users;
   // Set while `users` has yet to be filled in, which can fail if the host is out of memory.
-  std::optional<timelines::Reach> unnotedUsers;
+  std::optional<timelines::QueueScope> deferredSnapshot;
   std::unique_ptr<Resource> nextRetired;  // links the reclaimer's list, so that adding to it allocates nothing
 };
 
 namespace reclaimer {
 
 // Deletes the resource once the work submitted so far to the given queues has finished, which may be at once.
-void retire(std::unique_ptr<Resource> resource, timelines::Reach reach = timelines::Reach::OwnDevice) noexcept;
+void retire(std::unique_ptr<Resource> resource,
+            timelines::QueueScope scope = timelines::QueueScope::OwnDevice) noexcept;
 
 // Deletes every retired resource whose work has finished, before it returns.
 void collect() noexcept;
@@ -47,8 +48,8 @@ void stop() noexcept;
 
 // A deleter for smart pointers, which retires a Resource instead of deleting it.
 struct Retire {
-  timelines::Reach reach = timelines::Reach::OwnDevice;
-  void operator()(Resource* resource) const noexcept { retire(std::unique_ptr<Resource>(resource), reach); }
+  timelines::QueueScope scope = timelines::QueueScope::OwnDevice;
+  void operator()(Resource* resource) const noexcept { retire(std::unique_ptr<Resource>(resource), scope); }
 };
 
 }  // namespace reclaimer

@@ -46,7 +46,7 @@ void runNow(Device& device, const std::function<void(CommandTarget&)>& enqueue) 
       throw;
     }
     service->synchronize();
-    service->noteCaughtUp();
+    service->markAllFinished();
     return;
   }
 }

@@ -11,7 +11,7 @@ void Submission::refuseAnyCapture(const char* action) const {
 
 void Submission::launchWatched(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes) {
   const pkaPluginApi_t& api = device().api();
-  lookForProfilersIfDue();
+  lookForProfilersIfRequested();
   const trace::Shape shape{std::to_array(launch.grid), std::to_array(launch.block), std::to_array(launch.cluster),
                            std::max(launch.sharedBytes, sharedBytes)};
   traced({trace::Category::Kernel, label, 0, &shape}, [&] {

@@ -32,7 +32,7 @@ class Submission {
   [[nodiscard]] const std::shared_ptr<Timeline>& sharedTimeline() const { return queue_.timeline_; }
   [[nodiscard]] CommandTarget target() const { return {queue_.device_, timeline_.native()}; }
   [[nodiscard]] Worker& worker() const { return queue_.worker_; }
-  [[nodiscard]] const std::shared_ptr<LateFailure>& lateFailure() const { return queue_.lateFailure_; }
+  [[nodiscard]] const std::shared_ptr<DeferredError>& deferredError() const { return queue_.deferredError_; }
 
   // While pka captures the queue, commands go to `capture`, and not to the target.
   [[nodiscard]] bool capturing() const { return queue_.recording_ != nullptr; }
@@ -45,12 +45,12 @@ class Submission {
 
   // Call between the commands of a submission that has many.
   void applyBackPressure() const {
-    if (timeline_.needsBackPressure() && !capturedByOthers_) queue_.backPressure_.admitCommand(timeline_);
+    if (timeline_.needsBackPressure() && !capturedByOthers_) queue_.backPressure_.waitForRoom(timeline_);
   }
   // Call after waiting for all enqueued work, if this submission will enqueue nothing more. Does nothing on a traced
   // queue, where the trace has yet to record its end event.
-  void noteCaughtUp() const {
-    if (!queue_.traced_) timeline_.noteCaughtUp();
+  void markAllFinished() const {
+    if (!queue_.traced_) timeline_.markAllFinished();
   }
 
   // Calls `enqueue`, between two timed events if PKA_TRACE is set.
@@ -69,7 +69,7 @@ class Submission {
   // passed by reference so that only the slow path loads it.
   [[gnu::always_inline]] void launch(const pkaPluginLaunch_t& launch, const char* name, const char* label,
                                      const std::uint32_t& sharedBytes) {
-    timeline_.noteLaunch(name);
+    timeline_.rememberLaunch(name);
     if (reasonsToWatchLaunches.load(std::memory_order_relaxed) != 0) [[unlikely]] {
       return launchWatched(launch, label != nullptr ? label : name, sharedBytes);
     }

@@ -217,7 +217,7 @@ void Timeline::synchronize() {
   if (!perThread_) advanceTo(ticket);
 }
 
-Timeline::HostCallToken Timeline::noteHostCall() {
+Timeline::HostCallToken Timeline::trackHostCall() {
   ++*hostCalls_;
   return {nullptr, [count = hostCalls_](void*) { --*count; }};
 }

@@ -38,7 +38,7 @@ class Timeline {
   [[nodiscard]] std::uint64_t identity() const { return identity_; }
   // Whether the queue was imported or exported. Other libraries can then enqueue work on it, which takes no ticket.
   [[nodiscard]] bool foreign() const { return is(kForeign); }
-  [[nodiscard]] bool mayGetOthersWork() const { return foreign() && !closed(); }
+  [[nodiscard]] bool mayGetExternalWork() const { return foreign() && !closed(); }
   void* exportNative();
   // Whether snapshots skip this queue because it is idle. See timeline_registry.h.
   [[nodiscard]] bool parked() const { return is(kParked); }
@@ -54,7 +54,7 @@ class Timeline {
   bool beginForeignSubmission();
   void endForeignSubmission() noexcept;
   // Remembers a kernel's name for the message of a lost device. Needs the lock. `name` must never be freed.
-  void noteLaunch(const char* name) {
+  void rememberLaunch(const char* name) {
     RecentLaunch& entry = recentLaunches_[launchCount_++ % recentLaunches_.size()];
     entry.name.store(name, std::memory_order_relaxed);
     entry.ticket.store(submissions_->issued(), std::memory_order_relaxed);
@@ -68,7 +68,7 @@ class Timeline {
   void mark() { addMarker(submissions_->issued() - 1); }
   // Marks every ticket as reached, including the caller's own. Needs the lock. The caller must have waited for all
   // enqueued work, and must enqueue nothing more before it unlocks.
-  void noteCaughtUp() {
+  void markAllFinished() {
     if (!perThread_) advanceTo(submissions_->issued());
   }
 
@@ -92,7 +92,7 @@ class Timeline {
   // Each host call holds a token until it has returned. The timeline counts the tokens, because the driver of a lost
   // device reports its queue as finished while host calls may still be running.
   using HostCallToken = std::shared_ptr<void>;
-  HostCallToken noteHostCall();
+  HostCallToken trackHostCall();
 
   // Ends all submissions to the queue. An imported native queue is not used after this.
   void close() noexcept;

@@ -61,11 +61,11 @@ void parkIfIdle(Timeline& timeline) noexcept {
   if (!timeline.poll(timeline.latestTicket())) return;
   const std::unique_lock queueLock(timeline.submissions(), std::try_to_lock);
   if (!queueLock || !timeline.reached(timeline.submissions().issued() - 1)) return;
-  timeline.noteCaughtUp();
+  timeline.markAllFinished();
   auto& registry = neverDestroyed<Registry>();
   const std::lock_guard lock(registry.lock);
   const auto found = registry.entries.find(&timeline);
-  if (found != registry.entries.end() && !timeline.mayGetOthersWork()) removeFromActive(registry, found->second);
+  if (found != registry.entries.end() && !timeline.mayGetExternalWork()) removeFromActive(registry, found->second);
 }
 
 // Visits the active entries under the lock, with `lastChange` up to date, and returns the moment just after.
@@ -77,7 +77,7 @@ Moment scan(const Visit& visit) {
   const Moment moment = registry.scans++;
   for (Entry* entry : registry.active) {
     const Timeline& timeline = *entry->timeline;
-    if (timeline.submissions().issued() != entry->ticketAtLastScan || timeline.mayGetOthersWork()) {
+    if (timeline.submissions().issued() != entry->ticketAtLastScan || timeline.mayGetExternalWork()) {
       entry->ticketAtLastScan = timeline.submissions().returned();
       entry->lastChange = moment;
     }
@@ -111,8 +111,8 @@ void forEach(const Visit& visit) {
 }
 
 // A CPU's memory is host memory, which any device can be given by address.
-bool inReach(const Timeline& timeline, const Device& device, Reach reach) {
-  return &timeline.device() == &device || reach == Reach::AllDevices || device.shared() ||
+bool isInScope(const Timeline& timeline, const Device& device, QueueScope scope) {
+  return &timeline.device() == &device || scope == QueueScope::AllDevices || device.shared() ||
          device.has(PKA_FEATURE_HOST_ADDRESSES);
 }
 
@@ -181,10 +181,10 @@ void prune() noexcept {
   registry.abandonedBeforePruning = 2 * registry.abandoned + 4;
 }
 
-void snapshot(PendingWork& work, const Device& device, Reach reach) {
+void snapshot(PendingWork& work, const Device& device, QueueScope scope) {
   work.clear();
   scan([&](const Entry& entry) {
-    if (inReach(*entry.timeline, device, reach)) work.append(entry.timeline);
+    if (isInScope(*entry.timeline, device, scope)) work.append(entry.timeline);
   });
 }
 
@@ -193,11 +193,11 @@ Moment now(const Timeline& queue) {
   return onlyActive == &queue ? 0 : scan([](const Entry&) {});
 }
 
-void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Moment made, Reach reach) {
+void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Moment made, QueueScope scope) {
   if (onlyActive == queue.get()) return work.replaceWith(queue);
   work.clear();
   scan([&](const Entry& entry) {
-    if (entry.timeline == queue || (entry.lastChange >= made && inReach(*entry.timeline, queue->device(), reach))) {
+    if (entry.timeline == queue || (entry.lastChange >= made && isInScope(*entry.timeline, queue->device(), scope))) {
       work.append(entry.timeline);
     }
   });

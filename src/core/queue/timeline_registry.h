@@ -22,16 +22,16 @@ void abandon(const std::shared_ptr<Timeline>& timeline) noexcept;
 void prune() noexcept;
 
 // Which queues may be using an object.
-enum class Reach : std::uint8_t { OwnDevice, AllDevices };
+enum class QueueScope : std::uint8_t { OwnDevice, AllDevices };
 
 // Sets `work` to all work submitted so far to the queues that may use an object of `device`.
-void snapshot(PendingWork& work, const Device& device, Reach reach);
+void snapshot(PendingWork& work, const Device& device, QueueScope scope);
 
 // A point in logical time. It separates the work that other queues had by then from the work that they got later.
 using Moment = std::uint64_t;
 Moment now(const Timeline& queue);
 // Like `snapshot`, for an object made on `queue`. It leaves out the other queues that have got no work since `made`.
-void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Moment made, Reach reach);
+void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Moment made, QueueScope scope);
 
 void synchronize(Device& device);
 

@@ -95,7 +95,7 @@ void CopyCommand::enqueue(CommandTarget& target) const {
 // A GPU's driver may read pageable memory during the call, before earlier work on the queue has written it.
 void CopyCommand::submit(Submission& submission) const {
   Device& device = submission.device();
-  const bool mayBeReadEarly = !device.kernelsReach(src.region.memory) && !submission.capturedByOthers();
+  const bool mayBeReadEarly = !device.kernelsCanAccess(src.region.memory) && !submission.capturedByOthers();
   submission.traced({trace::Category::Copy, "copy", volume(extent)}, [&] {
     if (crossesContexts(device)) return enqueueHostStep(submission, relayStep(*this, device));
     if (mayBeReadEarly && device.api().queueHostCall == nullptr) {

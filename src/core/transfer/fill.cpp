@@ -88,10 +88,10 @@ void fillByDoubling(CommandTarget& target, const pkaPluginRegion_t& dst, const E
 }  // namespace
 
 void FillCommand::enqueue(CommandTarget& target) const {
-  const bool kernelsReachIt = dst.region.memory != PKA_MEMORY_PAGEABLE;
+  const bool kernelsCanAccessIt = dst.region.memory != PKA_MEMORY_PAGEABLE;
   const bool driverFirst = isOneRow(extent) || isSmall(extent) || extent[0] >= kWideRow;
   if (driverFirst && tryNativeFill(target, dst.region, extent, pattern)) return;
-  if (kernelsReachIt && target.device.part<TransferKernels>().tryFill(target, dst.region, extent, pattern)) return;
+  if (kernelsCanAccessIt && target.device.part<TransferKernels>().tryFill(target, dst.region, extent, pattern)) return;
   if (!driverFirst && tryNativeFill(target, dst.region, extent, pattern)) return;
   fillByDoubling(target, dst.region, extent, pattern);
 }
@@ -101,7 +101,7 @@ void FillCommand::enqueue(CommandTarget& target) const {
 void FillCommand::submit(Submission& submission) const {
   const Device& device = submission.device();
   submission.traced({trace::Category::Fill, "fill", volume(extent)}, [&] {
-    if (!device.kernelsReach(dst.region.memory) && device.api().queueHostCall == nullptr) {
+    if (!device.kernelsCanAccess(dst.region.memory) && device.api().queueHostCall == nullptr) {
       return enqueueHostStep(submission, [fill = describe(dst.region, extent, pattern)] { fillOnHost(fill); });
     }
     CommandTarget target = submission.target();
@@ -120,7 +120,7 @@ void fillBox(const pkaFillDesc_t& desc, Queue& queue) {
          desc.patternBytes);
   }
   if (fill.dst.buffer && &fill.dst.buffer->device() != &device) {
-    fill.dst.buffer->admitKernelsOf(device, "the destination of the fill");
+    fill.dst.buffer->requireKernelAccess(device, "the destination of the fill");
     if (&fill.dst.buffer->device().backend() != &device.backend()) fill.dst.readdress(device);
   }
   pkaPluginRegion_t twin = fill.dst.region;

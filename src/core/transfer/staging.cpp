@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t kKiB = 1024;
 // Below this size, waking other threads takes more time than they save.
-constexpr std::size_t kSharedBytes = WriteRing::kLongestWrite;
+constexpr std::size_t kMinBytesForHelpers = WriteRing::kLongestWrite;
 // The same threshold for threads that have slept longer than kTimeToGoCold, and so are slower to wake.
-constexpr std::size_t kSharedBytesWhenCold = 6144 * kKiB;
+constexpr std::size_t kMinBytesForColdHelpers = 6144 * kKiB;
 constexpr std::chrono::milliseconds kTimeToGoCold{3};
 constexpr std::size_t kSmallestPiece = 128 * kKiB;
 constexpr std::size_t kChunkBytes = 2048 * kKiB;
@@ -136,10 +136,10 @@ bool Staging::applies(const pkaPluginRegion_t& region, const void* host, std::si
   return true;
 }
 
-bool Staging::worthSharing(std::size_t bytes) {
+bool Staging::worthUsingHelpers(std::size_t bytes) {
   const auto now = std::chrono::steady_clock::now();
   const bool cold = now - std::exchange(lastLargeTransfer_, now) > kTimeToGoCold;
-  return threads_.hasHelpers() && (!cold || bytes >= kSharedBytesWhenCold);
+  return threads_.hasHelpers() && (!cold || bytes >= kMinBytesForColdHelpers);
 }
 
 bool Staging::claimLanes(const Timeline& queue) {
@@ -182,7 +182,7 @@ bool Staging::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, con
   if (!applies(dst, src, bytes)) return false;
   if (bytes <= WriteRing::kLongestWrite) return ring_.tryWrite(submission, dst.pointer, src, bytes);
   const std::unique_lock lock(lanesMutex_, std::try_to_lock);
-  if (!lock || !worthSharing(bytes) || !claimLanes(submission.timeline())) return false;
+  if (!lock || !worthUsingHelpers(bytes) || !claimLanes(submission.timeline())) return false;
   Transfer transfer{submission.target(),
                     static_cast<std::byte*>(const_cast<void*>(src)),
                     static_cast<std::byte*>(dst.pointer),
@@ -196,7 +196,8 @@ bool Staging::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, con
 bool Staging::tryRead(Submission& submission, void* dst, const pkaPluginRegion_t& src, std::size_t bytes) {
   if (!applies(src, dst, bytes)) return false;
   const std::unique_lock lock(lanesMutex_, std::try_to_lock);
-  if (!lock || (bytes >= kSharedBytes && !worthSharing(bytes)) || !claimLanes(submission.timeline())) return false;
+  if (!lock || (bytes >= kMinBytesForHelpers && !worthUsingHelpers(bytes)) || !claimLanes(submission.timeline()))
+    return false;
   CommandTarget target = submission.target();
   if (bytes <= kSmallestPiece) {
     copyRow(target, lanes_[0]->at(0), PKA_MEMORY_PINNED, src.pointer, PKA_MEMORY_DEVICE, bytes);
@@ -207,7 +208,7 @@ bool Staging::tryRead(Submission& submission, void* dst, const pkaPluginRegion_t
         target, static_cast<std::byte*>(dst), static_cast<std::byte*>(src.pointer), bytes, kMostReaders, kChunkBytes};
     run(transfer, &Transfer::read);
   }
-  submission.noteCaughtUp();
+  submission.markAllFinished();
   return true;
 }
 

@@ -49,7 +49,7 @@ class Staging final : public DevicePart {
   struct Transfer;
 
   bool applies(const pkaPluginRegion_t& region, const void* host, std::size_t bytes);
-  bool worthSharing(std::size_t bytes);
+  bool worthUsingHelpers(std::size_t bytes);
   bool claimLanes(const Timeline& queue);
   Chunks* lane(unsigned threadIndex) noexcept;
   void run(Transfer& transfer, void (Transfer::*direction)(Chunks&));

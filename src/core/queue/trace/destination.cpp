@@ -88,8 +88,8 @@ std::unique_ptr<Writer> openDestination(std::string_view pattern, std::optional<
   if (name.path.starts_with("/dev/") || name.path.starts_with("/proc/")) {
     if (fs::path real = fs::canonical(path, unknown); !real.empty()) path = std::move(real);
   }
-  const bool hasRoomBeside = !isStream || fs::is_fifo(fs::symlink_status(path, unknown));
-  if (hasRoomBeside && rank.value_or(0) != 0 && !name.tellsRanksApart) {
+  const bool canCreateSiblings = !isStream || fs::is_fifo(fs::symlink_status(path, unknown));
+  if (canCreateSiblings && rank.value_or(0) != 0 && !name.tellsRanksApart) {
     return openOwnFile(tagged(path, concat("rank", *rank)), false, opening);
   }
   if (!isStream) return openOwnFile(path, false, opening);
@@ -98,7 +98,7 @@ std::unique_ptr<Writer> openDestination(std::string_view pattern, std::optional<
   const bool awaitsReader = !stream && errno == ENXIO && fs::is_fifo(status);
   if (!stream && !awaitsReader) refuse(path, std::strerror(errno));
   if (stream && fs::is_fifo(status) && !tryToLock(stream)) {
-    if (!hasRoomBeside) refuse(path, "another process writes its trace there");
+    if (!canCreateSiblings) refuse(path, "another process writes its trace there");
     return openOwnFile(path, true, opening);
   }
   opening.path = path;

@@ -160,7 +160,7 @@ void withTracer(const Action& action) noexcept {
 
 // The user asked for a trace, so its problems are printed even without PKA_LOG. They never fail the program's calls.
 template <typename Step>
-void attemptAloud(const char* consequence, const Step& step) noexcept {
+void attemptOrPrint(const char* consequence, const Step& step) noexcept {
   try {
     step();
   } catch (const std::exception& error) {
@@ -172,8 +172,8 @@ void start() {
   const std::string_view setting = environment::kTrace.value();
   if (setting.empty()) return;
   std::optional<std::uint32_t> rank;
-  attemptAloud("the trace has no rank", [&] { rank = worldRank(); });
-  attemptAloud("the program runs without a trace", [&] {
+  attemptOrPrint("the trace has no rank", [&] { rank = worldRank(); });
+  attemptOrPrint("the program runs without a trace", [&] {
     activeTracer = new Tracer(setting == "summary" ? openSummary(rank) : openChromeTrace(setting, rank));
     process::watchForkAndExit();
     attempt("starting the thread that saves the trace", [] {
