@@ -105,7 +105,7 @@ std::vector<Image> unpackAll(Bytes file, const SkipReport& skipped,
   }
   if (images.empty()) refuseUnusable(unusable);
   if (skipped) std::ranges::for_each(unusable, skipped);
-  if (!isBundle(file)) markNamesakes(images);
+  if (!isBundle(file)) addUnitSuffixes(images);
   return images;
 }
 

@@ -41,7 +41,14 @@ bool mayBeAlias(const Demangled& function, std::string_view spelling) {
 }  // namespace
 
 void addOpenClType(Param& param, std::string_view spelling) {
-  if (!isUnknownName(spelling)) addType(param, spelling);
+  const SourceType type = readSourceType(spelling);
+  if (type.form == SourceType::Form::Vector && type.lanes == 3) {
+    // OpenCL C's float3 is the compiler's vector of 16 bytes, and not CUDA's struct of 12.
+    const std::size_t three = spelling.rfind('3');
+    addType(param, concat(spelling.substr(0, three), " __vector(3)", spelling.substr(three + 1)));
+  } else if (!isUnknownName(spelling)) {
+    addType(param, spelling);
+  }
 }
 
 void addTypesOfFunction(std::vector<Param>& params, std::string_view symbol) {

@@ -100,6 +100,7 @@ std::string_view elementsOf(std::string_view type) {
 // The number of elements of a vector type: 2 for a complex number, and otherwise the last number in the type's name.
 std::uint32_t lanesOf(std::string_view type) {
   if (type.find("omplex") != std::string_view::npos) return 2;
+  if (type.ends_with(" __vector(3)")) return 4;  // padded, unlike CUDA's float3
   if (!removeSuffix(type, "_16a")) removeSuffix(type, "_32a");
   type = type.substr(0, type.find_last_of("0123456789") + 1);
   const std::uint64_t lanes = parseWholeNumber(type.substr(type.find_last_not_of("0123456789") + 1)).value_or(1);

@@ -20,7 +20,7 @@ bool isSharedInstance(const Kernel& kernel) {
   return isInstance && !kernel.isLocal && !function.isStatic;
 }
 
-void markNamesakes(std::span<Image> images, const std::function<bool(const Kernel&)>& mayDiffer) {
+void addUnitSuffixes(std::span<Image> images, const std::function<bool(const Kernel&)>& mayDiffer) {
   if (std::ranges::all_of(images, [&](const Image& image) { return image.unit == images[0].unit; })) return;
   struct Holder {
     Kernel* kernel;

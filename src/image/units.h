@@ -18,7 +18,7 @@ bool isSharedInstance(const Kernel& kernel);
 
 // Adds unit suffixes, replacing any from an earlier call. `mayDiffer` says whether a kernel may be different from those
 // with the same symbol in other units. By default that is true of all but shared template instances.
-void markNamesakes(std::span<Image> images, const std::function<bool(const Kernel&)>& mayDiffer = {});
+void addUnitSuffixes(std::span<Image> images, const std::function<bool(const Kernel&)>& mayDiffer = {});
 
 // Splits entries that are sorted by unit into one span for each unit.
 std::vector<std::span<const Entry>> splitIntoUnits(std::span<const Entry> entries);

@@ -58,6 +58,15 @@ class Libraries(CliCase):
         self.assertIn(f"skipped {skipped}", self.pka("pack", program, "-o", "k.pka").stderr)
         self.assertEqual(self.names(self.link(relocatable)), [(0, "a")])
 
+    def test_a_32_bit_member_does_not_hide_the_rest_of_an_archive(self):
+        members = [
+            self.write("old.o", b"\x7fELF\x01\x01\x01" + bytes(57)),
+            self.write("k.fatbin", fatbin(".entry k() {}")),
+        ]
+        subprocess.run(["ar", "rcS", "mixed.a", *members], cwd=self.folder, check=True)
+        self.assertEqual(self.names("mixed.a"), [(0, "k")])
+        self.assertIn("old.o, which is a 32-bit ELF file", self.pka("inspect", "mixed.a").stdout)
+
     def test_an_archive_names_its_members(self):
         text = self.pka("inspect", DATA / "shapes.archive").stdout
         self.assertIn("== unit 2, from saxpy.spv ==", text)

@@ -109,6 +109,10 @@ class Files(RunTest):
             self.assertEqual(np.isfortran(self.load("sum.npy")), order == "F")
             self.assertEqual((self.folder / "y: ü.dat").read_bytes(), npy(stored, version))
 
+    def test_a_complex_type_of_an_odd_size_is_refused(self):
+        self.write("odd.npy", npy(np.zeros(1, ">c8")).replace(b">c8", b">c9") + b"\0")
+        self.refused("no kernel takes its type", "saxpy", "1", "1", "odd.npy", "out:f32:1:y.npy", status=1)
+
     def test_bytes_keeps_the_order_of_the_file(self):
         self.write("m.npy", npy(self.x.reshape(20, 50).T))
         self.launch("saxpy", "1000", "1", "bytes:m.npy", "out:f32:1000:flat.npy")

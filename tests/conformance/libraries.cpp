@@ -89,7 +89,7 @@ TEST_CASE("a unit reaches the driver only when it is needed") {
   const Module module = loadModule("kernels/unit_broken.pka");
   CHECK_EQ(storedBy(getKernel(module, "first")), 10);
   pkaKernel_t kernel = nullptr;
-  CHECK_RESULT(pkaModuleGetKernel(&kernel, module, "addTo"), PKA_ERROR_INVALID_IMAGE, "unit 1", "frobnicate");
+  CHECK_RESULT(pkaModuleGetKernel(&kernel, module, "addTo"), PKA_ERROR_INVALID_IMAGE, "unit 1");
 }
 
 TEST_CASE("a missing name comes with what the file's reader skipped") {

@@ -1,5 +1,6 @@
 // What a symbol or an image's metadata says about each parameter's type.
 #include "image/pack.h"
+#include "image/param_types.h"
 #include "image/source_type.h"
 #include "images.h"
 
@@ -71,6 +72,14 @@ TEST_CASE("a type that may mean something else is left out") {
   CHECK_EQ(typeName(paramOf("_Z1kRf", ".u64 p")), "ptr|i64");
   CHECK_EQ(paramOf("_Z1kd", ".u32 p").type, "");
   CHECK_EQ(paramOf("_Z1kPfi", ".u64 p").type, "");
+}
+
+TEST_CASE("a vector of three takes the room of four in OpenCL C, but not in CUDA") {
+  Param openCl{sizeof(void*), ParamKind::Pointer};
+  addOpenClType(openCl, "float3*");
+  CHECK_EQ(readSourceType(openCl.type).element, PKA_ARG_F32);
+  CHECK_EQ(readSourceType(openCl.type).lanes, 4);
+  CHECK_EQ(readSourceType(paramOf("_Z1kP6float3", ".u64 p").type).lanes, 3);
 }
 
 TEST_CASE("a long type is shortened, and is still a pointer to const") {

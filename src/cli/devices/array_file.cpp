@@ -76,7 +76,7 @@ std::uint32_t elementTypeOf(const std::string& type) {
   if (type[1] == 'V') return 0;  // untyped bytes, which is how NumPy saves bfloat16
   const std::uint64_t size = numberBytes(type);
   const ScalarType* known = findNumpyType(concat(size == 1 ? '|' : '<', type[1] == 'c' ? 'f' : type[1], size));
-  if (known == nullptr) {
+  if (known == nullptr || (type[1] == 'c' && elementBytes(type) != 2 * size)) {
     throw std::runtime_error(concat("no kernel takes its type, ", type, "; convert it with array.astype()"));
   }
   return known->argType;

@@ -109,7 +109,7 @@ std::vector<Stub> plan(std::span<const image::Image> images, const Options& opti
   std::erase_if(kernels, [&](const image::Kernel& kernel) {
     if (!kernel.aliases.empty() || image::splitOffUnit(kernel.sourceSymbol).second.empty()) return false;
     skipped(concat("the kernel '", abbreviate(kernel.sourceSymbol),
-                   "', which has a namesake in another unit; give it an alias with pka pack --name"));
+                   "', since another unit has a kernel of that name; give it an alias with pka pack --name"));
     return true;
   });
   std::vector<KernelName> names;

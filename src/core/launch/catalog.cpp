@@ -107,7 +107,7 @@ void Catalog::openOneUnit(std::span<const image::Entry> entries, const pkaModule
   releaseFile();
 }
 
-void Catalog::openUnits(bool marksNamesakes, const pkaModuleOptions_t& options) {
+void Catalog::openUnits(bool addsUnitSuffixes, const pkaModuleOptions_t& options) {
   device_->native();
   const std::vector<std::span<const image::Entry>> units = image::splitIntoUnits(entries_);
   Survey survey(*device_, entries_);
@@ -131,11 +131,11 @@ void Catalog::openUnits(bool marksNamesakes, const pkaModuleOptions_t& options) 
   listVariables(survey.fit);
   const std::size_t fitting = survey.fit.size();
   std::ranges::move(survey.unfit, std::back_inserter(survey.fit));
-  listKernels(survey.fit, fitting, marksNamesakes);
+  listKernels(survey.fit, fitting, addsUnitSuffixes);
 }
 
 // The first `fitting` images are those that the device takes.
-void Catalog::listKernels(std::vector<image::Image>& images, std::size_t fitting, bool marksNamesakes) {
+void Catalog::listKernels(std::vector<image::Image>& images, std::size_t fitting, bool addsUnitSuffixes) {
   format_ = images[0].description.format;
   target_ = images[0].description.target;
   // A library may build one kernel for different GPUs in different units. Drop the copies that this device cannot run.
@@ -146,14 +146,14 @@ void Catalog::listKernels(std::vector<image::Image>& images, std::size_t fitting
       return i >= fitting && runnable.contains(kernel.sourceSymbol) && !image::belongsToOneUnit(kernel);
     });
   }
-  if (marksNamesakes) image::markNamesakes(images);
+  if (addsUnitSuffixes) image::addUnitSuffixes(images);
 
   std::unordered_set<std::string> listed;
   for (std::size_t i = 0; i < images.size(); ++i) {
     std::vector<image::Kernel>& kernels = images[i].description.kernels;
     for (std::size_t k = 0; k < kernels.size(); ++k) {
       if (images.size() > 1 && !listed.insert(kernels[k].sourceSymbol).second) continue;
-      kernelPlaces_.push_back({images[i].unit, k, marksNamesakes ? kernels[k].symbol : kernels[k].sourceSymbol});
+      kernelPlaces_.push_back({images[i].unit, k, addsUnitSuffixes ? kernels[k].symbol : kernels[k].sourceSymbol});
       kernels_.push_back(std::move(kernels[k]));
     }
     if (i < fitting) kernelCount_ = kernels_.size();

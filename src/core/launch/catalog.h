@@ -51,8 +51,8 @@ class Catalog {
   };
 
   void openOneUnit(std::span<const image::Entry> entries, const pkaModuleOptions_t& options);
-  void openUnits(bool marksNamesakes, const pkaModuleOptions_t& options);
-  void listKernels(std::vector<image::Image>& images, std::size_t fitting, bool marksNamesakes);
+  void openUnits(bool addsUnitSuffixes, const pkaModuleOptions_t& options);
+  void listKernels(std::vector<image::Image>& images, std::size_t fitting, bool addsUnitSuffixes);
   void listVariables(std::span<const image::Image> images);
   [[nodiscard]] std::string noteOnSkipped() const;  // ends a message about a missing name or image
   void releaseFile();

@@ -27,6 +27,8 @@ void resetDevice(Device& device) {
     if (error.code() != PKA_ERROR_DEVICE_LOST) throw;
   }
   if (auto* kernels = device.findPart<TransferKernels>()) kernels->unload();
+  // Another device's queue may still copy this device's memory, and would open the service queue again to do so.
+  trimDevice(device);
   closeServiceQueue(device);
   timelines::prune();
   trimDevice(device);

@@ -106,7 +106,12 @@ void readHostBinary(const ElfFile& file, Contents& contents) { readSections(file
 bool isArchive(Bytes file) { return asText(file).starts_with(kArchiveMagic); }
 
 void readArchive(Bytes file, Contents& contents) {
-  const std::vector<Member> members = membersOf(file);
+  std::vector<Member> members = membersOf(file);
+  std::erase_if(members, [&](const Member& member) {
+    const bool isNarrow = asText(member.data).starts_with(concat(ELFMAG, char{ELFCLASS32}));
+    if (isNarrow) contents.skip("the member ", member.name, ", which is a 32-bit ELF file");
+    return isNarrow;
+  });
   const bool isDeviceLinked = std::ranges::any_of(
       members, [](const Member& member) { return isHostBinary(member.data) && hasDeviceLink(ElfFile(member.data)); });
   std::vector<Entry> forIntel;  // ocloc writes the same kernels for several GPUs as an archive

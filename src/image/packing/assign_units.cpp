@@ -94,7 +94,7 @@ void assignUnits(std::span<PackInput> inputs) {
   }
   std::vector<Image> images;
   for (PackInput& input : inputs) images.push_back(std::move(input.image));
-  markNamesakes(images, [](const Kernel& kernel) {
+  addUnitSuffixes(images, [](const Kernel& kernel) {
     return !splitOffUnit(kernel.sourceSymbol).second.empty() || belongsToOneUnit(kernel);
   });
   for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].image = std::move(images[i]);

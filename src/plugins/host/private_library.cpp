@@ -2,6 +2,7 @@
 // relocations and runs the constructors. If it meets anything that it does not support, it gives up before any code has
 // run, and the caller uses the system's loader.
 #include <dlfcn.h>
+#include <pka/kernel/host_abi.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -134,6 +135,8 @@ class PrivateLibrary final : public Library {
           segment.p_align > pageBytes()) {
         return false;
       }
+      // Each thread allocates this much in the middle of a launch, where a failure cannot be reported.
+      if (segment.p_type == PT_TLS && segment.p_memsz > std::uint64_t{4} * dialect::kHostSharedBytes) return false;
       if (segment.p_type == PT_LOAD) end = std::max(end, segment.p_vaddr + segment.p_memsz);
     }
     void* mapping = mmap(nullptr, end, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -28,7 +28,7 @@ RAW, TRITON = "cuLaunchKernel in C", "Triton's launch, PyTorch tensors"
 
 # What each way is compared with, and the most time that it may take; 0 asks for nothing.
 ROWS = [
-    ("pka, buffers", RAW, 1.25),
+    ("pka, buffers", RAW, 1.2),
     ("pka, buffers, default queue", RAW, 0),
     ("pka, prepared launch", RAW, 0),
     ("cuda.core (unchecked)", RAW, 0),
