@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "image/byte_reader.h"
+#include "image/demangle.h"
 #include "image/elf_file.h"
 #include "image/limits.h"
 #include "image/param_types.h"
@@ -16,10 +17,9 @@ constexpr std::string_view kVersionSymbol = "pkaHostObjectVersion";
 // A function's static variable is mangled as _ZZ, the function's own encoding, E, and the variable's name.
 constexpr std::string_view kRecordPrefix = "_ZZ";
 constexpr std::string_view kRecordSuffix = "E9pkaKernel";
-// The symbol of pka::dialect::paramTypes<PkaThread, ...> spells a kernel's parameter types. PkaThread is a struct local
-// to the kernel, so the kernel's encoding lies between this prefix and this suffix.
+// The symbol of pka::dialect::paramTypes<PkaThread, ...> spells a kernel's parameter types, with every alias resolved.
+// PkaThread is a struct local to the kernel, so its name says which kernel that is.
 constexpr std::string_view kParamTypesPrefix = "_ZN3pka7dialect10paramTypesIZ";
-constexpr std::string_view kParamTypesSuffix = "E9PkaThread";
 
 // The symbol's section, if the symbol lies wholly inside one that gets loaded.
 const ElfSection* loadedSectionOf(const ElfFile& elf, const ElfSymbol& symbol) {
@@ -77,13 +77,18 @@ std::string_view encodingOf(std::string_view record) {
   return record.substr(kRecordPrefix.size(), record.size() - kRecordPrefix.size() - kRecordSuffix.size());
 }
 
-// Maps each kernel's encoding to the symbol that spells its parameters' types.
-std::unordered_map<std::string_view, std::string_view> findParamTypes(const std::vector<ElfSymbol>& symbols) {
-  std::unordered_map<std::string_view, std::string_view> found;
+// "k(int)::local" gives "k(int)". Mangled names cannot be compared instead, because a symbol refers to its own earlier
+// parts by position.
+std::string enclosingFunction(const std::string& localName) { return localName.substr(0, localName.rfind("::")); }
+
+// Maps each kernel's declaration to its parameters' types.
+std::unordered_map<std::string, std::vector<std::string>> findParamTypes(const std::vector<ElfSymbol>& symbols) {
+  std::unordered_map<std::string, std::vector<std::string>> found;
   for (const ElfSymbol& symbol : symbols) {
     if (!symbol.name.starts_with(kParamTypesPrefix)) continue;
-    const std::string_view rest = symbol.name.substr(kParamTypesPrefix.size());
-    found.emplace(rest.substr(0, rest.find(kParamTypesSuffix)), symbol.name);
+    const std::vector<std::string> arguments = templateArgumentsOf(symbol.name);
+    if (arguments.empty()) continue;
+    found.try_emplace(enclosingFunction(arguments.front()), arguments.begin() + 1, arguments.end());
   }
   return found;
 }
@@ -166,8 +171,8 @@ HostObject readHostObject(Bytes file) {
       recordsEnd = symbol.entry.st_value + symbol.entry.st_size;
       Kernel& kernel = object.description.kernels.emplace_back(readKernel(contentsOf(elf, symbol)));
       kernel.symbol = kernelSymbol(symbol.name, functions);
-      if (const auto types = paramTypes.extract(encodingOf(symbol.name)); types && !kernel.symbol.starts_with("_Z")) {
-        addTypesOfFunction(kernel.params, types.mapped());
+      if (const auto types = paramTypes.extract(enclosingFunction(demangle(symbol.name).name))) {
+        addTypes(kernel.params, types.mapped());
       }
       object.kernelRecords.push_back(symbol.entry.st_value);
     } else if (isVariable(elf, symbol)) {

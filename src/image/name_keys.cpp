@@ -68,21 +68,35 @@ class Tokens {
 
 // What the usual typedefs stand for on 64-bit Linux. Empty for any other word.
 std::string_view meaningOfTypedef(std::string_view word) {
-  static const std::unordered_map<std::string_view, std::string_view> kTypedefs{
-      {"int8_t", "signed char"},    {"uint8_t", "unsigned char"},
-      {"int16_t", "short"},         {"uint16_t", "unsigned short"},
-      {"int32_t", "int"},           {"uint32_t", "unsigned int"},
-      {"int64_t", "long"},          {"uint64_t", "unsigned long"},
-      {"intptr_t", "long"},         {"uintptr_t", "unsigned long"},
-      {"intmax_t", "long"},         {"uintmax_t", "unsigned long"},
-      {"ptrdiff_t", "long"},        {"size_t", "unsigned long"},
-      {"ssize_t", "long"},          {"ulong", "unsigned long"},
-      {"uint", "unsigned int"},     {"ushort", "unsigned short"},
-      {"uchar", "unsigned char"},   {"__int128_t", "__int128"},
-      {"half", "__half"},           {"__uint128_t", "unsigned __int128"},
-      {"half2", "__half2"},         {"nv_bfloat16", "__nv_bfloat16"},
-      {"cuComplex", "float2"},      {"nv_bfloat162", "__nv_bfloat162"},
-      {"cuFloatComplex", "float2"}, {"cuDoubleComplex", "double2"}};
+  static const std::unordered_map<std::string_view, std::string_view> kTypedefs{{"int8_t", "signed char"},
+                                                                                {"uint8_t", "unsigned char"},
+                                                                                {"int16_t", "short"},
+                                                                                {"uint16_t", "unsigned short"},
+                                                                                {"int32_t", "int"},
+                                                                                {"uint32_t", "unsigned int"},
+                                                                                {"int64_t", "long"},
+                                                                                {"uint64_t", "unsigned long"},
+                                                                                {"intptr_t", "long"},
+                                                                                {"uintptr_t", "unsigned long"},
+                                                                                {"intmax_t", "long"},
+                                                                                {"uintmax_t", "unsigned long"},
+                                                                                {"ptrdiff_t", "long"},
+                                                                                {"size_t", "unsigned long"},
+                                                                                {"ssize_t", "long"},
+                                                                                {"ulong", "unsigned long"},
+                                                                                {"uint", "unsigned int"},
+                                                                                {"ushort", "unsigned short"},
+                                                                                {"uchar", "unsigned char"},
+                                                                                {"__int128_t", "__int128"},
+                                                                                {"half", "__half"},
+                                                                                {"__uint128_t", "unsigned __int128"},
+                                                                                {"half2", "__half2"},
+                                                                                {"nv_bfloat16", "__nv_bfloat16"},
+                                                                                {"cuComplex", "float2"},
+                                                                                {"nv_bfloat162", "__nv_bfloat162"},
+                                                                                {"cuFloatComplex", "float2"},
+                                                                                {"cuDoubleComplex", "double2"},
+                                                                                {"nullptr_t", "decltype(nullptr)"}};
   const auto found = kTypedefs.find(word);
   return found != kTypedefs.end() ? found->second : "";
 }

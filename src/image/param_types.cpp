@@ -51,10 +51,9 @@ void addOpenClType(Param& param, std::string_view spelling) {
   }
 }
 
-void addTypesOfFunction(std::vector<Param>& params, std::string_view symbol) {
-  const Demangled function = demangle(symbol);
-  if (!function.params || function.params->size() != params.size()) return;
-  for (std::size_t i = 0; i < params.size(); ++i) addType(params[i], (*function.params)[i]);
+void addTypes(std::vector<Param>& params, std::span<const std::string> spellings) {
+  if (spellings.size() != params.size()) return;
+  for (std::size_t i = 0; i < params.size(); ++i) addType(params[i], spellings[i]);
 }
 
 void addTypesFromSymbol(Kernel& kernel) {

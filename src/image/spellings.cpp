@@ -102,12 +102,13 @@ std::string withoutNamespaces(std::string_view name) {
   return out;
 }
 
-// Drops the types of enumerators: "f<(Mode)2>" becomes "f<2>".
+// Drops the types of enumerators, and the & before a function: "f<(Mode)-2, &g>" becomes "f<-2, g>".
 std::string withoutCasts(std::string_view name) {
   std::string out;
   std::size_t open = std::string::npos;
   for (const char c : name) {
-    if (isDigit(c) && out.ends_with(')') && open != std::string::npos)
+    if (c == '&' && (out.ends_with('<') || out.ends_with(", "))) continue;
+    if ((isDigit(c) || c == '-') && out.ends_with(')') && open != std::string::npos)
       out.resize(std::exchange(open, std::string::npos));
     if (c == '(') open = out.size();
     out += c;

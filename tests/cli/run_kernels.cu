@@ -5,6 +5,18 @@ struct __nv_bfloat16 {
   unsigned short bits;
 };
 
+template <typename T>
+struct Traits {
+  using Real = T;
+};
+
+// The symbol has the first two types as they are written here.
+template <typename T, typename... Rest>
+__global__ void copyAliased(const typename Traits<T>::Real* in, typename Traits<T>::Real* out, Rest...) {
+  out[threadIdx.x] = in[threadIdx.x];
+}
+template __global__ void copyAliased<float, unsigned>(const float*, float*, unsigned);
+
 extern "C" {
 
 __global__ void saxpy(int n, float a, const float* x, float* y) {

@@ -28,6 +28,7 @@ class Outputs(CliCase):
         files = {
             "other.cu": b"__global__ void other() {}\n",
             "Makefile": b"k.pka: k.cu\n\tpka build k.cu -o k.pka\n",
+            "main.d": b"import std.stdio : writeln;\nvoid main() {}\n",
             "notes": "déjà vu: 1, 2\r\n".encode("utf-16"),
             "image": (DATA / "shapes_sm90a.cubin").read_bytes(),
         }
@@ -63,9 +64,10 @@ class Outputs(CliCase):
 
     def test_a_header_that_the_build_read_is_kept_whatever_its_name(self):
         self.write("k.cu", SOURCE.replace("my value.h", "my value.d"))
-        header = self.write("my value.d", "#define VALUE 1\n")
+        text = "// k.pka: its value\n#define VALUE 1\n"
+        header = self.write("my value.d", text)
         self.fails("is also an input", *COMMANDS["depfile"]("my value.d"), status=2)
-        self.assertEqual(header.read_text(), "#define VALUE 1\n")
+        self.assertEqual(header.read_text(), text)
 
     def test_unpack_checks_every_name_before_it_writes(self):
         notes = self.write("1-sm_90.ptx", "my notes\n")

@@ -1,9 +1,14 @@
 """pka run, on the device that PKA_DEVICE selects."""
 
+import bz2
+import gzip
 import io
+import lzma
 import os
+import pickle
 import random
 import struct
+import tarfile
 import unittest
 from pathlib import Path
 
@@ -86,6 +91,17 @@ class Launches(RunTest):
         self.assertEqual(self.load("o.npy").tolist(), [1.5, -3, 1])
         self.refused("'2' is not a bool", "storeNarrow", "out:f32:3:o.npy", "1", "1", "2")
 
+    def test_a_type_that_a_template_names_through_an_alias_is_checked(self):
+        self.refused("takes float const*", "copyAliased", "zeros:f64:4", "out:f32:4:y.npy", "0", status=1)
+        self.refused("takes float*", "copyAliased", "x.npy", "out:i32:4:y.npy", "0", status=1)
+        self.launch("copyAliased", "x.npy", "out:f32:4:y.npy", "4294967295")
+        np.testing.assert_array_equal(self.load("y.npy"), self.x[:4])
+
+    def test_a_plain_integer_must_fit_the_parameters_sign(self):
+        self.refused("-1 does not fit in u32", "copyAliased", "x.npy", "out:f32:4:y.npy", "-1")
+        self.refused("3000000000 does not fit in i32", "saxpy", "3000000000", "1", "x.npy", "inout:x.npy")
+        self.launch("copyAliased", "x.npy", "out:f32:4:y.npy", "i32:-1")
+
     def test_an_array_of_another_type_passes_only_as_bytes(self):
         self.write("wide.npy", npy(self.x.view(np.float64)))
         for word in ("wide.npy", "zeros:f64:1000", "zeros:i32:1000"):
@@ -125,6 +141,7 @@ class Files(RunTest):
             "x.bin": text.encode("utf-8-sig"),
             "x.dat": f"température\r\n{text}".encode("latin-1"),
             "x": text.encode("utf-16"),
+            "saved.bin": f"# x,y\n{text}nan,inf\n".encode(),
         }.items():
             path = self.write(name, content)
             self.refused("is text", "scale", f"inout:{name}", "10", "-n", "4", status=1)
@@ -133,6 +150,28 @@ class Files(RunTest):
         self.refused("end its name in .npy or .bin", "scale", "out:f32:4:new.csv", "10")
         self.launch("scale", "bytes:inout:x.csv:copy.bin", "1", "-n", "4")
         self.assertEqual((self.folder / "copy.bin").read_text(), text)
+
+    def test_another_format_is_known_by_its_content_under_any_name(self):
+        data = self.x.tobytes()
+        archive = io.BytesIO()
+        with tarfile.open(fileobj=archive, mode="w") as tar:
+            tar.add(self.folder / "x.npy", "x.npy")
+        contents = [gzip.compress(data), bz2.compress(data), lzma.compress(data), archive.getvalue()]
+        contents += [pickle.dumps(self.x, protocol) for protocol in (4, 5)]
+        contents += [mark + data for mark in (b"\x28\xb5\x2f\xfd", b"CDF\1", b"PAR1", b"II*\0", b"\xff\xd8\xff\xe1")]
+        for content in contents:
+            with self.subTest(content[:8]):
+                path = self.write("x.dat", content)
+                self.refused("not raw numbers", "scale", "inout:x.dat", "10", "-n", "4", status=1)
+                self.refused("exists and is not", "scale", "out:f32:4:x.dat", "10")
+                self.assertEqual(path.read_bytes(), content)
+
+    def test_a_write_protected_file_is_kept(self):
+        (self.folder / "x.npy").chmod(0o444)
+        for word in ("inout:x.npy", "out:f32:4:x.npy"):
+            self.refused("is write-protected", "scale", word, "10")
+        self.launch("scale", "inout:x.npy:y.npy", "10", "-n", "4")
+        np.testing.assert_array_equal(self.load("x.npy"), self.x)
 
     def test_a_file_that_is_written_back_keeps_its_format(self):
         self.write("y.dat", npy(self.x))
@@ -203,7 +242,7 @@ class Words(RunTest):
         for words, arguments in {
             "takes 4 arguments, not 1": "1",
             "'1.5' is not an integer": "1.5 1 x.npy inout:x.npy",
-            "4294967296 does not fit in u32": "4294967296 1 x.npy inout:x.npy",
+            "4294967296 does not fit in i32": "4294967296 1 x.npy inout:x.npy",
             "-2147483649 does not fit in i32": "-2147483649 1 x.npy inout:x.npy",
             "1e39 does not fit in f32": "1 1e39 x.npy inout:x.npy",
             "65520 does not fit in f16": "1 f16:65520 x.npy inout:x.npy",

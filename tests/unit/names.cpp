@@ -105,6 +105,9 @@ TEST_CASE("a template is found as its source spells it") {
       {"Lb1E", {"true", "1", "(bool)1"}},
       {"Lb0E", {"false", "0"}},
       {"L4Mode2E", {"(Mode)2", "2"}},
+      {"L4Moden5E", {"(Mode)-5", "-5"}},
+      {"XadL_Z4stepiEE", {"&step", "step"}},
+      {"Dn", {"decltype(nullptr)", "std::nullptr_t"}},
   };
   std::vector<std::string> symbols;
   symbols.reserve(spellings.size());

@@ -100,13 +100,16 @@ std::string unescapeFromMake(std::string_view word) {
   return path;
 }
 
-// One rule and no recipe, which a makefile would have. Its target is a bundle, unless the file's name says enough.
+// One rule for a bundle, and no recipe, which a makefile would have. A .d file may hold any compiler's rules.
 bool isDependencyFile(const OldFile& old, const std::string& output) {
   std::string_view text = old.start;
   const std::string_view target = text.substr(0, text.find(": "));
+  const bool isRule = target.size() < text.size() && target.find('\n') == std::string_view::npos &&
+                      text.find(';') == std::string_view::npos;
   while (image::takeLine(text).ends_with('\\')) {
   }
-  return old.extension == ".d" || (trim(text).empty() && (target.ends_with(".pka") || target == escapeForMake(output)));
+  return (old.extension == ".d" && isRule) ||
+         (trim(text).empty() && (target.ends_with(".pka") || target == escapeForMake(output)));
 }
 
 void checkFiles(const Options& options) {

@@ -14,11 +14,16 @@ using namespace std::string_view_literals;
 struct FileMarker {
   std::string_view mark;
   std::string_view format;
+  std::size_t offset = 0;  // of a magic number
 };
 
 constexpr std::string_view kText = "text";
 constexpr std::string_view kZip = "an archive of arrays, or another zip file (unzip it, and name one)";
 constexpr std::string_view kHdf5 = "an HDF5 file";
+constexpr std::string_view kNetCdf = "a NetCDF file";
+constexpr std::string_view kParquet = "a Parquet file";
+constexpr std::string_view kPickle = "a Python pickle";
+constexpr std::string_view kCompressed = "compressed";
 
 // Each is long enough that raw numbers are unlikely to start with it by chance.
 constexpr auto kMagicNumbers = std::to_array<FileMarker>({{"PK\x03\x04", kZip},
@@ -26,7 +31,22 @@ constexpr auto kMagicNumbers = std::to_array<FileMarker>({{"PK\x03\x04", kZip},
                                                           {"\x93NUMPY", "a NumPy file"},
                                                           {"\x89PKA\r\n", "a bundle"},
                                                           {"\x89PNG\r\n", "a picture"},
-                                                          {"\xff\xd8\xff\xe0\0\x10JFIF"sv, "a picture"},
+                                                          {"\xff\xd8\xff\xe0", "a picture"},
+                                                          {"\xff\xd8\xff\xe1", "a picture"},
+                                                          {"II*\0"sv, "a picture"},
+                                                          {"MM\0*"sv, "a picture"},
+                                                          {"\x1f\x8b\x08\0"sv, kCompressed},
+                                                          {"\x1f\x8b\x08\x08", kCompressed},
+                                                          {"\3757zXZ\0"sv, kCompressed},
+                                                          {"\x28\xb5\x2f\xfd", kCompressed},
+                                                          {"1AY&SY", kCompressed, 4},
+                                                          {"ustar", "a tar archive", 257},
+                                                          {"\x80\x04\x95", kPickle},
+                                                          {"\x80\x05\x95", kPickle},
+                                                          {"CDF\1", kNetCdf},
+                                                          {"CDF\2", kNetCdf},
+                                                          {"CDF\5", kNetCdf},
+                                                          {"PAR1", kParquet},
                                                           {"\177ELF\2\1", "a program or an image"},
                                                           {"\x50\xed\x55\xba\1\0"sv, "a fatbin"},
                                                           {"\x03\x02\x23\x07\0"sv, "SPIR-V"},
@@ -44,20 +64,22 @@ constexpr auto kExtensions = std::to_array<FileMarker>({{".csv", kText},
                                                         {".zip", kZip},
                                                         {".h5", kHdf5},
                                                         {".hdf5", kHdf5},
-                                                        {".nc", "a NetCDF file"},
+                                                        {".nc", kNetCdf},
                                                         {".mat", "a MATLAB file"},
                                                         {".xlsx", "a spreadsheet"},
-                                                        {".parquet", "a Parquet file"},
+                                                        {".parquet", kParquet},
                                                         {".pt", "a PyTorch file"},
                                                         {".pth", "a PyTorch file"},
-                                                        {".pkl", "a Python pickle"},
+                                                        {".pkl", kPickle},
+                                                        {".pickle", kPickle},
                                                         {".safetensors", "a safetensors file"},
                                                         {".png", "a picture"},
                                                         {".jpg", "a picture"},
                                                         {".jpeg", "a picture"},
-                                                        {".gz", "compressed"},
-                                                        {".xz", "compressed"},
-                                                        {".zst", "compressed"}});
+                                                        {".gz", kCompressed},
+                                                        {".bz2", kCompressed},
+                                                        {".xz", kCompressed},
+                                                        {".zst", kCompressed}});
 
 // Removes a byte-order mark and, from UTF-16, the zero byte of each ASCII character.
 std::string toNarrowText(std::string_view text) {
@@ -84,6 +106,15 @@ bool isListOfNumbers(std::string_view text) {
          text.find_first_of(",; \t\r\n") != std::string_view::npos;
 }
 
+// A table may also have a heading, or entries such as nan, so one whole line of numbers is enough.
+bool isTableOfNumbers(std::string_view text) {
+  if (!isText(text)) return false;
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    if (isListOfNumbers(text.substr(0, end + 1))) return true;
+  }
+  return isListOfNumbers(text);
+}
+
 }  // namespace
 
 std::string_view formatOfData(std::string_view extension, std::string_view start) {
@@ -92,15 +123,15 @@ std::string_view formatOfData(std::string_view extension, std::string_view start
     return strcasecmp(given.c_str(), std::string(known).c_str()) == 0;
   };
   for (const FileMarker& marker : kMagicNumbers) {
-    if (start.starts_with(marker.mark)) return marker.format;
+    if (start.substr(std::min(marker.offset, start.size())).starts_with(marker.mark)) return marker.format;
   }
   for (const FileMarker& marker : kExtensions) {
     if (isExtension(marker.mark)) return marker.format;
   }
-  // A file named .bin or .raw is taken as raw even if all its bytes are printable, unless it reads as a list of
+  // A file named .bin or .raw is taken as raw even if all its bytes are printable, unless it reads as a table of
   // numbers.
   const std::string text = toNarrowText(start.substr(0, kSampleBytes));
-  return (isExtension(".bin") || isExtension(".raw") ? isListOfNumbers(text) : isText(text)) ? kText : "";
+  return (isExtension(".bin") || isExtension(".raw") ? isTableOfNumbers(text) : isText(text)) ? kText : "";
 }
 
 }  // namespace pka::cli

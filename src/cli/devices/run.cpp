@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -32,6 +33,12 @@ void checkOutputOf(const RunArgument& argument, const std::vector<RunArgument>& 
   protectInput(path, imageFile);
   for (const RunArgument& other : earlier) {
     if (wouldReplace(path, other.outputPath)) throw UsageError("an earlier argument is written to the same file");
+  }
+  // A file is replaced by renaming another over it, which its own permissions would not prevent.
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & 0222U) == 0) {
+    throw UsageError(concat("the output '", abbreviate(path, 400),
+                            "' is write-protected; name another file, as in inout:FILE:OUTPUT, or use chmod +w"));
   }
   if (!argument.isInPlace) checkArrayOutput(path, argument.outputIsNumpy, argument.array->isAsStored);
 }

@@ -31,9 +31,10 @@ pkaArg_t parsePlainNumber(const std::string& word, const pkaParamInfo_t& param) 
   if (param.kind == PKA_PARAM_POINTER) throw UsageError("the kernel takes a pointer here: give an array, or null");
   if (param.kind == PKA_PARAM_LOCAL) throw UsageError("the kernel takes local memory here: write local:" + word);
   const ScalarType* stated = (param.flags & PKA_PARAM_STRUCT) == 0 ? findScalarType(param.elementType) : nullptr;
-  if (stated != nullptr && (stated->argType == PKA_ARG_BOOL || param.kind == PKA_PARAM_FLOAT)) {
-    return parseScalar(*stated, word);
-  }
+  // Only the source tells an integer's sign, and plain char's differs from device to device.
+  const std::string_view source = param.typeName;
+  const bool knowsSign = param.kind == PKA_PARAM_INT && !source.empty() && source != "char";
+  if (stated != nullptr && (knowsSign || param.kind == PKA_PARAM_FLOAT)) return parseScalar(*stated, word);
   if ((param.flags & PKA_PARAM_STRUCT) != 0) {
     throw UsageError(
         concat("the kernel takes a struct here: write bytes: and its ", param.size, " bytes in hexadecimal"));
