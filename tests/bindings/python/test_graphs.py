@@ -55,6 +55,35 @@ class Later(support.TestCase):
         self.assert_holds(self.number, [1])
         self.assert_holds(y, [3.5])
 
+    def test_deep_nesting_takes_linear_time(self):
+        """Copying each inner graph's buffers would make 25 million views."""
+        calls, total = [], self.upload([1], np.float32)
+        with self.queue.capture() as graph:
+            self.queue.call(calls.append, "innermost")
+            self.append(1, 1, self.number, 1)
+        for _ in range(7000):
+            with graph as inner, self.queue.capture() as graph:
+                inner.submit()
+                self.basic["saxpy"](1, 1, 1, 0, total, total)
+        graph.set_arg(0, 1, 7)
+        graph.set_arg(graph.launch_count - 1, 1, 2.5)
+        self.delay(self.queue)
+        graph.submit(self.queue)
+        self.assert_holds(self.number, [7])
+        self.assert_holds(total, [3.5])
+        self.assertEqual(calls, ["innermost"])
+
+    def test_nesting_that_doubles_takes_little_memory(self):
+        with self.queue.capture() as graph:
+            self.append(1, 1, self.number, 1)
+            self.queue.call(print)
+        for _ in range(30):
+            with graph as inner, self.queue.capture() as graph:
+                inner.submit()
+                inner.submit()
+        self.assertEqual(graph.launch_count, 2**30)
+        self.assertRaises(pka.ArgumentMismatchError, graph.set_arg, 2**30 - 1, 1, 2.5)
+
     def test_closing_an_argument_leaves_its_memory(self):
         view = self.number.view()
         launch = self.append.prepare(1, 1, self.number, 1)

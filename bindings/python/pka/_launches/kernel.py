@@ -122,7 +122,7 @@ class Kernel(_core.KernelBase):
 
     def _launched(self, queue: Queue) -> None:
         if queue._captured is not None:
-            queue._captured.kernels.append(self)
+            queue._captured.add_launch(self)
 
     def _normalize(self, index: int, value: Any) -> Any:
         value = with_numpy_view(value)

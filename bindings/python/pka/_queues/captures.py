@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .._base import _core
@@ -12,21 +13,64 @@ from .._devices.host_functions import HostFunction
 
 
 class CapturedWork:
-    """The Python objects behind a graph. The capturing queue collects them, and the graph keeps them."""
+    """The Python objects behind a graph. The capturing queue collects them, and the graph keeps them.
+
+    It does not change after the capture. So a graph inside a graph is one reference, however much it holds.
+    """
 
     def __init__(self) -> None:
-        self.clear()
+        self._launch_count = 0
+        self._launches: list[tuple[int, Any]] = []  # each Kernel or inner work, with the index of its first launch
+        self._functions: list[HostFunction | CapturedWork] = []  # libpka holds no reference to these
+        self._views: dict[int, Any] = {}  # by the Buffer's handle; a view stays valid if the buffer is closed
+        self._inner: list[CapturedWork] = []
 
-    def clear(self) -> None:
-        self.kernels: list[Any] = []  # the Kernel of each launch
-        self.functions: list[HostFunction] = []  # libpka holds no reference to these
-        # A view of each Buffer, which stays valid if the buffer is closed. The key is the handle of a buffer that was
-        # captured, or the (launch, argument) at which Graph.set_arg put one.
-        self.buffers: dict[int | tuple[int, int], Any] = {}
+    def add_launch(self, kernel: Any) -> None:
+        self._launches.append((self._launch_count, kernel))
+        self._launch_count += 1
+
+    def add_functions(self, functions: Iterable[HostFunction]) -> None:
+        self._functions += functions
 
     def add_buffer(self, buffer: Any) -> None:
-        if buffer.handle not in self.buffers:
-            self.buffers[buffer.handle] = buffer.view()
+        if buffer.handle not in self._views:
+            self._views[buffer.handle] = buffer.view()
+
+    def add_graph(self, inner: CapturedWork) -> None:
+        self._inner.append(inner)
+        if inner._functions:
+            self._functions.append(inner)
+        if inner._launch_count:
+            self._launches.append((self._launch_count, inner))
+            self._launch_count += inner._launch_count
+
+    def kernel_of(self, launch: int) -> Any:
+        found: Any = self
+        while isinstance(found, CapturedWork):
+            first, found = found._launches[bisect.bisect_right(found._launches, launch, key=lambda part: part[0]) - 1]
+            launch -= first
+        return found
+
+    def all_buffers(self) -> list[Any]:
+        views: dict[int, Any] = {}
+        seen, unread = {self}, [self]
+        while unread:
+            work = unread.pop()
+            views |= work._views
+            unread += set(work._inner) - seen
+            seen.update(work._inner)
+        return list(views.values())
+
+    def all_functions(self) -> tuple[HostFunction, ...]:
+        """Lists a function once for each time that it runs."""
+        functions, unread = [], self._functions[::-1]
+        while unread:
+            part = unread.pop()
+            if isinstance(part, CapturedWork):
+                unread += part._functions[::-1]
+            else:
+                functions.append(part)
+        return tuple(functions)
 
 
 # The (thread, queue) of each open capture, the innermost last. While there are any, the extension leaves a launch that

@@ -162,7 +162,7 @@ class Queue(_core.QueueBase):
         """Put this around the call that submits these host functions. It sends their exceptions to the queue's log."""
         if self._captured is not None:
             yield
-            self._captured.functions += functions
+            self._captured.add_functions(functions)
             return
         log = self._host_function_log = self._host_function_log or HostFunctionLog(self.device)
         for function in functions:
