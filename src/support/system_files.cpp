@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,17 +13,47 @@
 
 namespace pka {
 namespace {
+
 constexpr std::array kWriteSignals{SIGPIPE, SIGXFSZ};
+constexpr rlim_t kHighDescriptor = 512;
+
+std::pair<std::uint64_t, std::uint64_t> identityOf(const struct stat& status) { return {status.st_dev, status.st_ino}; }
+
 }  // namespace
 
 Descriptor::Descriptor(int opened) : number_(opened) {
-  if (opened < 0 || opened > STDERR_FILENO) return;
+  if (opened < 0) return;
+  if (struct stat status{}; fstat(opened, &status) == 0) identity_ = identityOf(status);
+  if (opened > STDERR_FILENO) return;
   number_ = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   close(opened);
 }
 
 Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
+  if (isOpen()) close(number_);
+}
+
+bool Descriptor::isOpen() const {
+  struct stat status{};
+  return number_ >= 0 && fstat(number_, &status) == 0 && identityOf(status) == identity_;
+}
+
+bool Descriptor::reopen(const std::string& path, int flags) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || identityOf(status) != identity_) return false;
+  Descriptor again(open(path.c_str(), flags | O_CLOEXEC));
+  if (!again) return false;
+  again.moveAside();
+  number_ = again.release();
+  return true;
+}
+
+void Descriptor::moveAside() {
+  if (number_ < 0) return;
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const int high = fcntl(number_, F_DUPFD_CLOEXEC, static_cast<int>(std::min(limit.rlim_cur / 2, kHighDescriptor)));
+  if (high >= 0) close(std::exchange(number_, high));
 }
 
 WriteSignalsIgnored::WriteSignalsIgnored() {
@@ -63,6 +95,12 @@ void writeToStderr(std::string_view text) noexcept {
   const WriteSignalsIgnored ignored;
   std::fwrite(text.data(), 1, text.size(), stderr);
   std::fflush(stderr);
+}
+
+// In a container, getpid need not be the number that /proc uses.
+std::string ownProcessFolder() {
+  std::array<char, 32> number{};
+  return readlink("/proc/self", number.data(), number.size() - 1) < 0 ? "" : std::string("/proc/") + number.data();
 }
 
 std::string readSystemFile(const std::string& path) {

@@ -1,8 +1,10 @@
 // What test_cores.py and test_host_limits.py run: pka within the cores, address space and descriptors that a process is
 // given.
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -132,6 +134,22 @@ TEST_CASE_FIXTURE(Reversal, "many modules") {
   for (size_t at = 0; (at = maps.find("pka-kernels", at + 1)) != std::string::npos;) ++mappings;
   CHECK_GT(mappings, 0);
   CHECK_LT(mappings, 500);
+}
+
+TEST_CASE("closed descriptors") {
+  Module first = loadModule("dialect/host_only.pka");
+  getKernel(first, "below<4>");
+  constexpr int kNumbers = 64;
+  for (int number = STDERR_FILENO + 1; number < kNumbers; ++number) close(number);
+  Module second = loadModule("kernels/basic.pka");
+  checkSaxpy(getKernel(second, "saxpy"));
+
+  for (int number = STDERR_FILENO + 1; number < kNumbers; ++number) REQUIRE_EQ(dup2(STDOUT_FILENO, number), number);
+  first = {};
+  second = {};
+  REQUIRE(eventually([] { return readFile("/proc/self/maps").find("pka-kernels") == std::string::npos; }));
+  REQUIRE_OK(pkaDeviceTrimMemory(device()));
+  for (int number = STDERR_FILENO + 1; number < kNumbers; ++number) CHECK_GE(fcntl(number, F_GETFD), 0);
 }
 
 TEST_CASE("failed assertion") {

@@ -15,6 +15,9 @@ class HostLimits(unittest.TestCase):
     def test_modules_outnumber_descriptors(self):
         run("many modules")
 
+    def test_a_program_that_closes_and_reuses_its_modules_descriptors(self):
+        run("closed descriptors")
+
     def test_a_failed_assertion_names_its_kernel_and_gives_no_advice_on_finding_it(self):
         (message,) = run("failed assertion").values("message")
         self.assertRegex(message, r"^host:0 is lost: \S*below<4>: thread \(0, 0, 0\) of block .* `n < Limit`")

@@ -14,6 +14,8 @@ from pathlib import Path
 from scenario import WORLD_RANKS, finish, shell, start
 
 ENDINGS = {"SIGTERM": -signal.SIGTERM, "SIGKILL": -signal.SIGKILL, "_exit": 3}
+# A GPU's driver does not survive the loss of its own descriptors.
+REPLACES_DESCRIPTORS = {"REPLACE_DESCRIPTORS": "1", "PKA_DEVICE": "host"}
 
 
 def fills_in(events):
@@ -221,6 +223,31 @@ class Mishaps(InFolder):
             os.close(reader)
             with open(writer, "wb") as stderr:
                 self.trace(PKA_TRACE=setting, PKA_LOG="debug", stderr=stderr)
+
+    def test_a_program_that_reuses_the_traces_descriptor(self):
+        self.trace(**REPLACES_DESCRIPTORS)
+        self.assertEqual(fills_in(self.document()["traceEvents"]), 501)
+        events = json.loads(self.read_pipe_during(lambda: self.trace(PKA_TRACE="pipe", **REPLACES_DESCRIPTORS)))
+        self.assertEqual(fills_in(events), 501)
+        self.assertEqual((self.folder / "mine").read_bytes(), b"")
+
+    def test_a_program_that_reuses_the_summarys_descriptors(self):
+        for ending, status in (("", None), ("SIGKILL", -signal.SIGKILL)):
+            with self.subTest(ending):
+                finished = self.trace(status=status, PKA_TRACE="summary", THEN=ending, **REPLACES_DESCRIPTORS)
+                _, _, row = finished.stderr.splitlines()
+                self.assertEqual(row.split()[1], "501")
+                self.assertEqual((self.folder / "mine").read_bytes(), b"")
+
+    def test_the_summary_leaves_a_subreaper_no_child_to_wait_for(self):
+        self.assertIn("pka summary", self.trace("subreaper", PKA_TRACE="summary").stderr)
+
+    def test_a_log_that_stderr_is_redirected_to_keeps_its_lines(self):
+        for setting in ("/dev/stderr", "log"):
+            (self.folder / "log").write_text("kept\n")
+            self.trace(under=shell('exec 2>>log; "$@" && echo -n last >&2'), PKA_TRACE=setting)
+            first, *events, last = (self.folder / "log").read_text().splitlines()
+            self.assertEqual((first, fills_in(json.loads("".join(events))), last), ("kept", 500, "last"))
 
     def test_a_closed_stderr_does_not_become_the_trace(self):
         self.trace(under=shell('exec "$@" 2>&-'), PKA_LOG="debug", THEN="chdir", stderr=subprocess.DEVNULL)

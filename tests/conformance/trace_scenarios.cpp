@@ -1,4 +1,6 @@
 // What test_trace_files.py runs: traced processes that start others, and end in every way.
+#include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -56,11 +58,24 @@ void inChild(const Body& body) {
   CHECK_EQ(status, 0);
 }
 
+// As a daemon does. Every number that was open then refers to the file "mine".
+void replaceDescriptors() {
+  const int mine = open("mine", O_RDWR | O_CREAT, 0600);
+  REQUIRE_GE(mine, 0);
+  for (int number = STDERR_FILENO + 1; number < 1024; ++number) {
+    if (number != mine && fcntl(number, F_GETFD) >= 0) REQUIRE_EQ(dup2(mine, number), number);
+  }
+}
+
 }  // namespace
 
 // Enqueues $FILLS fills, waits in the way that $WAIT names, and does what $THEN says.
 TEST_CASE("fills") {
   const Queue queue = makeQueue();
+  if (!setting("REPLACE_DESCRIPTORS").empty()) {
+    fillAndWait(1);
+    replaceDescriptors();
+  }
   fill(std::stoi(setting("FILLS", "500")), queue);
   waitFor(queue, setting("WAIT", "queue"));
   const std::string then = setting("THEN");
@@ -79,6 +94,15 @@ TEST_CASE("fills") {
 TEST_CASE("forked workers") {
   setenv("PKA_TRACE", setting("LATE_TRACE").c_str(), 1);
   for (const int count : {1, 2, 3}) inChild([&] { fillAndWait(count); });
+}
+
+TEST_CASE("subreaper") {
+  REQUIRE_EQ(prctl(PR_SET_CHILD_SUBREAPER, 1UL), 0);
+  fillAndWait(1);
+  CHECK_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+  int adopts = 0;
+  prctl(PR_GET_CHILD_SUBREAPER, &adopts);
+  CHECK_EQ(adopts, 1);
 }
 
 TEST_CASE_FIXTURE(Digits, "shapes") {

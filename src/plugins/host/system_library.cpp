@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -23,10 +24,16 @@ std::atomic<std::size_t> libraryCount = 0;
 
 // A path that a debugger in another process can open too.
 std::string pathOf(const Descriptor& file) {
-  // In a container, getpid need not be the number that /proc uses.
-  std::array<char, 32> process{};
-  if (readlink("/proc/self", process.data(), process.size() - 1) < 0) failSystemCall("find in /proc", errno);
-  return concat("/proc/", process.data(), "/fd/", file.get());
+  const std::string process = ownProcessFolder();
+  if (process.empty()) failSystemCall("find in /proc", errno);
+  return concat(process, "/fd/", file.get());
+}
+
+// The loader identifies libraries by path.
+bool isLoaded(const std::string& path) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_NOLOAD);
+  if (library != nullptr) dlclose(library);
+  return library != nullptr;
 }
 
 class SystemLibrary final : public Library {
@@ -34,7 +41,12 @@ class SystemLibrary final : public Library {
   explicit SystemLibrary(image::Bytes object) : file_(memfd_create("pka-kernels", MFD_CLOEXEC)) {
     if (!file_) failSystemCall("create", errno);
     if (const int error = writeAt(file_, image::asText(object), 0)) failSystemCall("write", error);
-    path_ = pathOf(file_);
+    // If the application has closed a live module's descriptor, this file may have got that module's path.
+    for (path_ = pathOf(file_); isLoaded(path_); path_ = pathOf(file_)) {
+      Descriptor higher(fcntl(file_.get(), F_DUPFD_CLOEXEC, file_.get() + 1));
+      if (!higher) failSystemCall("renumber", errno);
+      file_ = std::move(higher);
+    }
     handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (handle_ == nullptr) fail(PKA_ERROR_INVALID_IMAGE, "the host object does not load: ", dlerror());
     ++libraryCount;
@@ -43,12 +55,8 @@ class SystemLibrary final : public Library {
   ~SystemLibrary() override {
     --libraryCount;
     dlclose(handle_);
-    // The loader identifies libraries by path. If this one stays loaded, leak its descriptor, so that no other library
-    // gets the same path.
-    if (void* resident = dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD)) {
-      dlclose(resident);
-      file_.release();
-    }
+    // If the library stays loaded, leak its descriptor, so that later loads need not step over its path.
+    if (file_.isOpen() && isLoaded(path_)) file_.release();
   }
 
   [[nodiscard]] std::byte* base() const override {

@@ -1,7 +1,7 @@
 // Prints a table on stderr if this process ends without doing so itself: by a signal, `_exit` or `exec`.
 //
 // None of pka's code runs in those cases, and a library must not take over the application's signals. So the rows are
-// kept in an in-memory file, and a background shell prints them when its socket to this process closes.
+// kept in an in-memory file, and a background shell prints them when this process has gone.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace pka::trace {
 
-// At most one in a process.
+// At most one in a process, and it is never destroyed.
 class BackupPrinter {
  public:
   // Where a row is in the file.
@@ -19,7 +19,7 @@ class BackupPrinter {
     std::size_t bytes = 0;
   };
 
-  // Throws PKA_ERROR_DRIVER if the shell cannot be started.
+  // Throws if the shell cannot be started, or could not outlive this process.
   explicit BackupPrinter(const std::string& heading);
 
   // Adds or replaces one line. The lines are printed in falling order of the numbers that they start with.
@@ -28,8 +28,12 @@ class BackupPrinter {
   void dismiss();
 
  private:
+  bool reachRows();
+
   Descriptor rows_;
-  std::uint64_t size_ = 0;
+  Descriptor socket_;
+  std::string shellsRows_;  // a path to the shell's own descriptor of the rows
+  std::uint64_t size_ = 1;  // the file starts with an empty line
 };
 
 }  // namespace pka::trace

@@ -64,12 +64,25 @@ bool mustBeKept(const Descriptor& file, const Run& run) {
   return written > run.start && written <= std::chrono::system_clock::now();
 }
 
+// Returns a copy of stdout or stderr, if that has been redirected to this file. Replacing such a file would erase what
+// has been printed, and later printing would overwrite the trace.
+Descriptor outputRedirectedTo(const fs::path& path) {
+  std::error_code unknown;
+  for (const int number : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (fs::equivalent(path, concat("/proc/self/fd/", number), unknown)) {
+      return Descriptor(fcntl(number, F_DUPFD_CLOEXEC, 0));
+    }
+  }
+  return {};
+}
+
 std::unique_ptr<Writer> openOwnFile(const fs::path& wanted, bool isTaken, Opening& opening) {
   const Run run = thisRun();
   for (int tries = isTaken ? 1 : 0;; ++tries) {
     opening.path = tries == 0 ? wanted : tagged(wanted, concat("pid", getpid(), tries > 1 ? concat('-', tries) : ""));
     Descriptor file(open(opening.path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
     if (!file) refuse(opening.path, std::strerror(errno));
+    file.moveAside();
     if (!tryToLock(file) || mustBeKept(file, run)) continue;
     log(PKA_LOG_INFO, "tracing to ", opening.path);
     return writeToFile(std::move(file), opening, concat(starterMark(run.startedBy), runMark(run)));
@@ -92,12 +105,14 @@ std::unique_ptr<Writer> openDestination(std::string_view pattern, std::optional<
   if (canCreateSiblings && rank.value_or(0) != 0 && !name.tellsRanksApart) {
     return openOwnFile(tagged(path, concat("rank", *rank)), false, opening);
   }
-  if (!isStream) return openOwnFile(path, false, opening);
+  Descriptor stream = isStream ? Descriptor(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC))
+                               : outputRedirectedTo(path);
+  if (!isStream && !stream) return openOwnFile(path, false, opening);
 
-  Descriptor stream(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   const bool awaitsReader = !stream && errno == ENXIO && fs::is_fifo(status);
   if (!stream && !awaitsReader) refuse(path, std::strerror(errno));
-  if (stream && fs::is_fifo(status) && !tryToLock(stream)) {
+  stream.moveAside();
+  if (stream && (fs::is_fifo(status) || !isStream) && !tryToLock(stream)) {
     if (!canCreateSiblings) refuse(path, "another process writes its trace there");
     return openOwnFile(path, true, opening);
   }

@@ -2,6 +2,7 @@
 // spaces, and the closing brackets. New events overwrite the padding. A fatal signal can cut a write short, but only at
 // a page boundary, so no event is placed across one. A full disk only stops the file from growing, which also leaves it
 // valid.
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -49,22 +50,30 @@ class FileWriter final : public Writer {
 
   void save(std::uint64_t untimed) override {
     writeBuffer();
-    if (untimed + dropped_ == savedCount_) return;
+    if (untimed + dropped_ == savedCount_ || !reachFile()) return;
     savedCount_ = untimed + dropped_;
     writeAt(file_, counter(savedCount_), counterOffset_);
   }
 
   void finish(std::uint64_t untimed) override {
     save(untimed);
-    if (writeAt(file_, kTail, eventsEnd_) == 0) cutTo(eventsEnd_ + kTail.size());
+    if (reachFile() && writeAt(file_, kTail, eventsEnd_) == 0) cutTo(eventsEnd_ + kTail.size());
   }
 
  private:
   bool cutTo(std::uint64_t size) { return ftruncate(file_.get(), static_cast<off_t>(size)) == 0; }
 
+  // Returns false if the application has closed the file, and it is no longer at its path.
+  bool reachFile() {
+    if (file_.isOpen() || (file_.reopen(path_, O_RDWR) && tryToLock(file_))) return true;
+    file_ = {};
+    if (std::exchange(error_, EBADF) == 0) reportIncomplete(path_, kClosedByProgram);
+    return false;
+  }
+
   void writeBuffer() {
     if (buffer_.empty()) return;
-    if (error_ == 0) {
+    if (error_ == 0 && reachFile()) {
       const std::uint64_t needed = eventsEnd_ + buffer_.size() + kTail.size();
       if (needed > size_ && grow(needed + std::min(needed / 4, kMostSpareBytes)) != 0) error_ = grow(needed);
       if (error_ == 0) error_ = writeAt(file_, buffer_, eventsEnd_);
@@ -93,7 +102,7 @@ class FileWriter final : public Writer {
     return error;
   }
 
-  const Descriptor file_;
+  Descriptor file_;
   const std::string path_;
   std::uint64_t size_ = kPageBytes;
   std::uint64_t counterOffset_ = 0;

@@ -78,8 +78,14 @@ class StreamWriter final : public Writer {
   }
 
   bool connect() {
-    if (stream_) return true;
-    stream_ = Descriptor(open(opening_.path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+    if (stream_.isOpen()) return true;
+    constexpr int kFlags = O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+    if (!stream_) {
+      stream_ = Descriptor(open(opening_.path.c_str(), kFlags));
+      stream_.moveAside();
+    } else if (!stream_.reopen(opening_.path, kFlags)) {
+      giveUp(kClosedByProgram);
+    }
     if (stream_ && !tryToLock(stream_)) giveUp("another process writes to the pipe");
     return static_cast<bool>(stream_);
   }

@@ -36,13 +36,15 @@ struct Opening {
 
 // Replaces the file's content. `marks` are JSON members for the trace's otherData. Throws PKA_ERROR_INVALID_VALUE.
 std::unique_ptr<Writer> writeToFile(Descriptor file, const Opening& opening, std::string_view marks);
-// `stream` must be non-blocking. It is empty for a named pipe that has no reader yet.
+// `stream` must be non-blocking, or a regular file. It is empty for a named pipe that has no reader yet.
 std::unique_ptr<Writer> writeToStream(Descriptor stream, const Opening& opening);
 
 // Locks the file until this process ends or calls exec. A file system without locks counts as a success.
 inline bool tryToLock(const Descriptor& file) {
   return lockf(file.get(), F_TLOCK, 0) == 0 || (errno != EACCES && errno != EAGAIN);
 }
+
+inline constexpr std::string_view kClosedByProgram = "the program closed its descriptor, and it cannot be opened again";
 
 inline void reportIncomplete(const std::string& path, std::string_view reason) {
   writeToStderr(concat("pka: the trace ", path, " is incomplete: ", reason, '\n'));
