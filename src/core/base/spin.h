@@ -1,11 +1,14 @@
-// A short busy wait, for what is likely to happen sooner than a sleeping thread could be woken.
+// Waits that give up after a time.
 #pragma once
 
 #include <chrono>
+#include <mutex>
+#include <thread>
 
 namespace pka {
 
-// Returns whether the condition came true in time.
+// A busy wait, for what is likely to happen sooner than a sleeping thread could be woken. Returns whether the condition
+// came true in time.
 template <typename Condition>
 bool spinUntil(const Condition& condition, std::chrono::microseconds patience) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
@@ -16,6 +19,14 @@ bool spinUntil(const Condition& condition, std::chrono::microseconds patience) {
 #endif
   }
   return true;
+}
+
+// For exit: lets the mutex's present holder finish, unless that takes so long that it may be stuck.
+inline void waitForHolder(std::mutex& mutex) noexcept {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  while (!std::unique_lock(mutex, std::try_to_lock) && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 }  // namespace pka

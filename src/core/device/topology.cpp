@@ -5,10 +5,13 @@
 
 #include "core/base/log.h"
 #include "core/base/process.h"
+#include "core/base/spin.h"
 #include "support/hardware.h"
 
 namespace pka::topology {
 namespace {
+
+constinit std::mutex sharingCores;
 
 struct Machine {
   Hardware topology = loadHardware(PciDevices::Include);
@@ -56,6 +59,8 @@ const Locality& localityOf(const pkaPluginDeviceInfo_t& device) {
 }
 
 std::vector<Cpus> shareCoresNear(const pkaPluginDeviceInfo_t& device, unsigned most) {
+  const std::lock_guard lock(sharingCores);
+  if (process::exiting()) return {};
   const auto& machine = neverDestroyed<Machine>();
   const hwloc_obj* nearest = machine.nearest(device.pciAddress);
   Cpus near = processCpus();
@@ -66,5 +71,7 @@ std::vector<Cpus> shareCoresNear(const pkaPluginDeviceInfo_t& device, unsigned m
   for (std::size_t i = 0; i < cores.size(); ++i) shares[i % shares.size()].merge(cores[i]);
   return shares;
 }
+
+void stop() noexcept { waitForHolder(sharingCores); }
 
 }  // namespace pka::topology

@@ -1,6 +1,7 @@
 // Connects the lower layers to what they need from the higher ones, the exit handler included.
 #include "core/base/hooks.h"
 
+#include "core/device/topology.h"
 #include "core/queue/reclaimer.h"
 #include "core/queue/trace/trace.h"
 
@@ -9,6 +10,7 @@ namespace {
 
 void onExit() {
   reclaimer::stop();
+  topology::stop();
   trace::finish();
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/base/log.h"
 #include "core/base/process.h"
+#include "core/base/spin.h"
 #include "support/thread.h"
 
 namespace pka::reclaimer {
@@ -147,10 +148,7 @@ void wake() noexcept {
 
 void stop() noexcept {
   // The thread may be stuck behind work that never ends, which must not keep the process from exiting.
-  const auto deadline = std::chrono::steady_clock::now() + 2s;
-  while (!std::unique_lock(state().collecting, std::try_to_lock) && std::chrono::steady_clock::now() < deadline) {
-    std::this_thread::sleep_for(1ms);
-  }
+  waitForHolder(state().collecting);
 }
 
 }  // namespace pka::reclaimer
