@@ -10,22 +10,20 @@ namespace {
 
 // The module has both builds of kernels/unit.cu, as these units.
 void checkBothUnits(pkaModule_t module, const std::string& first, const std::string& second) {
-  uint32_t count = 0;
-  REQUIRE_OK(pkaModuleGetKernelCount(&count, module));
+  const std::vector<pkaKernel_t> kernels = kernelsOf(module);
   std::set<std::string> names;
-  pkaKernel_t kernel = nullptr;
-  for (uint32_t index = 0; index < count; ++index) {
-    REQUIRE_OK(pkaModuleGetKernelByIndex(&kernel, module, index));
+  for (pkaKernel_t kernel : kernels) {
     names.insert(textOf(kernel, PKA_KERNEL_NAME));
     CHECK(getKernel(module, textOf(kernel, PKA_KERNEL_NAME)) == kernel);
   }
   CHECK(names == std::set<std::string>{"first", "second", "common<double>", "quiet" + first, "quiet" + second});
-  CHECK_EQ(count, names.size());
+  CHECK_EQ(kernels.size(), names.size());
   CHECK_EQ(storedBy(getKernel(module, "second")), 20);
   CHECK_EQ(storedBy(getKernel(module, "first" + first)), 10);
   CHECK_EQ(storedBy(getKernel(module, "common")), 8);
   CHECK_EQ(storedBy(getKernel(module, "quiet" + first)), 1);
   CHECK_EQ(storedBy(getKernel(module, "quiet" + second)), 2);
+  pkaKernel_t kernel = nullptr;
   CHECK_RESULT(pkaModuleGetKernel(&kernel, module, "quiet"), PKA_ERROR_INVALID_VALUE, "quiet" + first,
                "quiet" + second);
   CHECK_RESULT(pkaModuleGetKernel(&kernel, module, ("first" + second).c_str()), PKA_ERROR_NOT_FOUND);
@@ -89,7 +87,10 @@ TEST_CASE("a unit reaches the driver only when it is needed") {
   const Module module = loadModule("kernels/unit_broken.pka");
   CHECK_EQ(storedBy(getKernel(module, "first")), 10);
   pkaKernel_t kernel = nullptr;
-  CHECK_RESULT(pkaModuleGetKernel(&kernel, module, "addTo"), PKA_ERROR_INVALID_IMAGE, "unit 1");
+  // HIP takes PTX only on its NVIDIA platform, and gives no build log there.
+  const bool hasBuildLog = text(PKA_DEVICE_BACKEND) != "hip";
+  CHECK_RESULT(pkaModuleGetKernel(&kernel, module, "addTo"), PKA_ERROR_INVALID_IMAGE, "unit 1",
+               hasBuildLog ? "frobnicate" : "PTX");
 }
 
 TEST_CASE("a missing name comes with what the file's reader skipped") {

@@ -33,20 +33,18 @@ TEST_CASE_FIXTURE(Digits, "a module loaded from memory, at any address, keeps no
 
 TEST_CASE("kernels are enumerated, and each one's names lead back to it") {
   const Module module = loadModule("kernels/basic.pka");
-  uint32_t count = 0;
-  REQUIRE_OK(pkaModuleGetKernelCount(&count, module));
+  const std::vector<pkaKernel_t> kernels = kernelsOf(module);
   std::set<std::string> names;
-  pkaKernel_t kernel = nullptr;
-  for (uint32_t index = 0; index < count; ++index) {
-    REQUIRE_OK(pkaModuleGetKernelByIndex(&kernel, module, index));
+  for (pkaKernel_t kernel : kernels) {
     names.insert(textOf(kernel, PKA_KERNEL_NAME));
     CHECK(getKernel(module, textOf(kernel, PKA_KERNEL_NAME)) == kernel);
     CHECK(getKernel(module, textOf(kernel, PKA_KERNEL_SYMBOL)) == kernel);
   }
-  CHECK_EQ(count, 13);
-  CHECK_EQ(names.size(), count);
+  REQUIRE_EQ(kernels.size(), 13);
+  CHECK_EQ(names.size(), kernels.size());
   CHECK(names.contains("saxpy"));
-  CHECK_RESULT(pkaModuleGetKernelByIndex(&kernel, module, count), PKA_ERROR_OUT_OF_RANGE, "13");
+  pkaKernel_t kernel = kernels.back();
+  CHECK_RESULT(pkaModuleGetKernelByIndex(&kernel, module, kernels.size()), PKA_ERROR_OUT_OF_RANGE, "13");
   CHECK_RESULT(pkaModuleGetKernel(&kernel, module, "saxpi"), PKA_ERROR_NOT_FOUND, "saxpi", "saxpy");
   CHECK_RESULT(pkaModuleGetKernel(&kernel, module, ""), PKA_ERROR_NOT_FOUND);
   CHECK(kernel == nullptr);

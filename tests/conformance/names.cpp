@@ -22,11 +22,8 @@ TEST_CASE("C++ kernels are found by symbol, demangled name, short name and displ
 
 TEST_CASE("symbols of 10 KiB get short, distinct display names") {
   const Module module = loadModule("kernels/names.pka");
-  uint32_t count = 0, sum = 0;
-  REQUIRE_OK(pkaModuleGetKernelCount(&count, module));
-  pkaKernel_t kernel = nullptr;
-  for (uint32_t index = 0; index < count; ++index) {
-    REQUIRE_OK(pkaModuleGetKernelByIndex(&kernel, module, index));
+  uint32_t sum = 0;
+  for (pkaKernel_t kernel : kernelsOf(module)) {
     const std::string name = textOf(kernel, PKA_KERNEL_NAME), symbol = textOf(kernel, PKA_KERNEL_SYMBOL);
     if (symbol.size() < 10 * size_t{1024}) continue;
     CHECK_LE(name.size(), 64);
@@ -36,6 +33,7 @@ TEST_CASE("symbols of 10 KiB get short, distinct display names") {
     sum += storedBy(kernel);
   }
   CHECK_EQ(sum, 11 + 12);
+  pkaKernel_t kernel = nullptr;
   CHECK_RESULT(pkaModuleGetKernel(&kernel, module, "expression"), PKA_ERROR_INVALID_VALUE);
   CHECK_LT(strlen(pkaGetLastErrorMessage()), 1000);
 }

@@ -71,6 +71,15 @@ pkaKernel_t getKernel(pkaModule_t module, const std::string& name) {
   return kernel;
 }
 
+std::vector<pkaKernel_t> kernelsOf(pkaModule_t module) {
+  uint32_t count = 0;
+  REQUIRE_OK(pkaModuleGetKernelCount(&count, module));
+  std::vector<pkaKernel_t> kernels(count);
+  for (uint32_t index = 0; index < count; ++index)
+    REQUIRE_OK(pkaModuleGetKernelByIndex(&kernels[index], module, index));
+  return kernels;
+}
+
 char* pointerOf(pkaBuffer_t buffer) {
   void* pointer = nullptr;
   REQUIRE_OK(pkaBufferGetPointer(&pointer, buffer));

@@ -66,6 +66,8 @@ Module loadModule(const std::string& file, pkaDevice_t on = device());
 pkaResult_t loadWith(Module& module, const std::string& file, const pkaModuleOptions_t& options);
 pkaResult_t loadWith(Module& module, const std::string& file, const char* buildOptions);
 pkaKernel_t getKernel(pkaModule_t module, const std::string& name);
+// In the order of their indices.
+std::vector<pkaKernel_t> kernelsOf(pkaModule_t module);
 char* pointerOf(pkaBuffer_t buffer);
 int64_t attributeOf(pkaBuffer_t buffer, uint32_t key);
 int64_t attributeOf(pkaKernel_t kernel, uint32_t key);
