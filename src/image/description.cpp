@@ -25,6 +25,14 @@ std::string_view formatName(Format format) {
   return "unknown";
 }
 
+IndexUse& IndexUse::operator|=(const IndexUse& other) {
+  thread |= other.thread;
+  block |= other.block;
+  blockSize |= other.blockSize;
+  gridSize |= other.gridSize;
+  return *this;
+}
+
 std::string_view kindName(ParamKind kind) {
   switch (kind) {
     case ParamKind::Pointer:
@@ -95,7 +103,7 @@ void followSourceType(Param& param) {
   const std::uint32_t elementBytes = source.isPointer ? sizeof(void*) : sizeOfElement(source.element);
   const bool isScalar = source.isPointer || source.form == Form::Number;
   if (param.size == 0 || (isScalar && param.size != elementBytes)) {
-    param.type.clear();
+    param.type = {};
   } else if (source.isPointer) {
     become(ParamKind::Pointer);
   } else if (source.form == Form::Number) {

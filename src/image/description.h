@@ -6,10 +6,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "image/shared_text.h"
 
 namespace pka::image {
 
@@ -42,9 +45,9 @@ struct Param {
   std::uint32_t size = 0;  // 0 for a Local parameter, and for a dropped argument of unknown size
   ParamKind kind = ParamKind::Bytes;
   bool notFloat = false;  // for Bytes: known to be an integer or a pointer, as a PTX .u64 is
-  std::string name;       // empty if unknown
+  SharedText name;        // empty if unknown
   bool isStruct = false;  // for Bytes: known to be neither a number nor a pointer
-  std::string type;       // as the source spells it, such as "float const*"; empty if unknown
+  SharedText type;        // as the source spells it, such as "float const*"; empty if unknown
 };
 
 inline constexpr std::size_t kLongestTypeName = 256;
@@ -70,6 +73,22 @@ struct LaunchRequirements {
   std::uint32_t minDynamicSharedBytes = 0;  // a launch that asks for less gets this much (Triton)
 };
 
+// The built-in indices that a kernel reads, in its own body or in a function that it calls. Each is a set of axes. A
+// lane or warp number counts as threadIdx.x.
+struct IndexUse {
+  static constexpr std::uint8_t kX = 1;
+  static constexpr std::uint8_t kY = 2;
+  static constexpr std::uint8_t kZ = 4;
+
+  std::uint8_t thread = 0;     // threadIdx
+  std::uint8_t block = 0;      // blockIdx
+  std::uint8_t blockSize = 0;  // blockDim
+  std::uint8_t gridSize = 0;   // gridDim
+
+  bool operator==(const IndexUse&) const = default;
+  IndexUse& operator|=(const IndexUse& other);
+};
+
 // A kernel may have a hidden twin: a variant that a plugin may run in its place, as the OpenCL plugin does on PoCL. The
 // twin's symbol is this prefix followed by the kernel's symbol.
 inline constexpr std::string_view kTwinPrefix = "__pka_lockstep_";
@@ -82,7 +101,8 @@ struct Kernel {
   std::vector<Param> signature;      // what the caller passes, dropped arguments included
   std::vector<ParamSource> sources;  // one for each of `params`
   LaunchRequirements requirements;
-  bool isLocal = false;  // the image does not export its symbol
+  bool isLocal = false;             // the image does not export its symbol
+  std::optional<IndexUse> indices;  // empty if unknown
 };
 
 // A __device__ or __constant__ variable.

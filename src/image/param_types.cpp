@@ -20,11 +20,7 @@ std::string shorten(std::string_view type) {
 }
 
 void addType(Param& param, std::string_view spelling) {
-  if (!param.type.empty()) return;
-  // A template argument keeps its top-level const, which a function parameter's type does not have.
-  if (spelling.ends_with(" const")) spelling.remove_suffix(std::string_view(" const").size());
-  param.type = shorten(spelling);
-  followSourceType(param);
+  if (param.type.empty()) setType(param, spelling);
 }
 
 bool isUnknownName(std::string_view spelling) {
@@ -39,6 +35,13 @@ bool mayBeAlias(const Demangled& function, std::string_view spelling) {
 }
 
 }  // namespace
+
+void setType(Param& param, std::string_view spelling) {
+  // A template argument keeps its top-level const, which a function parameter's type does not have.
+  if (spelling.ends_with(" const")) spelling.remove_suffix(std::string_view(" const").size());
+  param.type = shorten(spelling);
+  followSourceType(param);
+}
 
 void addOpenClType(Param& param, std::string_view spelling) {
   const SourceType type = readSourceType(spelling);
@@ -57,7 +60,7 @@ void addTypes(std::vector<Param>& params, std::span<const std::string> spellings
 }
 
 void addTypesFromSymbol(Kernel& kernel) {
-  if (std::ranges::none_of(kernel.signature, &std::string::empty, &Param::type)) return;
+  if (std::ranges::none_of(kernel.signature, &SharedText::empty, &Param::type)) return;
   const Demangled function = demangle(kernel.sourceSymbol);
   if (!function.paramsAreCertain) return;
   const std::vector<std::string>& types = *function.params;

@@ -5,6 +5,8 @@
 
 namespace pka::image {
 
+// Replaces the parameter's type with one that is spelled as c++filt does.
+void setType(Param& param, std::string_view spelling);
 // Adds a type as OpenCL C spells it. An unknown name is ignored, because it may be a typedef of anything.
 void addOpenClType(Param& param, std::string_view spelling);
 // Adds one type to each parameter. Nothing is added if the counts differ.

@@ -13,7 +13,7 @@ CORPUS = DATA.parent / "fuzz/corpus"
 
 
 def cap():
-    resource.setrlimit(resource.RLIMIT_AS, (600 << 20,) * 2)
+    resource.setrlimit(resource.RLIMIT_AS, (400 << 20,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
 

@@ -1,6 +1,7 @@
 // What a symbol or an image's metadata says about each parameter's type.
 #include "image/pack.h"
 #include "image/param_types.h"
+#include "image/source_facts.h"
 #include "image/source_type.h"
 #include "images.h"
 
@@ -73,8 +74,8 @@ TEST_CASE("a type that may mean something else is left out") {
   CHECK_EQ(typeName(paramOf("_Z1kIfEvN6TraitsIT_E4RealE", ".f32 p")), "f32");
   CHECK_EQ(typeName(paramOf("_Z1kPFviE", ".u64 p")), "ptr|i64");
   CHECK_EQ(typeName(paramOf("_Z1kRf", ".u64 p")), "ptr|i64");
-  CHECK_EQ(paramOf("_Z1kd", ".u32 p").type, "");
-  CHECK_EQ(paramOf("_Z1kPfi", ".u64 p").type, "");
+  CHECK(paramOf("_Z1kd", ".u32 p").type == "");
+  CHECK(paramOf("_Z1kPfi", ".u64 p").type == "");
 }
 
 TEST_CASE("a vector of three takes the room of four in OpenCL C, but not in CUDA") {
@@ -87,7 +88,7 @@ TEST_CASE("a vector of three takes the room of four in OpenCL C, but not in CUDA
 
 TEST_CASE("a long type is shortened, and is still a pointer to const") {
   const std::string symbol = concat("_Z1kPK3BoxI300", std::string(300, 'x'), 'E');
-  CHECK_EQ(paramOf(symbol, ".u64 p").type, "Box<...> const*");
+  CHECK(paramOf(symbol, ".u64 p").type == "Box<...> const*");
 }
 
 TEST_CASE("an image of a bundle keeps its own types, and learns those that it lacks") {
@@ -96,6 +97,24 @@ TEST_CASE("an image of a bundle keeps its own types, and learns those that it la
               ptxWith(".entry k(.param .u64 p) {}", "sm_90")});
   std::vector<std::string> types;
   types.reserve(images.size());
-  for (const Image& image : images) types.push_back(image.description.kernels.at(0).signature.at(0).type);
+  for (const Image& image : images) types.emplace_back(image.description.kernels.at(0).signature.at(0).type);
   CHECK_EQ(join(types, " "), "float* double* float*");
+}
+
+TEST_CASE("a bundle keeps what the compiler says about a kernel, for any target") {
+  PackInput input{"", imageIn(ptxWith(".entry k(.param .u64 a, .param .u32 b, .param .u64 c) {}"))};
+  Kernel& compiled = input.image.description.kernels.at(0);
+  const IndexUse indices{.thread = IndexUse::kX | IndexUse::kZ, .block = IndexUse::kY, .gridSize = IndexUse::kZ};
+  CHECK_THROWS_WITH(addSourceFacts(compiled, {{{"x", "float*"}}}),
+                    "the source declares 1 parameters, but the compiled kernel is k(ptr|i64, i32, ptr|i64)");
+  addSourceFacts(compiled, {{{"x", "float const*"}, {"n", "unsigned int"}, {"at", "Point", true}}, indices});
+
+  const Kernel kernel = unpackAll(packBundle({input})).at(0).description.kernels.at(0);
+  std::vector<std::string> params;
+  params.reserve(kernel.signature.size());
+  for (const Param& param : kernel.signature) params.push_back(concat(param.type, ' ', param.name));
+  CHECK_EQ(join(params, ", "), "float const* x, unsigned int n, Point at");
+  CHECK_EQ(formatSignature("k", kernel.signature), "k(ptr, i32, bytes[8])");
+  CHECK(kernel.signature.at(2).isStruct);
+  CHECK(kernel.indices == indices);
 }

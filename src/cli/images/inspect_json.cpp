@@ -11,8 +11,8 @@ using Json = nlohmann::ordered_json;
 
 Json toJson(const image::Param& param) {
   Json json{{"size", param.size}, {"kind", image::kindName(param.kind)}};
-  if (!param.name.empty()) json["name"] = param.name;
-  if (!param.type.empty()) json["type"] = param.type;
+  if (!param.name.empty()) json["name"] = param.name.c_str();
+  if (!param.type.empty()) json["type"] = param.type.c_str();
   return json;
 }
 

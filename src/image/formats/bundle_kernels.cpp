@@ -42,7 +42,7 @@ Param readParam(MessageReader& table) {
     }
   });
   kParamBytes.check(param.size);
-  if (param.type.size() > kLongestTypeName) param.type.clear();
+  if (param.type.size() > kLongestTypeName) param.type = {};
   followSourceType(param);
   return param;
 }
@@ -57,6 +57,22 @@ ParamSource readSource(MessageReader& table) {
     source.from = *from;
   });
   return source;
+}
+
+constexpr auto kIndices =
+    std::to_array<std::pair<std::string_view, std::uint8_t IndexUse::*>>({{"threadIdx", &IndexUse::thread},
+                                                                          {"blockIdx", &IndexUse::block},
+                                                                          {"blockDim", &IndexUse::blockSize},
+                                                                          {"gridDim", &IndexUse::gridSize}});
+
+IndexUse readIndices(MessageReader& table) {
+  IndexUse indices;
+  table.map([&](std::string_view key) {
+    for (const auto& [name, axes] : kIndices) {
+      if (key == name) indices.*axes = table.number() & (IndexUse::kX | IndexUse::kY | IndexUse::kZ);
+    }
+  });
+  return indices;
 }
 
 Kernel readKernel(MessageReader& table) {
@@ -80,6 +96,7 @@ Kernel readKernel(MessageReader& table) {
     if (key == "sub_group_size") requirements.subGroupSize = table.number32();
     if (key == "static_shared") requirements.staticSharedBytes = table.number32();
     if (key == "dynamic_shared") requirements.minDynamicSharedBytes = table.number32();
+    if (key == "reads") kernel.indices = readIndices(table);
   });
   if (kernel.sourceSymbol.empty()) kernel.sourceSymbol = kernel.symbol;
   return kernel;
@@ -107,7 +124,10 @@ void refineFromCode(Kernel& kernel) {
     Param& argument = kernel.signature[kernel.sources[i].index];
     if (areCompatible(argument, kernel.params[i])) refine(argument, kernel.params[i]);
   }
-  addTypesFromSymbol(kernel);
+  // makeImage has added the types from the image's own symbol, unless the table gives another one or restores
+  // arguments.
+  if (kernel.sourceSymbol != kernel.symbol || kernel.signature.size() > kernel.params.size())
+    addTypesFromSymbol(kernel);
 }
 
 }  // namespace
@@ -116,7 +136,7 @@ MessageWriter writeKernelTable(std::span<const Kernel> kernels) {
   MessageWriter table;
   table.map(1).text("kernels").array(kernels.size());
   for (const Kernel& kernel : kernels) {
-    table.map(11).text("symbol").text(kernel.symbol);
+    table.map(kernel.indices ? 12 : 11).text("symbol").text(kernel.symbol);
     table.text("source_symbol").text(kernel.sourceSymbol != kernel.symbol ? kernel.sourceSymbol : "");
     table.text("aliases").array(kernel.aliases.size());
     for (const std::string& alias : kernel.aliases) table.text(alias);
@@ -135,6 +155,9 @@ MessageWriter writeKernelTable(std::span<const Kernel> kernels) {
     table.text("max_threads").number(requirements.maxThreads).text("sub_group_size").number(requirements.subGroupSize);
     table.text("static_shared").number(requirements.staticSharedBytes);
     table.text("dynamic_shared").number(requirements.minDynamicSharedBytes);
+    if (!kernel.indices) continue;
+    table.text("reads").map(kIndices.size());
+    for (const auto& [name, axes] : kIndices) table.text(name).number((*kernel.indices).*axes);
   }
   return table;
 }
@@ -151,6 +174,7 @@ void applyKernelTable(std::vector<Kernel>& kernels, Bytes table) {
     if (!found) refuse("the bundle is damaged: it lists ", abbreviate(record.symbol), ", which its code does not have");
     record.params = std::move(found.mapped()->params);
     record.isLocal = found.mapped()->isLocal;
+    if (!record.indices) record.indices = found.mapped()->indices;
     if (!mapFitsCode(record)) {
       refuse("the bundle is damaged: its argument map for ", formatSignature(record.symbol, record.signature),
              " does not fit its code, which takes ", formatSignature("", record.params));
