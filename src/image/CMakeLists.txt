@@ -6,6 +6,7 @@ add_library(pka_image STATIC
   byte_reader.cpp compression.cpp container.cpp demangle.cpp demangle_types.cpp description.cpp elf_file.cpp files.cpp
   host_object.cpp message_pack.cpp name_keys.cpp names.cpp param_types.cpp selection.cpp source_facts.cpp
   source_type.cpp spellings.cpp units.cpp
+  amd_targets.cpp
   formats/bundle.cpp formats/bundle_kernels.cpp formats/cubin.cpp formats/describe.cpp formats/fatbin.cpp
   formats/foreign.cpp formats/hsaco.cpp formats/offload_bundle.cpp formats/ptx.cpp formats/ptx_lexer.cpp
   formats/host_binary.cpp formats/offload_binary.cpp formats/spirv.cpp formats/vendor_containers.cpp formats/zebin.cpp

@@ -5,6 +5,7 @@
 #include <optional>
 #include <unordered_set>
 
+#include "image/amd_targets.h"
 #include "support/error.h"
 
 namespace pka::image {
@@ -61,33 +62,16 @@ bool isTooNew(const Entry& entry, const DeviceTarget& device) {
          parseVersion(entry.version) > parseVersion(device.ptxVersion);
 }
 
-std::string_view processorOf(std::string_view target) { return target.substr(0, target.find(':')); }
-
-bool genericCovers(std::string_view generic, std::string_view processor) {
-  using Pair = std::pair<std::string_view, std::string_view>;
-  static constexpr auto kPrefixes = std::to_array<Pair>({{"gfx9-generic", "gfx900"},
-                                                         {"gfx9-generic", "gfx902"},
-                                                         {"gfx9-generic", "gfx904"},
-                                                         {"gfx9-generic", "gfx906"},
-                                                         {"gfx9-generic", "gfx909"},
-                                                         {"gfx9-generic", "gfx90c"},
-                                                         {"gfx9-4-generic", "gfx94"},
-                                                         {"gfx9-4-generic", "gfx950"},
-                                                         {"gfx10-1-generic", "gfx101"},
-                                                         {"gfx10-3-generic", "gfx103"},
-                                                         {"gfx11-generic", "gfx110"},
-                                                         {"gfx11-generic", "gfx115"},
-                                                         {"gfx12-generic", "gfx120"}});
-  return std::ranges::any_of(
-      kPrefixes, [&](const Pair& pair) { return pair.first == generic && processor.starts_with(pair.second); });
+bool genericCovers(std::string_view generic, std::string_view architecture) {
+  const AmdProcessor* processor = findAmdProcessor(architecture);
+  return processor != nullptr && !generic.empty() && processor->generic == generic;
 }
 
 // An image that does not mention a feature fits any device. If it states a setting, the device must not have the
 // opposite.
 std::optional<Fit> fitAmd(std::string_view target, std::string_view architecture) {
   const bool exact = processorOf(target) == processorOf(architecture);
-  if (!exact && !architecture.empty() && !genericCovers(processorOf(target), processorOf(architecture)))
-    return std::nullopt;
+  if (!exact && !architecture.empty() && !genericCovers(processorOf(target), architecture)) return std::nullopt;
   Fit fit{exact ? Tier::Native : Tier::NativeFamily};
   for (const std::string_view feature : {":sramecc", ":xnack"}) {
     const auto setting = [&](std::string_view id) {

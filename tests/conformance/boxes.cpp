@@ -121,6 +121,26 @@ TEST_CASE("random boxes are copied between all kinds of memory as the model copi
   }
 }
 
+TEST_CASE("rows and slices are copied from, to and within another device") {
+  SKIP_UNLESS(!otherDevices().empty(), "there is no second device");
+  const Queue queue = makeQueue();
+  Random random(3);
+  for (const pkaDevice_t other : otherDevices()) {
+    const Queue far = makeQueue(0, other);
+    std::vector<std::pair<Memory, pkaQueue_t>> places{
+        {Memory::kDevice, queue}, {Memory::kPinned, queue}, {Memory::kPageable, queue}, {Memory::kDevice, far}};
+    if (other == secondDevice() && takes(PKA_FORMAT_HSACO)) places.emplace_back(Memory::kDevicePointer, far);
+    for (const Extent& extent : {Extent{24, 1, 1}, Extent{24, 3, 1}, Extent{24, 3, 2}}) {
+      for (const auto& [memory, owner] : places) {
+        INFO(text(PKA_DEVICE_SELECTOR, other), " and memory ", memory, ": ", extent[1], "x", extent[2]);
+        Side there(Memory::kDevice, {8, 32, 128}, extent, random, far), here(memory, {4, 40, 0}, extent, random, owner);
+        checkCopy(here, there, extent, 0, queue);
+        checkCopy(there, Side(memory, {}, extent, random, owner), extent, 0, queue);
+      }
+    }
+  }
+}
+
 TEST_CASE("random boxes are filled as the model fills them") {
   const Queue queue = makeQueue();
   const std::vector<Memory> memories = memoriesOfBuffers();

@@ -110,6 +110,26 @@ TEST_CASE("the caller's memory can be registered at any address, and again after
   CHECK_OK(pkaDeviceSynchronize(device()));
 }
 
+TEST_CASE("memory that is pinned already is not pinned again, and the first registration keeps working") {
+  SKIP_UNLESS(attribute(PKA_DEVICE_SUPPORT_HOST_REGISTER) == PKA_SUPPORT_NATIVE &&
+                  attribute(PKA_DEVICE_TYPE) == PKA_DEVICE_TYPE_GPU,
+              "the device pins no memory of the caller's");
+  constexpr size_t kPart = 4096;
+  std::vector<uint32_t> memory(5 * kPart);
+  Buffer first, second;
+  REQUIRE_OK(pkaBufferRegister(first.out(), device(), &memory[kPart], 3 * kPart * sizeof(uint32_t)));
+  const std::pair<size_t, size_t> overlapping[] = {{1, 3}, {2, 1}, {0, 2}, {3, 2}, {0, 5}};
+  for (const auto& [start, parts] : overlapping) {
+    CHECK_RESULT(pkaBufferRegister(second.out(), device(), &memory[start * kPart], parts * kPart * sizeof(uint32_t)),
+                 PKA_ERROR_INVALID_VALUE, "pinned already");
+  }
+  const Buffer pinned = makeBuffer(kPart, PKA_BUFFER_PINNED);
+  CHECK_RESULT(pkaBufferRegister(second.out(), device(), hostPointerOf<char>(pinned), kPart), PKA_ERROR_INVALID_VALUE);
+  checkSharedWithHost(first, &memory[kPart], true);
+  first.destroy();
+  CHECK_OK(pkaDeviceSynchronize(device()));
+}
+
 TEST_CASE("a pitched buffer has aligned rows, and room for all of them") {
   for (const size_t width : {1, 100, 512, 1001}) {
     Buffer buffer;

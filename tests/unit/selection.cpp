@@ -55,6 +55,25 @@ TEST_CASE("AMD: the processor must match, and so must each stated feature") {
   CHECK(ranking({PKA_FORMAT_HSACO, "gfx906:xnack-"}) == "gfx9-generic");
 }
 
+TEST_CASE("AMD: a generic target fits exactly the processors of its family") {
+  const std::pair<std::string, std::string> families[] = {{"gfx9-generic", "900 902 904 906 909 90c"},
+                                                          {"gfx9-4-generic", "942 950"},
+                                                          {"gfx10-1-generic", "1010 1011 1012 1013"},
+                                                          {"gfx10-3-generic", "1030 1031 1032 1033 1034 1035 1036"},
+                                                          {"gfx11-generic", "1100 1101 1102 1103 1150 1151 1152 1153"},
+                                                          {"gfx12-generic", "1200 1201"}};
+  for (const auto& [generic, members] : families) {
+    const std::vector<Entry> entries{{Format::Spirv, "spirv64"}, {Format::Hsaco, generic}};
+    std::vector<std::string> fitting;
+    for (int number = 0x800; number < 0x1300; ++number) {
+      const std::string name = hex(number).substr(2);
+      const DeviceTarget device{PKA_FORMAT_HSACO | PKA_FORMAT_SPIRV, "gfx" + name + ":xnack-"};
+      if (rankEntries(entries, device).size() == 2) fitting.push_back(name);
+    }
+    CHECK(join(fitting, " ") == members);
+  }
+}
+
 TEST_CASE("Intel and the host") {
   CHECK(ranking({PKA_FORMAT_SPIRV | PKA_FORMAT_ZEBIN, "pvc"}) == "pvc spirv64 dg2");
   CHECK(ranking({PKA_FORMAT_SPIRV, "x86_64"}) == "spirv64");

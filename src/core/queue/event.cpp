@@ -47,8 +47,11 @@ void Event::makeWait(Queue& queue) const {
   Submission submission(queue);
   queue.refuseCapture("waiting for an event");
   if (!fence) return;
-  if (&waiter == device_.get() || waiter.isSiblingOf(*device_)) {
-    waiter.check(waiter.api().queueWaitEvent(submission.timeline().native(), fence->native()));
+  const pkaResult_t result = &waiter == device_.get() || waiter.isSiblingOf(*device_)
+                                 ? waiter.api().queueWaitEvent(submission.timeline().native(), fence->native())
+                                 : PKA_ERROR_NOT_SUPPORTED;
+  if (result != PKA_ERROR_NOT_SUPPORTED) {
+    waiter.check(result);
   } else if (!fence->done()) {
     enqueueHostWait(submission, std::move(fence));
   }

@@ -1,6 +1,5 @@
 // Reads AMD's code objects, versions 3 and later, as LLVM's "User Guide for AMDGPU Backend" defines them.
-#include <algorithm>
-
+#include "image/amd_targets.h"
 #include "image/formats/formats.h"
 #include "image/limits.h"
 #include "image/message_pack.h"
@@ -12,28 +11,11 @@ namespace {
 constexpr unsigned kHsaAbi = 64;
 constexpr std::uint32_t kMetadataNote = 32;
 
-struct Processor {
-  std::uint32_t number;
-  std::string_view name;
-};
-
-// Only hand-written and version 3 objects need these; all others name their target in the metadata.
-constexpr auto kProcessors = std::to_array<Processor>(
-    {{0x28, "801"},  {0x29, "802"},       {0x2a, "803"},          {0x2b, "810"},          {0x2c, "900"},
-     {0x2d, "902"},  {0x2e, "904"},       {0x2f, "906"},          {0x30, "908"},          {0x31, "909"},
-     {0x32, "90c"},  {0x33, "1010"},      {0x34, "1011"},         {0x35, "1012"},         {0x36, "1030"},
-     {0x37, "1031"}, {0x38, "1032"},      {0x39, "1033"},         {0x3d, "1035"},         {0x3e, "1034"},
-     {0x3f, "90a"},  {0x40, "940"},       {0x41, "1100"},         {0x42, "1013"},         {0x43, "1150"},
-     {0x44, "1103"}, {0x45, "1036"},      {0x46, "1101"},         {0x47, "1102"},         {0x48, "1200"},
-     {0x49, "1250"}, {0x4a, "1151"},      {0x4b, "941"},          {0x4c, "942"},          {0x4e, "1201"},
-     {0x4f, "950"},  {0x51, "9-generic"}, {0x52, "10-1-generic"}, {0x53, "10-3-generic"}, {0x54, "11-generic"},
-     {0x55, "1152"}, {0x58, "1153"},      {0x59, "12-generic"},   {0x5a, "1251"},         {0x5f, "9-4-generic"}});
-
+// Only hand-written and version 3 objects need this; all others name their target in the metadata.
 std::string targetFromFlags(std::uint32_t flags, unsigned version) {
-  const auto* const processor = std::ranges::find(kProcessors, flags & 0xffU, &Processor::number);
-  if (processor == kProcessors.end())
-    refuse("the HSACO names no target, and its processor ", hex(flags & 0xffU), " is unknown");
-  std::string target = concat("gfx", processor->name);
+  const AmdProcessor* processor = findAmdProcessor(flags);
+  if (processor == nullptr) refuse("the HSACO names no target, and its processor ", hex(flags & 0xffU), " is unknown");
+  std::string target(processor->name);
   // Version 3 has one bit for each feature, and cannot tell "off" from "not there". Later versions have two bits, which
   // mean absent, any, off and on.
   const auto addFeature = [&](std::string_view name, unsigned oldBit, unsigned shift) {

@@ -120,6 +120,7 @@ inline constexpr Status kInvalidValue = CUDA_ERROR_INVALID_VALUE;
 inline constexpr Status kInvalidHandle = CUDA_ERROR_INVALID_HANDLE;
 inline constexpr Status kAlreadyRegistered = CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED;
 inline constexpr Status kPeerAccessAlreadyEnabled = CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
+inline constexpr Status kCaptureIsolation = CUDA_ERROR_STREAM_CAPTURE_ISOLATION;
 inline constexpr Status kCaptureImplicit = CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
 
 // Whether a call may have failed only because no context, or another, was current.

@@ -34,6 +34,12 @@ Outcome release(void* pointer, std::uint32_t memory) {
   return memory == PKA_MEMORY_PINNED ? api.freePinned(pointer) : api.freeDevice(address(pointer));
 }
 
+Outcome registerHostMemory(void* memory, std::size_t bytes) {
+  return api.hostRegister(memory, bytes, kRegisterPortableAndMapped);
+}
+
+Outcome unregisterHostMemory(void* memory) { return api.hostUnregister(memory); }
+
 Outcome getMappedAddress(void** devicePointer, void* hostMemory) {
   CUdeviceptr mapped = 0;
   const Outcome outcome = api.getMappedAddress(&mapped, hostMemory, 0);

@@ -59,6 +59,10 @@ Module loadModule(const pkaPluginImage_t& image) {
   return module;
 }
 
+bool readsPastArguments() { return false; }
+
+pkaPluginLaunch_t padArguments(const pkaPluginLaunch_t& launch, std::uint32_t /*paramCount*/) { return launch; }
+
 Outcome allowDynamicSharedBytes(Function function, std::uint32_t bytes) {
   return api.functionSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, static_cast<int>(bytes));
 }

@@ -14,6 +14,7 @@ function(pka_add_hip_sources target)
   list(TRANSFORM sources REPLACE ".+" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/\\0.cpp")
   target_sources(${target} PRIVATE ${sources})
   pka_add_cuda_like_sources(${target} hip)
+  target_link_libraries(${target} PRIVATE pka_image)
   target_include_directories(${target} SYSTEM PRIVATE "${PKA_HIP_INCLUDE_DIR}")
 endfunction()
 

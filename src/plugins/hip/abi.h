@@ -32,7 +32,11 @@ using LaunchCooperative = hipError_t (*)(hipFunction_t function, unsigned gridX,
 
 // Earlier releases may ignore the offset of hipStreamWaitValue32's word within its allocation.
 inline constexpr int kFirstWithStreamWaitOffsets = release(5, 6);
-inline constexpr int kFirstWithCodeObjectV6 = release(6, 3);
+inline constexpr int kFirstWithCodeObjectV5 = release(5, 3);
+// Earlier releases take a kernel's hidden_dynamic_lds_size for one more explicit parameter.
+inline constexpr int kFirstWithDynamicSharedSize = release(6, 1);
+// In code object version 5 it lies this far into the hidden parameters, which start at a multiple of 8 bytes.
+inline constexpr std::size_t kDynamicSharedSizeOffset = 120;
 
 // The value of hipStreamLegacy. Only later releases know it, but in all of them the null stream means the same.
 inline constexpr std::size_t kLegacyStream = 1;

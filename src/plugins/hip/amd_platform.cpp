@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "plugins/common/clang_options.h"
 #include "plugins/common/cuda_like/status.h"
 #include "plugins/common/vendor_library.h"
 #include "plugins/hip/platform.h"
@@ -15,6 +16,7 @@ cuda_like::EntryPoint<abi::GetProperties> getProperties{};
 }  // namespace
 
 void platform::bindRuntime() {
+  const plugin::ClangOptionsSetAside whileLoading;
   // PyTorch's wheels bring a copy without a version in its name, and ROCm's own folder is often on no search path.
   const plugin::VendorLibrary library(
       {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so", "/opt/rocm/lib/libamdhip64.so"});

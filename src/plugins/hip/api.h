@@ -52,12 +52,12 @@
   X(hostUnregister, hipHostUnregister)                                        \
   X(getMappedAddress, hipHostGetDevicePointer)                                \
   X(getAddressRange, hipMemGetAddressRange)                                   \
+  X(getPointerAttribute, hipPointerGetAttribute)                              \
   X(copyRow, hipMemcpyAsync)                                                  \
   X(copyRows, hipMemcpy2DAsync)                                               \
   X(fillRow8, hipMemsetD8Async)                                               \
   X(fillRow16, hipMemsetD16Async)                                             \
   X(fillRow32, hipMemsetD32Async)                                             \
-  X(fillRows8, hipMemset2DAsync)                                              \
   X(moduleLoad, hipModuleLoadData)                                            \
   X(moduleUnload, hipModuleUnload)                                            \
   X(moduleGetFunction, hipModuleGetFunction)                                  \
@@ -104,12 +104,14 @@ inline constexpr Status kInvalidValue = hipErrorInvalidValue;
 inline constexpr Status kInvalidHandle = hipErrorInvalidHandle;
 inline constexpr Status kAlreadyRegistered = hipErrorHostMemoryAlreadyRegistered;
 inline constexpr Status kPeerAccessAlreadyEnabled = hipErrorPeerAccessAlreadyEnabled;
+inline constexpr Status kCaptureIsolation = hipErrorStreamCaptureIsolation;
 inline constexpr Status kCaptureImplicit = hipErrorStreamCaptureImplicit;
 
 constexpr bool mayLackContext(Status /*status*/) { return false; }
 
 inline constexpr unsigned kStreamNonBlocking = hipStreamNonBlocking;
-inline constexpr unsigned kEventWithoutTiming = hipEventDisableTiming;
+// ROCm takes a time stamp either way, and during a capture only an event with timing can be asked about.
+inline constexpr unsigned kEventWithoutTiming = hipEventDefault;
 inline constexpr unsigned kRegisterPortableAndMapped = hipHostRegisterPortable | hipHostRegisterMapped;
 inline constexpr CaptureMode kCaptureRelaxed = hipStreamCaptureModeRelaxed;
 inline constexpr CaptureStatus kNotCapturing = hipStreamCaptureStatusNone;

@@ -9,6 +9,8 @@ void completeDeviceInfo(pkaPluginDeviceInfo_t& info, cuda_like::DeviceText& text
   platform::describeTarget(info, text, device);
   text.driverVersion = runtimeRelease();
   info.maxThreadsPerAxis = UINT32_MAX;
+  // hipMemset2DAsync fills only the first row of any memory that the CPU can reach.
+  info.features &= ~std::uint64_t{PKA_FEATURE_BOX_FILL};
   if (api.launchCooperative && cuda_like::readAttribute(hipDeviceAttributeCooperativeLaunch, device) != 0) {
     info.features |= PKA_FEATURE_COOPERATIVE_LAUNCH;
   }

@@ -1,7 +1,9 @@
 // HIP's allocations, copies and fills.
 #include <cstring>
+#include <map>
+#include <mutex>
 
-#include "plugins/common/cuda_like/vendor.h"
+#include "plugins/common/cuda_like/status.h"
 
 namespace pka::vendor {
 namespace {
@@ -15,15 +17,56 @@ Element patternOf(const pkaPluginFill_t& fill) {
   return value;
 }
 
-bool countsAsDevice(const pkaPluginRegion_t& region) {
-  if (region.memory != PKA_MEMORY_UNKNOWN)
-    return region.memory == PKA_MEMORY_DEVICE || region.memory == PKA_MEMORY_MANAGED;
-  // Asking for the memory's type instead would crash ROCm 5 on ordinary host memory.
+// Asking for the memory's type instead would crash ROCm 5 on ordinary host memory.
+bool isKnownToRuntime(void* pointer) {
   DevicePointer start{};
   std::size_t bytes = 0;
-  const bool known = api.getAddressRange(&start, &bytes, address(region.pointer)).ok();
+  const bool known = api.getAddressRange(&start, &bytes, address(pointer)).ok();
   if (!known) forgetLastError();
   return known;
+}
+
+bool countsAsDevice(const pkaPluginRegion_t& region) {
+  if (region.memory == PKA_MEMORY_UNKNOWN) return isKnownToRuntime(region.pointer);
+  return region.memory == PKA_MEMORY_DEVICE || region.memory == PKA_MEMORY_MANAGED;
+}
+
+// Whether the region is host memory or `device`'s. If it is another GPU's, `owner` becomes that GPU.
+bool isNear(const pkaPluginRegion_t& region, int device, int& owner) {
+  if (region.memory == PKA_MEMORY_MANAGED || !countsAsDevice(region)) return true;
+  const Outcome outcome =
+      api.getPointerAttribute(&owner, HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address(region.pointer));
+  if (cuda_like::failedWith(kInvalidValue, outcome)) owner = -1;
+  return owner == device;
+}
+
+// hipMemcpy2DAsync reaches another GPU's memory only over a peer link, and only if the other side is the current GPU's
+// own. In any other case it reports success and copies nothing.
+bool reachesBothSides(const pkaPluginCopy_t& copy) {
+  int current = 0;
+  cuda_like::check(api.getCurrent(&current));
+  int dstOwner = -1;
+  int srcOwner = -1;
+  const bool dstIsNear = isNear(copy.dst, current, dstOwner);
+  if (dstIsNear == isNear(copy.src, current, srcOwner)) return dstIsNear;
+  const int peer = dstIsNear ? srcOwner : dstOwner;
+  int linked = 0;
+  if (peer >= 0 && (dstIsNear ? copy.dst : copy.src).memory == PKA_MEMORY_DEVICE) {
+    cuda_like::check(api.deviceCanAccessPeer(&linked, current, peer));
+  }
+  return linked != 0;
+}
+
+// The ranges that pka has registered, as their ends by their starts. ROCm accepts a second registration of the same
+// memory, and then loses track of both.
+struct Registrations {
+  std::mutex mutex;
+  std::map<const char*, const char*> ends;
+};
+
+Registrations& registrations() {
+  static auto* const instance = new Registrations;
+  return *instance;
 }
 
 }  // namespace
@@ -43,6 +86,28 @@ Outcome release(void* pointer, std::uint32_t memory) {
   return memory == PKA_MEMORY_PINNED ? api.freePinned(pointer) : api.freeDevice(pointer);
 }
 
+Outcome registerHostMemory(void* memory, std::size_t bytes) {
+  auto* const start = static_cast<char*>(memory);
+  auto& [mutex, ends] = registrations();
+  const std::lock_guard lock(mutex);
+  const auto next = ends.lower_bound(start + bytes);
+  const bool overlapsOwn = next != ends.begin() && std::prev(next)->second > start;
+  if (overlapsOwn || isKnownToRuntime(start) || isKnownToRuntime(start + bytes - 1)) {
+    return {kAlreadyRegistered, api.hostRegister.name};
+  }
+  const auto added = ends.emplace_hint(next, start, start + bytes);
+  const Outcome outcome = api.hostRegister(start, bytes, kRegisterPortableAndMapped);
+  if (!outcome.ok()) ends.erase(added);
+  return outcome;
+}
+
+Outcome unregisterHostMemory(void* memory) {
+  const Outcome outcome = api.hostUnregister(memory);
+  const std::lock_guard lock(registrations().mutex);
+  registrations().ends.erase(static_cast<const char*>(memory));
+  return outcome;
+}
+
 Outcome getMappedAddress(void** devicePointer, void* hostMemory) {
   return api.getMappedAddress(devicePointer, hostMemory, 0);
 }
@@ -57,7 +122,7 @@ Outcome copyBox(const pkaPluginCopy_t& copy, Stream stream) {
   if (copy.extent[2] > 1) return {kNotSupported};
   const bool toDevice = countsAsDevice(copy.dst);
   const bool fromDevice = countsAsDevice(copy.src);
-  if (!toDevice && !fromDevice) return {kNotSupported};
+  if ((!toDevice && !fromDevice) || !reachesBothSides(copy)) return {kNotSupported};
   const hipMemcpyKind kind = !toDevice    ? hipMemcpyDeviceToHost
                              : fromDevice ? hipMemcpyDeviceToDevice
                                           : hipMemcpyHostToDevice;
@@ -69,10 +134,6 @@ Outcome copyBox(const pkaPluginCopy_t& copy, Stream stream) {
 
 Outcome fillRows(const pkaPluginFill_t& fill, Stream stream) {
   const std::size_t count = fill.extent[0] / fill.patternBytes;
-  if (fill.extent[1] > 1) {
-    if (fill.patternBytes != 1) return {kNotSupported};
-    return api.fillRows8(fill.dst.pointer, fill.dst.rowPitch, fill.pattern[0], count, fill.extent[1], stream);
-  }
   switch (fill.patternBytes) {
     case 1:
       return api.fillRow8(address(fill.dst.pointer), fill.pattern[0], count, stream);

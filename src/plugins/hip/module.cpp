@@ -1,6 +1,10 @@
-// Loads code objects, and makes cooperative launches.
+// Loads code objects, and adds to a launch what only HIP needs.
 #include <elf.h>
 
+#include <cstring>
+#include <vector>
+
+#include "image/amd_targets.h"
 #include "plugins/common/cuda_like/status.h"
 #include "plugins/hip/platform.h"
 #include "support/error.h"
@@ -14,6 +18,15 @@ int codeObjectVersion(const pkaPluginImage_t& image) {
 
 }  // namespace
 
+// ROCm loads version 6 only from 6.2 on and generic targets only after 6.3, and learns of a family's members late.
+void adaptImage(std::span<std::byte> code, std::uint32_t format, DeviceId device) {
+  if (format != PKA_FORMAT_HSACO) return;
+  pkaPluginDeviceInfo_t info{};
+  cuda_like::DeviceText text;
+  platform::describeTarget(info, text, device);
+  image::relabelAsVersion5(code, text.architecture);
+}
+
 Module loadModule(const pkaPluginImage_t& image) {
   if (image.buildOptions != nullptr) {
     fail(PKA_ERROR_NOT_SUPPORTED, "HIP compiles nothing when it loads a module, so build options cannot apply");
@@ -24,10 +37,10 @@ Module loadModule(const pkaPluginImage_t& image) {
   if (image.format != PKA_FORMAT_HSACO || outcome.status == hipErrorOutOfMemory) cuda_like::raise(outcome);
 
   const int version = codeObjectVersion(image);
-  if (version >= 6 && api.runtimeVersion < abi::kFirstWithCodeObjectV6) {
+  if (version >= 5 && api.runtimeVersion < abi::kFirstWithCodeObjectV5) {
     cuda_like::raiseAs(PKA_ERROR_NO_IMAGE_FOR_DEVICE, outcome,
-                       concat("code object version ", version, " needs ROCm 6.3, and this is ", runtimeRelease(),
-                              ": build with -mcode-object-version=5"));
+                       concat("code objects of version 5 and later need ROCm 5.3, and this is ", runtimeRelease(),
+                              ": update ROCm, or build for this processor with -mcode-object-version=4"));
   }
   cuda_like::raise(outcome, concat("ROCm ", runtimeRelease(), " refused a code object of version ", version,
                                    "; AMD_LOG_LEVEL=1 makes it say why"));
@@ -35,6 +48,29 @@ Module loadModule(const pkaPluginImage_t& image) {
 
 // On AMD a kernel may use all of a compute unit's shared memory without opting in. The launch itself refuses more.
 Outcome allowDynamicSharedBytes(Function /*function*/, std::uint32_t /*bytes*/) { return {}; }
+
+bool readsPastArguments() { return api.runtimeVersion < abi::kFirstWithDynamicSharedSize; }
+
+// What the runtime reads there becomes the size of the dynamic shared memory, so that is what it is given.
+pkaPluginLaunch_t padArguments(const pkaPluginLaunch_t& launch, std::uint32_t paramCount) {
+  thread_local std::vector<void*> params;
+  thread_local std::vector<std::byte> block;
+  thread_local std::uint32_t sharedBytes = 0;
+  sharedBytes = launch.sharedBytes;
+  pkaPluginLaunch_t padded = launch;
+  if (launch.rawArguments == nullptr) {
+    params.assign(launch.params, launch.params + paramCount);
+    params.push_back(&sharedBytes);
+    padded.params = params.data();
+  } else {
+    const std::size_t offset = (launch.rawBytes + 7) / 8 * 8 + abi::kDynamicSharedSizeOffset;
+    block.assign(offset + sizeof sharedBytes, std::byte{});
+    std::memcpy(block.data(), launch.rawArguments, launch.rawBytes);
+    std::memcpy(&block[offset], &sharedBytes, sizeof sharedBytes);
+    padded.rawArguments = block.data();
+  }
+  return padded;
+}
 
 Outcome launchWithAttributes(Function function, const pkaPluginLaunch_t& launch, void** params, void** extra,
                              Stream stream) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "plugins/common/boundary.h"
+#include "plugins/common/clang_options.h"
 #include "plugins/opencl/pocl_linker.h"
 
 namespace pka::opencl {
@@ -43,6 +44,7 @@ std::vector<cl_device_id> listDevices(cl_platform_id platform) {
 }
 
 std::deque<Adapter> discover() {
+  const plugin::ClangOptionsSetAside whileLoading;
   loadApi();
   std::deque<Adapter> found;
   for (cl_platform_id platform : listPlatforms()) {

@@ -67,7 +67,7 @@ hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
 }
 
 hipError_t hipDeviceCanAccessPeer(int* can, int device, int peer) {
-  return call(__func__, [&] { *can = checkedDevice(device) != checkedDevice(peer) ? 1 : 0; });
+  return call(__func__, [&] { *can = areLinked(device, peer) ? 1 : 0; });
 }
 
 hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {

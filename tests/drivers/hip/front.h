@@ -11,6 +11,11 @@ namespace pka::stand_in {
 
 // The major number of the release that this library poses as.
 extern const int kRocm;
+// Its number as hipRuntimeGetVersion gives it: 5.4, 6.2 or 7.2, unless STAND_IN_HIP_MINOR gives another minor number.
+int runtimeVersion();
+
+// Only the two devices of ROCm 7 have no peer link.
+inline bool areLinked(int device, int peer) { return checkedDevice(device) != checkedDevice(peer) && kRocm < 7; }
 
 inline thread_local int currentDevice = 0;
 inline thread_local hipError_t lastError = hipSuccess;

@@ -1,4 +1,5 @@
 // The stand-in libamdhip64: what differs between releases. It is compiled once for each, as STAND_IN_ROCM.
+#include <cstdlib>
 #include <cstring>
 
 #include "drivers/hip/front.h"
@@ -6,6 +7,12 @@
 using namespace pka::stand_in;
 
 const int pka::stand_in::kRocm = STAND_IN_ROCM;
+
+int pka::stand_in::runtimeVersion() {
+  const char* given = std::getenv("STAND_IN_HIP_MINOR");
+  const int minor = given != nullptr ? std::stoi(given) : kRocm == 5 ? 4 : 2;
+  return kRocm * 10'000'000 + minor * 100'000 + 12345;
+}
 
 namespace {
 
@@ -23,7 +30,7 @@ hipError_t writeProperties(const char* name, void* properties, int device, std::
 extern "C" {
 
 hipError_t hipRuntimeGetVersion(int* version) {
-  return call(__func__, [&] { *version = kRocm * 10'000'000 + 200'000 + 12345; });
+  return call(__func__, [&] { *version = runtimeVersion(); });
 }
 
 // Every release fills ROCm 5's layout here, whatever the headers that this is built with call it.

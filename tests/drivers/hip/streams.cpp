@@ -48,7 +48,14 @@ hipError_t hipStreamSynchronize(hipStream_t stream) {
 }
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
-  return call(__func__, [&] { require(flags == 0), waitForEvent(*streamOf(stream), *Handles<Event>::get(event)); });
+  return call(__func__, [&] {
+    require(flags == 0);
+    const std::shared_ptr<Event> awaited = Handles<Event>::get(event);
+    // ROCm refuses an event from before its stream's capture, but lets the capture go on.
+    const Stream* origin = awaited->record.stream.get();
+    require(origin == nullptr || origin->capture == nullptr || !awaited->capturedIn.expired(), kCaptureIsolation);
+    waitForEvent(*streamOf(stream), *awaited);
+  });
 }
 
 hipError_t hipStreamWaitValue32(hipStream_t stream, void* word, uint32_t value, unsigned flags, uint32_t mask) {

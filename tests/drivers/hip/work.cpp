@@ -1,5 +1,8 @@
 // The stand-in libamdhip64: memory, modules and launches.
+#include <elf.h>
+
 #include <algorithm>
+#include <cstring>
 
 #include "drivers/hip/front.h"
 
@@ -8,8 +11,8 @@ using namespace pka::stand_in;
 namespace {
 
 template <typename Element>
-hipError_t fill(const char* name, void* dst, size_t pitch, Element value, size_t count, size_t rows, hipStream_t on) {
-  return call(name, [&] { streamOf(on)->submit(fillCommand(dst, pitch, value, sizeof value, count, rows)); });
+hipError_t fill(const char* name, void* dst, Element value, size_t count, hipStream_t on) {
+  return call(name, [&] { streamOf(on)->submit(fillCommand(dst, 0, value, sizeof value, count, 1)); });
 }
 
 void checkSide(const void* pointer, hipMemcpyKind kind, bool calledDevice) {
@@ -19,6 +22,40 @@ void checkSide(const void* pointer, hipMemcpyKind kind, bool calledDevice) {
             hipErrorInvalidMemcpyDirection);
   } else if (kRocm == 5 && memory != nullptr && !memory->isOnDevice() && memory->start != pointer) {
     abortBecause("this release applies the offset into pinned memory twice");
+  }
+}
+
+// -1 for memory that is not on a device.
+int deviceOf(const void* pointer) {
+  const std::shared_ptr<Allocation> memory = findAllocation(pointer);
+  return memory != nullptr && memory->isOnDevice() ? memory->context->device : -1;
+}
+
+// A 2D copy reaches another device's memory only over a link, and to or from the current device's.
+bool reaches(const void* side, const void* otherSide) {
+  const int owner = deviceOf(side);
+  return owner == -1 || owner == currentDevice ||
+         (deviceOf(otherSide) == currentDevice && areLinked(currentDevice, owner));
+}
+
+// The runtime goes by the ELF header. No release here knows a generic target.
+void checkHeader(pka::image::Bytes code) {
+  constexpr unsigned kGfx942 = 0x4c;
+  Elf64_Ehdr header{};
+  std::memcpy(&header, code.data(), sizeof header);
+  const int newestVersion = runtimeVersion() < 50'300'000 ? 4 : kRocm < 7 ? 5 : 6;
+  require(header.e_ident[EI_ABIVERSION] + 2 <= newestVersion, hipErrorSharedObjectInitFailed);
+  require((header.e_flags & 0xffU) == kGfx942, kNoBinaryForGpu);
+}
+
+// Before 6.1, the size of the dynamic shared memory is read as if the caller had passed it.
+void readDynamicSharedSize(const Function& function, const LaunchRequest& request) {
+  if (runtimeVersion() >= 60'100'000 || request.sharedBytes == 0) return;
+  const void* size = request.extra == nullptr ? request.params[function.description->params.size()]
+                                              : static_cast<char*>(request.extra[1]) +
+                                                    (*static_cast<size_t*>(request.extra[3]) + 7) / 8 * 8 + 120;
+  if (std::memcmp(size, &request.sharedBytes, sizeof request.sharedBytes) != 0) {
+    abortBecause("this release reads past the arguments");
   }
 }
 
@@ -47,6 +84,7 @@ void pka::stand_in::launch(hipFunction_t function, hipStream_t stream, const Lau
   for (std::size_t axis = 0; axis < 3; ++axis) {
     require(std::uint64_t{request.grid[axis]} * request.block[axis] <= UINT32_MAX, hipErrorInvalidConfiguration);
   }
+  readDynamicSharedSize(*Handles<Function>::get(function), request);
   streamOf(stream)->submit(launchCommand(*Handles<Function>::get(function), current(), request));
 }
 
@@ -81,7 +119,15 @@ hipError_t hipHostFree(void* pointer) {
 }
 
 hipError_t hipHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
-  return call(__func__, [&] { registerHostMemory(current(), pointer, bytes); });
+  return call(__func__, [&] {
+    try {
+      registerHostMemory(current(), pointer, bytes);
+    } catch (const Refusal& refusal) {
+      if (refusal.code == kAlreadyRegistered)
+        abortBecause("the runtime loses track of memory that is registered twice");
+      throw;
+    }
+  });
 }
 
 hipError_t hipHostUnregister(void* pointer) {
@@ -101,6 +147,14 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t* start, size_t* bytes, hipDevice
   });
 }
 
+hipError_t hipPointerGetAttribute(void* value, hipPointer_attribute attribute, hipDeviceptr_t pointer) {
+  return call(__func__, [&] {
+    const std::shared_ptr<Allocation> memory = findAllocation(pointer);
+    require(attribute == HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL && memory != nullptr);
+    *static_cast<int*>(value) = memory->context->device;
+  });
+}
+
 hipError_t hipMemcpyAsync(void* dst, const void* src, size_t bytes, hipMemcpyKind kind, hipStream_t stream) {
   return call(__func__, [&] {
     require(kind == hipMemcpyDefault, kNotSupported);
@@ -114,32 +168,29 @@ hipError_t hipMemcpy2DAsync(void* dst, size_t dstPitch, const void* src, size_t 
     require(std::min(dstPitch, srcPitch) >= width, hipErrorInvalidPitchValue);
     checkSide(dst, kind, kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToDevice);
     checkSide(src, kind, kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice);
+    if (!reaches(dst, src) || !reaches(src, dst)) return;
     streamOf(stream)->submit(
         copyCommand({.dst = {dst, dstPitch}, .src = {const_cast<void*>(src), srcPitch}, .extent = {width, rows, 1}}));
   });
 }
 
 hipError_t hipMemsetD8Async(hipDeviceptr_t dst, unsigned char value, size_t count, hipStream_t stream) {
-  return fill(__func__, dst, 0, value, count, 1, stream);
+  return fill(__func__, dst, value, count, stream);
 }
 
 hipError_t hipMemsetD16Async(hipDeviceptr_t dst, unsigned short value, size_t count, hipStream_t stream) {
-  return fill(__func__, dst, 0, value, count, 1, stream);
+  return fill(__func__, dst, value, count, stream);
 }
 
 hipError_t hipMemsetD32Async(hipDeviceptr_t dst, int value, size_t count, hipStream_t stream) {
-  return fill(__func__, dst, 0, value, count, 1, stream);
-}
-
-hipError_t hipMemset2DAsync(void* dst, size_t pitch, int value, size_t width, size_t rows, hipStream_t stream) {
-  return fill(__func__, dst, pitch, static_cast<unsigned char>(value), width, rows, stream);
+  return fill(__func__, dst, value, count, stream);
 }
 
 hipError_t hipModuleLoadData(hipModule_t* module, const void* data) {
   return call(__func__, [&] {
     const pka::image::Bytes code = imageAt(data);
     pka::image::Description description = describeImage(code);
-    require(description.version < "6" || kRocm >= 7, hipErrorSharedObjectInitFailed);
+    checkHeader(code);
     Handles<Module>::add(module, loadModule(current(), kHipTarget, std::move(description)));
     borrowedImages()[*module] = {code, {code.begin(), code.end()}};
   });

@@ -4,8 +4,8 @@ if(NOT PKA_STAND_INS)
   return()
 endif()
 
-pka_add_test_program(pka_cuda_like_tests driver_calls.cpp guest.cpp host_calls.cpp other_library.cpp
-  stand_in_rules.cpp)
+pka_add_test_program(pka_cuda_like_tests code_objects.cpp driver_calls.cpp guest.cpp host_calls.cpp
+  other_library.cpp stand_in_rules.cpp)
 target_link_libraries(pka_cuda_like_tests PRIVATE pka_test_support pka_support ${CMAKE_DL_LIBS})
 
 add_library(pka_test_profiler MODULE profiler.cpp)
@@ -63,4 +63,10 @@ if(TARGET pka_hip)
       message(STATUS "pka: leaving out the test start_up.${name}: that libamdhip64 is not installed")
     endif()
   endforeach()
+  if(PKA_CONDA_HIP AND TARGET pka_opencl AND EXISTS "${PKA_DEPS}/runtime/etc/OpenCL/vendors/pocl.icd")
+    add_start_up_test(hip_beside_pocl RealHipBesidePocl "PKA_REAL_HIP=${PKA_CONDA_HIP}"
+      "OCL_ICD_VENDORS=${PKA_DEPS}/runtime/etc/OpenCL/vendors")
+  endif()
+  pka_add_device_test(cuda_like.hip5_2 DEVICE hip COMMAND pka_cuda_like_tests --no-skip "--test-case=ROCm 5.2*"
+    ENVIRONMENT ${PKA_STAND_IN_hip5_ENVIRONMENT} STAND_IN_HIP_MINOR=2)
 endif()

@@ -135,7 +135,7 @@ TEST_CASE_FIXTURE(Digits, "another library's capture takes launches, and survive
   CHECK_RESULT(pkaLaunchHostFunction(Calls::hostFunction, &calls, borrowed), PKA_ERROR_INVALID_STATE, "capture");
   CHECK_RESULT(pkaQueueSynchronize(borrowed), PKA_ERROR_INVALID_STATE, "capture");
   CHECK_RESULT(pkaQueueQuery(legacy), PKA_ERROR_INVALID_STATE, "capture");
-  CHECK_RESULT(pkaEventQuery(earlier), isCuda() ? PKA_SUCCESS : PKA_NOT_READY);
+  CHECK_OK(pkaEventSynchronize(earlier));
   CHECK_EQ(read(), 0);
   stream.endCaptureAndRun(2);
 
@@ -144,8 +144,30 @@ TEST_CASE_FIXTURE(Digits, "another library's capture takes launches, and survive
   CHECK_EQ(calls.count.load(), 0);
 }
 
+TEST_CASE_FIXTURE(Digits, "an event from before another library's capture can be queried and waited for during it") {
+  const UsingDevice current;
+  const ForeignStream stream;
+  const Queue borrowed = importQueue(stream.native());
+  const Event earlier = makeEvent(PKA_EVENT_NO_TIMING);
+  Gate gate(borrowed);
+  append(1, borrowed);
+  CHECK_OK(pkaEventRecord(earlier, borrowed));
+
+  stream.beginCapture();
+  append(3, borrowed);
+  CHECK_RESULT(pkaEventQuery(earlier), PKA_NOT_READY);
+  CHECK_OK(pkaQueueWaitEvent(queue, earlier));
+  append(2);
+  gate.open();
+  CHECK_EQ(read(), 12);
+  CHECK_OK(pkaEventQuery(earlier));
+  stream.endCaptureAndRun(1);
+  CHECK_EQ(read(), 123);
+}
+
 TEST_CASE("a failure of pka's does not become another library's last error") {
   SKIP_UNLESS(!isCuda(), "CUDA's driver has no last error");
+  SKIP_UNLESS(standIn() != nullptr, "it needs a driver that fails on demand");
   standIn()->failCall("hipStreamCreateWithPriority", 1, 999);
   Queue queue;
   CHECK_RESULT(pkaQueueCreate(queue.out(), device(), 0), PKA_ERROR_DRIVER, "hipStreamCreateWithPriority", "999");

@@ -12,7 +12,7 @@ namespace {
 
 const char* streamWaitCall() { return byVendor("cuStreamWaitValue32_v2", "hipStreamWaitValue32"); }
 
-bool holdsStreams() { return text(PKA_DEVICE_DRIVER_VERSION) != "5.2"; }
+bool holdsStreams() { return text(PKA_DEVICE_DRIVER_VERSION) != "5.4"; }
 
 }  // namespace
 

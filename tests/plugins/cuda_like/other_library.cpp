@@ -17,7 +17,8 @@ bool isCuda() { return text(PKA_DEVICE_BACKEND) == "cuda"; }
 
 void* findInDriver(const char* symbol) {
   const char* standInLibrary = std::getenv("STAND_IN_LIBRARY");
-  static void* const library = dlopen(standInLibrary != nullptr ? standInLibrary : "libcuda.so.1", RTLD_NOW);
+  static void* const library =
+      dlopen(standInLibrary != nullptr ? standInLibrary : byVendor("libcuda.so.1", "libamdhip64.so"), RTLD_NOW);
   REQUIRE(library != nullptr);
   void* function = dlsym(library, symbol);
   REQUIRE_MESSAGE(function != nullptr, std::string(symbol));

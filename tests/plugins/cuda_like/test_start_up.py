@@ -64,7 +64,7 @@ class Hip(unittest.TestCase):
                 _, devices = start("hip", DRIVERS / f"hip{release}")
                 self.assertEqual(len(devices), 2)
                 self.assertIn("gfx942:sramecc+:xnack-", devices[1].values())
-                self.assertIn(f"{release}.2", devices[1].values())
+                self.assertIn("5.4" if release == 5 else f"{release}.2", devices[1].values())
 
     def test_failure_keeps_the_call_and_its_code(self):
         plugin, _ = start("hip", DRIVERS / "hip7", STAND_IN_FAIL="hipGetDeviceCount:1:35")
@@ -79,6 +79,21 @@ class RealHip(unittest.TestCase):
         plugin, devices = start("hip", Path(library).parent, LD_PRELOAD=library, HIP_VISIBLE_DEVICES="-1")
         self.assertTrue(plugin["loaded"], plugin["reason"])
         self.assertEqual(devices, [])
+
+
+class RealHipBesidePocl(unittest.TestCase):
+    """Each contains clang, and the two share one libLLVM."""
+
+    def test_either_can_be_loaded_first(self):
+        folder = Path(os.environ["PKA_REAL_HIP"]).parent
+        vendors = Path(os.environ["OCL_ICD_VENDORS"])
+        pocl = (vendors / "pocl.icd").read_text().strip()
+        for first in ("", pocl):
+            for backend in ("hip", "opencl"):
+                with self.subTest(first=first, backend=backend):
+                    plugin, devices = start(backend, folder, LD_PRELOAD=first, HIP_VISIBLE_DEVICES="-1")
+                    self.assertTrue(plugin["loaded"], plugin["reason"])
+                    self.assertEqual(bool(devices), backend == "opencl")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 #include "plugins/common/cuda_like/event.h"
 
+#include <chrono>
+#include <thread>
 #include <utility>
 
 #include "plugins/common/cuda_like/queue.h"
@@ -23,9 +25,9 @@ Event::~Event() {
   logIfFailed(api.eventDestroy(native_));
 }
 
-bool Event::canBeQueried() const {
+bool Event::streamIsCaptured() const {
   const vendor::Stream stream = sharedStream_.load(std::memory_order_relaxed);
-  return stream == nullptr || stale() || !vendor::queryWouldEndCapture(stream);
+  return stream != nullptr && !stale() && vendor::queryWouldEndCapture(stream);
 }
 
 vendor::Event Event::nativeForRecording(vendor::Stream sharedStream) {
@@ -97,13 +99,6 @@ void record(pkaPluginEvent_t event, pkaPluginQueue_t handle) {
   check(queue.call(CallKind::Record, [&](vendor::Stream on) { return api.eventRecord(native, on); }));
 }
 
-void enqueueWait(pkaPluginQueue_t queue, pkaPluginEvent_t handle) {
-  const auto& event = as<Event>(handle);
-  if (event.stale()) return;
-  check(as<Queue>(queue).call(CallKind::WaitEvent,
-                              [&](vendor::Stream on) { return api.streamWaitEvent(on, event.native(), 0); }));
-}
-
 template <typename Call>
 vendor::Outcome callOnEvent(const Event& event, const Call& call) {
   if (event.stale()) return {};
@@ -111,15 +106,42 @@ vendor::Outcome callOnEvent(const Event& event, const Call& call) {
   return event.device().call(CallKind::EventStatus, [&] { return call(event.native()); });
 }
 
+// The time from an event to itself is known once the event is complete, and asking for it disturbs no capture.
+vendor::Outcome queryDuringCapture(const Event& event) {
+  float elapsed = 0;
+  const vendor::Outcome outcome =
+      callOnEvent(event, [&](vendor::Event native) { return api.eventGetElapsedTime(&elapsed, native, native); });
+  if (outcome.status == vendor::kInvalidHandle) {
+    vendor::forgetLastError();
+    refuseToBreakCapture("asking about an imported event without timing");
+  }
+  return outcome;
+}
+
 pkaResult_t query(pkaPluginEvent_t handle) {
   const auto& event = as<Event>(handle);
-  return event.canBeQueried() ? readiness(callOnEvent(event, api.eventQuery)) : PKA_NOT_READY;
+  return readiness(event.streamIsCaptured() ? queryDuringCapture(event) : callOnEvent(event, api.eventQuery));
 }
 
 void synchronize(pkaPluginEvent_t handle) {
   const auto& event = as<Event>(handle);
-  if (!event.canBeQueried()) refuseToBreakCapture("waiting for the event");
+  for (; event.streamIsCaptured(); std::this_thread::sleep_for(std::chrono::microseconds(100))) {
+    if (readiness(queryDuringCapture(event)) == PKA_SUCCESS) return;
+  }
   check(callOnEvent(event, api.eventSynchronize));
+}
+
+pkaResult_t enqueueWait(pkaPluginQueue_t queue, pkaPluginEvent_t handle) {
+  const auto& event = as<Event>(handle);
+  if (event.stale()) return PKA_SUCCESS;
+  const vendor::Outcome outcome = as<Queue>(queue).call(
+      CallKind::WaitEvent, [&](vendor::Stream on) { return api.streamWaitEvent(on, event.native(), 0); });
+  if (outcome.status == vendor::kCaptureIsolation && event.streamIsCaptured()) {
+    vendor::forgetLastError();
+    return PKA_ERROR_NOT_SUPPORTED;  // so that libpka waits on the host
+  }
+  check(outcome);
+  return PKA_SUCCESS;
 }
 
 void getElapsedTime(double* milliseconds, pkaPluginEvent_t start, pkaPluginEvent_t end) {

@@ -29,8 +29,8 @@ class Event : Immovable {
   // Valid only if the event is not stale.
   [[nodiscard]] vendor::Event native() const { return native_; }
 
-  // Whether the event can be queried or waited for now without ending another library's stream capture.
-  [[nodiscard]] bool canBeQueried() const;
+  // Whether the driver would now refuse to query or wait for the event, because another library captures its stream.
+  [[nodiscard]] bool streamIsCaptured() const;
 
   // Returns the native event to record. If other libraries can capture the stream that it will be recorded on, pass
   // that stream as `sharedStream`; otherwise pass null.

@@ -12,6 +12,7 @@ using vendor::api;
 
 Kernel::Kernel(const Module& module, const pkaPluginKernelDesc_t& desc, pkaPluginKernelInfo_t& info)
     : device_(module.device()),
+      paramCount_(desc.paramCount),
       hasLocalParams_(std::ranges::any_of(std::span(desc.params, desc.paramCount),
                                           [](const auto& param) { return param.kind == PKA_PARAM_LOCAL; })) {
   const DeviceScope scope(device_.context());
@@ -45,7 +46,7 @@ void Kernel::prepareLaunch(std::uint32_t sharedBytes) {
 
 // The limit belongs to the function, and another thread may be about to rely on it, so it only ever rises.
 vendor::Outcome Kernel::allowSharedBytes(std::uint32_t bytes) {
-  if (isReadyFor(bytes)) return {};
+  if (bytes <= allowedSharedBytes_.load(std::memory_order_acquire)) return {};
   const std::lock_guard lock(limitMutex_);
   if (bytes <= allowedSharedBytes_.load(std::memory_order_relaxed)) return {};
   const vendor::Outcome outcome = vendor::allowDynamicSharedBytes(function_, bytes);
@@ -83,7 +84,8 @@ inline vendor::Outcome launchWithoutAttributes(Queue& queue, const pkaPluginLaun
   });
 }
 
-[[gnu::noinline]] vendor::Outcome launchSlowPath(Queue& queue, Kernel& kernel, const pkaPluginLaunch_t& launch) {
+[[gnu::noinline]] vendor::Outcome launchSlowPath(Queue& queue, Kernel& kernel, pkaPluginLaunch_t launch) {
+  if (vendor::readsPastArguments()) launch = vendor::padArguments(launch, kernel.paramCount());
   if (!kernel.isReadyFor(launch.sharedBytes)) {
     const DeviceScope scope(kernel.device().context());
     kernel.prepareLaunch(launch.sharedBytes);

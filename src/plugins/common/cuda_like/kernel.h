@@ -15,9 +15,10 @@ class Kernel : Immovable {
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] vendor::Function function() const { return function_; }
-  // Whether a launch with this much dynamic shared memory needs no prepareLaunch.
+  [[nodiscard]] std::uint32_t paramCount() const { return paramCount_; }
+  // Whether a launch with this much dynamic shared memory needs neither prepareLaunch nor vendor::padArguments.
   [[nodiscard]] bool isReadyFor(std::uint32_t sharedBytes) const {
-    return sharedBytes <= allowedSharedBytes_.load(std::memory_order_acquire) && !hasLocalParams_;
+    return sharedBytes <= allowedSharedBytes_.load(std::memory_order_acquire) && takesPlainArguments_;
   }
   // The context must be current for both of these.
   void prepareLaunch(std::uint32_t sharedBytes);
@@ -27,7 +28,9 @@ class Kernel : Immovable {
   Device& device_;
   vendor::Function function_{};
   std::atomic<std::uint32_t> allowedSharedBytes_{0};
+  std::uint32_t paramCount_;
   bool hasLocalParams_;
+  bool takesPlainArguments_ = !hasLocalParams_ && !vendor::readsPastArguments();
   std::mutex limitMutex_;
 };
 

@@ -7,7 +7,6 @@
 namespace pka::cuda_like {
 namespace {
 
-using vendor::api;
 using vendor::Stream;
 
 void allocate(void** pointer, pkaPluginDevice_t device, std::uint32_t memory, std::uint64_t bytes) {
@@ -25,20 +24,20 @@ void release(pkaPluginDevice_t device, std::uint32_t memory, void* pointer) noex
 
 void registerHostMemory(void** devicePointer, pkaPluginDevice_t device, void* hostMemory, std::uint64_t bytes) {
   const DeviceScope scope(as<Device>(device).context());
-  const vendor::Outcome registered = api.hostRegister(hostMemory, bytes, vendor::kRegisterPortableAndMapped);
+  const vendor::Outcome registered = vendor::registerHostMemory(hostMemory, bytes);
   if (registered.status == vendor::kAlreadyRegistered || registered.status == vendor::kInvalidValue) {
     raiseAs(PKA_ERROR_INVALID_VALUE, registered,
             "the range must be writable host memory, with no part pinned already; pkaBufferImport wraps pinned memory");
   }
   check(registered);
   const vendor::Outcome mapped = vendor::getMappedAddress(devicePointer, hostMemory);
-  if (!mapped.ok()) logIfFailed(api.hostUnregister(hostMemory));
+  if (!mapped.ok()) logIfFailed(vendor::unregisterHostMemory(hostMemory));
   check(mapped);
 }
 
 void unregisterHostMemory(pkaPluginDevice_t device, void* hostMemory) noexcept {
   const DeviceScope scope(as<Device>(device).context(), std::nothrow);
-  logIfFailed(api.hostUnregister(hostMemory));
+  logIfFailed(vendor::unregisterHostMemory(hostMemory));
 }
 
 bool driverTakes(const Device& device, const std::uint64_t (&extent)[3], const pkaPluginRegion_t& region) {

@@ -8,6 +8,7 @@ Module::Module(Device& device, pkaPluginImage_t image) : device_(device) {
   if (image.specConstantCount != 0) fail(PKA_ERROR_NOT_SUPPORTED, "only SPIR-V has specialization constants");
   if constexpr (vendor::kModulesBorrowTheirImage) {
     image_.assign(static_cast<const char*>(image.data), image.bytes);
+    vendor::adaptImage(std::as_writable_bytes(std::span(image_)), image.format, device.id());
     image.data = image_.c_str();
   }
   const DeviceScope scope(device.context());

@@ -6,6 +6,7 @@
 #include <pka/plugin.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include PKA_VENDOR_API
@@ -54,6 +55,9 @@ Stream importStream(void* native, Context context);
 
 Outcome allocate(void** pointer, std::uint32_t memory, std::size_t bytes);
 Outcome release(void* pointer, std::uint32_t memory);
+// Gives kAlreadyRegistered if a part of the range is pinned already.
+Outcome registerHostMemory(void* memory, std::size_t bytes);
+Outcome unregisterHostMemory(void* memory);
 Outcome getMappedAddress(void** devicePointer, void* hostMemory);
 
 Outcome copyRow(void* dst, const void* src, std::size_t bytes, Stream stream);
@@ -73,9 +77,15 @@ Status findHiddenFault(Context context) noexcept;
 // destroyed.
 bool queryWouldEndCapture(Stream recordedOn);
 
+// Adapts the module's own copy of its image to the driver. Needed only with kModulesBorrowTheirImage.
+void adaptImage(std::span<std::byte> code, std::uint32_t format, DeviceId device);
 // Throws Error.
 Module loadModule(const pkaPluginImage_t& image);
 Outcome allowDynamicSharedBytes(Function function, std::uint32_t bytes);
+// Whether the driver reads more arguments than a kernel has. Every launch then goes through `padArguments`.
+bool readsPastArguments();
+// Returns the launch with what such a driver reads added to its arguments. They last until this thread's next call.
+pkaPluginLaunch_t padArguments(const pkaPluginLaunch_t& launch, std::uint32_t paramCount);
 // A cooperative or cluster launch. Throws Error for a combination that the driver lacks.
 Outcome launchWithAttributes(Function function, const pkaPluginLaunch_t& launch, void** params, void** extra,
                              Stream stream);
