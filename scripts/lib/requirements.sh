@@ -49,6 +49,8 @@ require_test_tools() {
   apt_install_if_offered intel-opencl-icd || do_without "without ocloc, SPIR-V is not checked against Intel's compiler"
   apt_install_if_offered flang-22 || do_without "without flang-22, Fortran is tested with gfortran alone"
   require_conda_runtimes
+  # In an environment of its own, so that a test can have one OpenCL platform without the other.
+  conda_environment intel "Intel's OpenCL runtime for CPUs" intel-opencl-rt=2026.2
   conda_environment hip6 "ROCm 6's library, which one test loads" hip-runtime-amd=6.3.3
   pip_install numpy nanobind scikit-build-core
   # Perfetto's protocol, and the one package that ships its trace processor. Pinned, as the tests reach inside both.

@@ -12,6 +12,7 @@ endforeach()
 
 pka_add_test_on_devices(conformance DEVICES host COMMAND pka_conformance LABELS sanitize)
 pka_add_test_on_devices(conformance DEVICES pocl COMMAND pka_conformance LABELS ${PKA_ASAN_ONLY})
+pka_add_test_on_devices(conformance DEVICES intel_cpu COMMAND pka_conformance)
 pka_add_test_on_devices(conformance DEVICES cuda COMMAND pka_conformance ENVIRONMENT PKA_TEST_FULL_SIZE=1)
 find_program(PKA_COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
 if(PKA_COMPUTE_SANITIZER AND NOT PKA_SANITIZE)

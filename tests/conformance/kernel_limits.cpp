@@ -118,7 +118,7 @@ TEST_CASE("two kernels of one module have different sub-group sizes") {
   SKIP_UNLESS(takes(PKA_FORMAT_SPIRV), "only SPIR-V can require a sub-group size");
   SKIP_UNLESS_BUILT("opencl_features.spv");
   const Module module = loadModule("kernels/opencl_features.spv");
-  for (const auto& [name, size] : {std::pair("narrow", 8U), std::pair("wide", 16U)}) {
+  for (const auto& [name, size] : {std::pair("narrow", 16U), std::pair("wide", 32U)}) {
     const pkaKernel_t kernel = getKernel(module, name);
     CHECK_EQ(attributeOf(kernel, PKA_KERNEL_SUB_GROUP_SIZE), size);
     CHECK_EQ(vectorWidth(kernel, 32), size);
@@ -126,9 +126,9 @@ TEST_CASE("two kernels of one module have different sub-group sizes") {
     pkaLaunchConfig_t config = pkaLaunchConfig1D(1, 64);
     config.subGroupSize = size;
     CHECK_EQ(storedBy(kernel, config), size);
-    config.subGroupSize = 32;
-    CHECK_RESULT(launch(kernel, config, {pkaArgPointer(nullptr)}, makeQueue()), PKA_ERROR_INVALID_LAUNCH_CONFIG, "32",
-                 std::to_string(size));
+    config.subGroupSize = size == 16 ? 32 : 16;
+    CHECK_RESULT(launch(kernel, config, {pkaArgPointer(nullptr)}, makeQueue()), PKA_ERROR_INVALID_LAUNCH_CONFIG, "16",
+                 "32");
   }
 }
 

@@ -12,7 +12,7 @@ pka_add_test_program(pka_dialect_tests test_applications.cpp test_cooperation.cp
 target_link_libraries(pka_dialect_tests PRIVATE pka_test_support)
 add_dependencies(pka_dialect_tests pka_dialect_kernels pka_plugins)
 pka_add_test_on_devices(dialect DEVICES host COMMAND pka_dialect_tests LABELS sanitize)
-pka_add_test_on_devices(dialect DEVICES pocl cuda COMMAND pka_dialect_tests)
+pka_add_test_on_devices(dialect DEVICES pocl intel_cpu cuda COMMAND pka_dialect_tests)
 
 pka_add_test_program(pka_host_engine_tests test_host_engine.cpp test_host_cgroups.cpp)
 target_link_libraries(pka_host_engine_tests PRIVATE pka_host_engine pka_test_files)

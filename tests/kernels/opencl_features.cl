@@ -1,10 +1,10 @@
 // What SPIR-V can say and the CUDA dialect cannot.
 
-__attribute__((intel_reqd_sub_group_size(8))) kernel void narrow(global uint* out) {
+__attribute__((intel_reqd_sub_group_size(16))) kernel void narrow(global uint* out) {
   if (get_global_id(0) == 0) *out = get_max_sub_group_size();
 }
 
-__attribute__((intel_reqd_sub_group_size(16))) kernel void wide(global uint* out) {
+__attribute__((intel_reqd_sub_group_size(32))) kernel void wide(global uint* out) {
   if (get_global_id(0) == 0) *out = get_max_sub_group_size();
 }
 

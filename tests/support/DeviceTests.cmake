@@ -11,6 +11,10 @@ else()
   set(PKA_HAVE_POCL FALSE CACHE INTERNAL "")
 endif()
 
+# Intel's runtime for CPUs, and no other OpenCL platform. It needs the C++ library of its own environment.
+set(PKA_INTEL_CPU_ENVIRONMENT
+  "OCL_ICD_VENDORS=${PKA_DEPS}/intel/etc/OpenCL/vendors" "LD_LIBRARY_PATH=${PKA_DEPS}/intel/lib" CACHE INTERNAL "")
+
 # Intel's installed drivers use RTLD_DEEPBIND, at which a sanitizer ends the process. And ThreadSanitizer's pause at exit
 # is too dear for the tests that fork a hundred times. GCC 12's sanitizers misread a plugin's thread-local storage, and
 # crash, unless told to leave it be. A thread that is about to be detached when the process exits is no leak.
@@ -51,8 +55,8 @@ function(pka_add_device_test name)
   set_property(TEST ${name} PROPERTY ENVIRONMENT "PKA_DEVICE=${arg_DEVICE}" ${PKA_SANITIZER_ENVIRONMENT} ${arg_ENVIRONMENT})
 endfunction()
 
-# pka_add_test_on_devices(<name> [DEVICES host pocl cuda] COMMAND ... [ENVIRONMENT ...] [LABELS ...])
-# Registers <name>.host, <name>.pocl and <name>.cuda. The last needs a GPU, and is labelled so.
+# pka_add_test_on_devices(<name> [DEVICES host pocl intel_cpu cuda] COMMAND ... [ENVIRONMENT ...] [LABELS ...])
+# Registers <name>.<device> for each device, by default host, pocl and cuda. The last needs a GPU, and is labelled so.
 function(pka_add_test_on_devices name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEVICES;COMMAND;ENVIRONMENT;LABELS")
   if(NOT arg_DEVICES)
@@ -67,6 +71,11 @@ function(pka_add_test_on_devices name)
     elseif(device STREQUAL "pocl")
       set(setup DEVICE opencl ENVIRONMENT ${PKA_POCL_ENVIRONMENT})
       if(NOT PKA_HAVE_POCL)
+        list(APPEND setup OPTIONAL)
+      endif()
+    elseif(device STREQUAL "intel_cpu")
+      set(setup DEVICE opencl ENVIRONMENT ${PKA_INTEL_CPU_ENVIRONMENT})
+      if(NOT EXISTS "${PKA_DEPS}/intel/etc/OpenCL/vendors")
         list(APPEND setup OPTIONAL)
       endif()
     elseif(device STREQUAL "cuda")

@@ -22,6 +22,16 @@ void requireKnownOptions(const char* options, const Prefixes& prefixes) {
   }
 }
 
+// OpenCL and Level Zero let float division and sqrt be a few units in the last place off, and CUDA does not. So pka
+// asks for correct rounding, unless the user's options ask for fast arithmetic. `options` may be null.
+inline bool wantsCorrectRounding(const char* options) {
+  std::string_view rest = options != nullptr ? options : "";
+  for (std::string_view word = takeWord(rest); !word.empty(); word = takeWord(rest)) {
+    if (word == "-cl-fast-relaxed-math" || word == "-cl-unsafe-math-optimizations") return false;
+  }
+  return true;
+}
+
 // "1.4", from the header of a module that libpka has checked.
 inline std::string spirvVersionOf(const void* module) {
   const auto* const bytes = static_cast<const unsigned char*>(module);

@@ -1,5 +1,6 @@
 #include "plugins/opencl/adapter.h"
 
+#include <charconv>
 #include <vector>
 
 #include "plugins/common/boundary.h"
@@ -13,6 +14,18 @@ namespace {
 int parseVersion(std::string_view text) {
   if (text.size() < 10 || !text.starts_with("OpenCL ")) return 0;
   return (text[7] - '0') * 10 + (text[9] - '0');
+}
+
+// Gives 24595 for "22.43.24595" and "22.43.24595.41", and 0 for a text without a third number.
+std::uint32_t parseBuild(std::string_view version) {
+  for (int skipped = 0; skipped < 2; ++skipped) {
+    const std::size_t dot = version.find('.');
+    if (dot == std::string_view::npos) return 0;
+    version.remove_prefix(dot + 1);
+  }
+  std::uint32_t build = 0;
+  std::from_chars(version.data(), version.data() + version.size(), build);
+  return build;
 }
 
 std::string platformName(cl_platform_id platform) {
@@ -68,6 +81,7 @@ Adapter::Adapter(cl_platform_id owner, cl_device_id id)
       isPocl(platformName(owner) == "Portable Computing Language"),
       extensions_(concat(' ', text(CL_DEVICE_EXTENSIONS), ' ')) {
   readIdentity();
+  identifyCompiler();
   readLimits();
   chooseMemoryModel();
   chooseFormats();
@@ -115,6 +129,17 @@ void Adapter::readIdentity() {
                     static_cast<cl_uchar>(pci.function));
     }
   }
+}
+
+void Adapter::identifyCompiler() {
+  const bool isIntel = platformName(platform).starts_with("Intel(R) OpenCL");
+  isIntelCpu = isIntel && info.type == PKA_DEVICE_TYPE_CPU;
+  if (isIntel && info.type == PKA_DEVICE_TYPE_GPU) {
+    intelGpu = {parseBuild(text(CL_DRIVER_VERSION)), get<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0};
+  }
+  // Intel's runtime for CPUs obeys the option, though it does not announce it.
+  roundsDivision =
+      isIntelCpu || (get<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
 }
 
 void Adapter::readLimits() {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "plugins/common/adapter_info.h"
+#include "plugins/common/intel_gpu.h"
 #include "plugins/opencl/api.h"
 #include "plugins/opencl/beyond_headers.h"
 
@@ -40,6 +42,9 @@ class Adapter : public plugin::AdapterInfo {
   int version = 0;        // 21 for OpenCL 2.1
   bool isNvidia = false;  // on NVIDIA's own platform; other platforms can drive NVIDIA's GPUs too
   bool isPocl = false;
+  bool isIntelCpu = false;                   // on Intel's own runtime for CPUs
+  std::optional<plugin::IntelGpu> intelGpu;  // on Intel's own driver for GPUs
+  bool roundsDivision = false;               // takes -cl-fp32-correctly-rounded-divide-sqrt
   MemoryModel memoryModel = MemoryModel::None;
   decltype(api.clCreateProgramWithIL) createProgramWithIl = nullptr;
   decltype(api.clGetKernelSubGroupInfo) getKernelSubGroupInfo = nullptr;
@@ -48,6 +53,7 @@ class Adapter : public plugin::AdapterInfo {
  private:
   [[nodiscard]] std::string text(cl_device_info key) const { return queryText(api.clGetDeviceInfo, device, key); }
   void readIdentity();
+  void identifyCompiler();
   void readLimits();
   void chooseMemoryModel();
   void chooseFormats();

@@ -38,6 +38,7 @@ namespace pka::opencl {
   X(clGetEventInfo)                           \
   X(clGetEventProfilingInfo)                  \
   X(clGetExtensionFunctionAddressForPlatform) \
+  X(clGetKernelInfo)                          \
   X(clGetKernelWorkGroupInfo)                 \
   X(clGetPlatformIDs)                         \
   X(clGetPlatformInfo)                        \

@@ -19,6 +19,9 @@ Owned<cl_kernel> makeKernel(const Module& module, const char* symbol) {
     fail(PKA_ERROR_INVALID_IMAGE, "the driver's build of the image has no kernel ", abbreviate(symbol));
   }
   check(status, "clCreateKernel");
+  if (module.device().adapter().intelGpu) {
+    plugin::IntelGpu::requireCompiled(symbol, queryText(api.clGetKernelInfo, kernel.get(), CL_KERNEL_ATTRIBUTES));
+  }
   return kernel;
 }
 

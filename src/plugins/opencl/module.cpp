@@ -4,6 +4,30 @@
 #include "plugins/opencl/ptx.h"
 
 namespace pka::opencl {
+namespace {
+
+plugin::SpirvModule adaptedSpirv(const Adapter& adapter, const pkaPluginImage_t& image) {
+  plugin::SpirvModule module(image);
+  if (adapter.intelGpu) adapter.intelGpu->keepThreadsInOrder(module);
+  if (adapter.isIntelCpu) {
+    // For any other language it links only the functions of OpenCL 1.2, which has no generic pointers or linear ids.
+    module.declareSourceAsOpenClCpp();
+    // Its compiler crashes on some kernels that start with a test such as `threadIdx.x == n`, unless a side effect
+    // comes first.
+    module.beginKernelsWithCall("pka_side_effect", plugin::SpirvModule::Body::VolatileStore);
+  }
+  return module;
+}
+
+// The user's options come last.
+std::string spirvOptions(const Adapter& adapter, const char* given) {
+  std::string options;
+  if (adapter.roundsDivision && plugin::wantsCorrectRounding(given)) options = "-cl-fp32-correctly-rounded-divide-sqrt";
+  if (adapter.intelGpu) options += " -cl-take-global-address" + adapter.intelGpu->optionsForDoubles("-cl");
+  return given != nullptr ? concat(options, ' ', given) : options;
+}
+
+}  // namespace
 
 Module::Module(Device& device, const pkaPluginImage_t& image)
     : device_(device), isPtx_(image.format == PKA_FORMAT_PTX) {
@@ -18,7 +42,8 @@ Module::Module(Device& device, const pkaPluginImage_t& image)
 void Module::createFromSpirv(const pkaPluginImage_t& image) {
   const Adapter& adapter = device_.adapter();
   cl_int status = CL_SUCCESS;
-  program_.reset(adapter.createProgramWithIl(device_.context(), image.data, image.bytes, &status));
+  const plugin::SpirvModule spirv = adaptedSpirv(adapter, image);
+  program_.reset(adapter.createProgramWithIl(device_.context(), spirv.bytes().data(), spirv.bytes().size(), &status));
   if (status == CL_INVALID_VALUE || status == CL_INVALID_BINARY) {
     fail(PKA_ERROR_INVALID_IMAGE, versionAdvice(image), "clCreateProgramWithIL refused the module with ",
          statusName(status));
@@ -63,16 +88,17 @@ std::string Module::versionAdvice(const pkaPluginImage_t& image) const {
 }
 
 void Module::build(const pkaPluginImage_t& image) {
-  const char* const options = image.buildOptions;
+  const char* const given = image.buildOptions != nullptr ? image.buildOptions : "";
+  const std::string options = isPtx_ ? given : spirvOptions(device_.adapter(), image.buildOptions);
   cl_device_id device = device_.id();
-  const cl_int status = api.clBuildProgram(handle(), 1, &device, options, nullptr, nullptr);
+  const cl_int status =
+      api.clBuildProgram(handle(), 1, &device, options.empty() ? nullptr : options.c_str(), nullptr, nullptr);
   if (status == CL_SUCCESS) return;
 
   const std::string log =
       plugin::withBuildLog(queryText(api.clGetProgramBuildInfo, handle(), device, CL_PROGRAM_BUILD_LOG));
   if (status == CL_INVALID_BUILD_OPTIONS) {
-    fail(PKA_ERROR_NOT_SUPPORTED, "the driver refused the build options \"",
-         abbreviate(options != nullptr ? options : ""), "\"", log);
+    fail(PKA_ERROR_NOT_SUPPORTED, "the driver refused the build options \"", abbreviate(given), "\"", log);
   }
   if (isPtx_ && log.find("Unsupported .version") != std::string::npos) {
     fail(PKA_ERROR_NO_IMAGE_FOR_DEVICE,
