@@ -116,12 +116,8 @@ std::string listTargets(std::span<const Entry> entries) {
 }
 
 [[noreturn]] void failNoImageFits(std::span<const Entry> entries, const DeviceTarget& device) {
-  for (const Entry& entry : entries) {
-    if (!fitTarget(entry, device)) continue;
-    fail(PKA_ERROR_NO_IMAGE_FOR_DEVICE, "the PTX for ", abbreviate(entry.target), " is version ",
-         abbreviate(entry.version), ", newer than the driver, which compiles up to ", device.ptxVersion,
-         "; update the driver, use an older CUDA toolkit, or add a cubin for ",
-         device.architecture.empty() ? "the device" : device.architecture);
+  if (const std::string tooNew = explainTooNewPtx(entries, device); !tooNew.empty()) {
+    fail(PKA_ERROR_NO_IMAGE_FOR_DEVICE, tooNew);
   }
   std::vector<std::string_view> formats;
   for (const Format format : kFormats) {
@@ -145,6 +141,17 @@ bool areForOneVendor(Format first, Format second) {
     return format == Format::Cubin ? Format::Ptx : format == Format::Zebin ? Format::Spirv : format;
   };
   return portable(first) == portable(second);
+}
+
+std::string explainTooNewPtx(std::span<const Entry> entries, const DeviceTarget& device) {
+  for (const Entry& entry : entries) {
+    if (!isTooNew(entry, device) || !fitTarget(entry, device)) continue;
+    return concat("the PTX for ", abbreviate(entry.target), " is version ", abbreviate(entry.version),
+                  ", newer than the driver, which compiles up to ", device.ptxVersion,
+                  "; update the driver, use an older CUDA toolkit, or add a cubin for ",
+                  device.architecture.empty() ? "the device" : device.architecture);
+  }
+  return "";
 }
 
 std::vector<std::size_t> rankEntries(std::span<const Entry> entries, const DeviceTarget& device) {

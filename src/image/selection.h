@@ -18,6 +18,9 @@ struct DeviceTarget {
 // Whether one device could take both formats.
 bool areForOneVendor(Format first, Format second);
 
+// If some PTX would fit the device but for its version, says so and what to do. Otherwise returns an empty string.
+std::string explainTooNewPtx(std::span<const Entry> entries, const DeviceTarget& device);
+
 // Returns the indices of the entries that may run on the device, best first: native code before portable code, and then
 // the nearest target. If there is none, throws PKA_ERROR_NO_IMAGE_FOR_DEVICE, which lists the file's targets and the
 // device's, and says what to do.

@@ -53,8 +53,14 @@ TEST_CASE("of a compressed fatbin's images, the native one comes before the port
             native ? text(PKA_DEVICE_ARCHITECTURE) : "sm_75");
 }
 
-TEST_CASE("a fatbin from nvcc -rdc runs as its PTX") {
-  checkFile("relocatable.fatbin", takes(PKA_FORMAT_PTX), "ptx", "sm_75");
+TEST_CASE("a fatbin from nvcc -rdc runs as its PTX, or says that the PTX is too new") {
+  SKIP_UNLESS_BUILT("relocatable.fatbin");
+  Module module;
+  if (takes(PKA_FORMAT_PTX) && load(module, "nvcc.ptx") != PKA_SUCCESS) {
+    CHECK_RESULT(load(module, "relocatable.fatbin"), PKA_ERROR_NO_IMAGE_FOR_DEVICE, "newer than the driver");
+  } else {
+    checkFile("relocatable.fatbin", takes(PKA_FORMAT_PTX), "ptx", "sm_75");
+  }
 }
 
 TEST_CASE("SPIR-V that is newer than the driver says so") {

@@ -70,7 +70,7 @@ foreach(name IN LISTS PKA_STAND_INS)
   if(name MATCHES "cuda13|hip5")  # between them, both ways of reaching a context and of holding a stream
     set(options LABELS sanitize)
   elseif(name STREQUAL "cuda12")  # which rightly refuses what a newer toolkit writes
-    set(options ARGS "--test-case-exclude=PTX from nvcc,a fatbin from nvcc -rdc*")
+    set(options ARGS "--test-case-exclude=PTX from nvcc")
   endif()
   pka_add_conformance_test(conformance.${name}
     DEVICE ${PKA_STAND_IN_${name}_DEVICE} ENVIRONMENT ${PKA_STAND_IN_${name}_ENVIRONMENT} ${options})

@@ -72,6 +72,16 @@ TEST_CASE("a second image for one target starts another unit") {
   CHECK(Read(sample("shapes.offload") + sample("shapes.offload")).formats() == "0:ptx 0:hsaco 1:ptx 1:hsaco");
 }
 
+TEST_CASE("PTX of another version is in the same unit only if it defines the same symbols") {
+  const auto member = [](std::uint16_t major, const std::string& declarations) {
+    return patched(fatbinMember(1, ptxWith(declarations)), 26, major);
+  };
+  const std::string a = ".entry a() {}", b = ".entry b() {}";
+  CHECK(Read(fatbinOf(member(7, a) + member(8, b))).kernels() == "0:a 1:b");
+  CHECK(Read(fatbinOf(member(7, a) + member(7, b) + member(8, b) + member(8, a))).kernels() == "0:a 0:a 1:b 1:b");
+  CHECK(Read(fatbinOf(member(7, ".global .b8 x;") + member(8, ".global .b8 y;"))).formats() == "0:ptx 1:ptx");
+}
+
 TEST_CASE("an object file and an archive give up their device code") {
   CHECK(Read(sample("shapes.object")).formats() == "0:hsaco 0:hsaco 1:cubin 1:ptx 1:cubin");
   const std::string archive = sample("shapes.archive");

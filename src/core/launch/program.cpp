@@ -12,6 +12,11 @@ bool anotherImageMayLoad(pkaResult_t code) {
   return code == PKA_ERROR_INVALID_IMAGE || code == PKA_ERROR_NO_IMAGE_FOR_DEVICE || code == PKA_ERROR_NOT_SUPPORTED;
 }
 
+image::DeviceTarget targetOf(const Device& device) {
+  const pkaPluginDeviceInfo_t& info = device.info();
+  return {info.formats, info.architecture, info.ptxVersion};
+}
+
 }  // namespace
 
 void checkSpecConstants(const image::Description& description, std::span<const pkaSpecConstant_t> constants) {
@@ -39,7 +44,7 @@ void checkSpecConstants(const image::Description& description, std::span<const p
 std::vector<std::size_t> rankFor(const Device& device, std::span<const image::Entry> entries) {
   const pkaPluginDeviceInfo_t& info = device.info();
   try {
-    return image::rankEntries(entries, {info.formats, info.architecture, info.ptxVersion});
+    return image::rankEntries(entries, targetOf(device));
   } catch (const Error& error) {
     fail(error.code(), device.selector(), ": ", error.what(), *info.imageAdvice != '\0' ? "\n" : "", info.imageAdvice);
   }
@@ -49,6 +54,7 @@ std::shared_ptr<Program> Program::load(Device& device, std::span<const image::En
                                        const pkaModuleOptions_t& options, Constants constants) {
   device.native();
   const std::vector<std::size_t> ranked = rankFor(device, entries);
+  const std::string tooNew = image::explainTooNewPtx(entries, targetOf(device));
   pkaResult_t code = PKA_ERROR_NO_IMAGE_FOR_DEVICE;
   std::string refusals;
   for (const std::size_t index : ranked) {
@@ -63,11 +69,14 @@ std::shared_ptr<Program> Program::load(Device& device, std::span<const image::En
       return program;
     } catch (const Error& error) {
       isIntact |= dynamic_cast<const image::UnusableImage*>(&error) != nullptr;
-      if (!isIntact || ranked.size() == 1 || !anotherImageMayLoad(error.code())) throw;
+      if (!isIntact || (ranked.size() == 1 && tooNew.empty()) || !anotherImageMayLoad(error.code())) throw;
       log(PKA_LOG_INFO, device.selector(), " refused ", entry.title(), ": ", error.what());
       code = error.code();
       refusals += concat("\n  ", entry.title(), ": ", error.what());
     }
+  }
+  if (!tooNew.empty()) {
+    fail(PKA_ERROR_NO_IMAGE_FOR_DEVICE, device.selector(), ": ", tooNew, "\nNo other image would load:", refusals);
   }
   fail(code, "none of the ", ranked.size(), " images that suit ", device.selector(), " would load:", refusals);
 }

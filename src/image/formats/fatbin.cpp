@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -117,15 +118,57 @@ std::vector<Entry> entriesOf(const std::vector<Member>& members) {
   return entries;
 }
 
+// Sorts a fatbin's images into units. Two images for one target are not builds of the same kernels, unless they are PTX
+// of different versions that defines the same symbols.
+class UnitSorter {
+ public:
+  void add(const Member& member) {
+    std::vector<Source>& sources = sourcesOfTarget_[concat(formatName(member.format()), ' ', member.target())];
+    Source added{member, {member.version()}};
+    const auto same = std::ranges::find_if(sources, [&](Source& source) {
+      return !source.versions.contains(member.version()) && source.hashOfSymbols() == added.hashOfSymbols();
+    });
+    const auto unit = static_cast<std::size_t>(same - sources.begin());
+    if (same != sources.end()) {
+      same->versions.insert(member.version());
+    } else {
+      sources.push_back(std::move(added));
+    }
+    (unit < units.size() ? units[unit] : units.emplace_back()).push_back(member);
+  }
+
+  std::vector<std::vector<Member>> units;
+
+ private:
+  struct Source {
+    Member first;
+    std::set<std::string> versions;
+    std::optional<std::size_t> hash;
+
+    std::size_t hashOfSymbols() {
+      if (hash) return *hash;
+      hash = 0;
+      try {
+        const Description description = first.unpack().description;
+        for (const Kernel& kernel : description.kernels) *hash += std::hash<std::string>()(kernel.symbol);
+        for (const Variable& variable : description.variables) *hash += std::hash<std::string>()(variable.symbol);
+      } catch (const Error&) {
+        hash = 0;  // the image's own entry reports the damage
+      }
+      return *hash;
+    }
+  };
+
+  std::map<std::string, std::vector<Source>> sourcesOfTarget_;  // in the order of their units
+};
+
 }  // namespace
 
 std::size_t readFatbin(Bytes data, Contents& contents) {
   const auto fileHeader = readAt<FileHeader>(data, 0, kWhat);
   if (fileHeader.headerBytes < sizeof fileHeader) refuse(kWhat, " is damaged: its header is too short");
   ByteReader body(slice(data, fileHeader.headerBytes, fileHeader.bodyBytes, kWhat), kWhat);
-  // A second image for the same target cannot be another build of the same kernels, so it goes into another unit.
-  std::vector<std::vector<Member>> units;
-  std::map<std::string, std::size_t> imagesOfTarget;
+  UnitSorter sorter;
   for (std::size_t count = 1; !body.atEnd(); ++count) {
     kImages.check(count);
     const auto header = body.read<MemberHeader>();
@@ -133,8 +176,7 @@ std::size_t readFatbin(Bytes data, Contents& contents) {
     body.take(header.headerBytes - sizeof header);
     const Member member{header, body.take(header.paddedBytes)};
     if (header.kind == MemberHeader::kPtx || header.kind == MemberHeader::kCubin) {
-      const std::size_t unit = imagesOfTarget[concat(member.target(), ' ', member.version())]++;
-      (unit < units.size() ? units[unit] : units.emplace_back()).push_back(member);
+      sorter.add(member);
     } else {
       contents.skip(
           "a fatbin's image for ", member.target(), ", which is ",
@@ -142,7 +184,7 @@ std::size_t readFatbin(Bytes data, Contents& contents) {
     }
   }
   if (fileHeader.bodyBytes == 0) contents.skip("an empty fatbin");
-  for (const std::vector<Member>& unit : units) contents.addUnit(entriesOf(unit));
+  for (const std::vector<Member>& unit : sorter.units) contents.addUnit(entriesOf(unit));
   return fileHeader.headerBytes + fileHeader.bodyBytes;
 }
 
