@@ -21,6 +21,20 @@ void replay(const CommandList& commands, std::uint32_t first, std::uint32_t coun
   });
 }
 
+bool isInUse(const std::shared_ptr<NativeGraph>& native) { return native.use_count() > 1; }
+
+// Releases a lock for as long as it lives.
+class Unlocked {
+ public:
+  explicit Unlocked(std::unique_lock<std::mutex>& lock) : lock_(lock) { lock_.unlock(); }
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+  ~Unlocked() { lock_.lock(); }
+
+ private:
+  std::unique_lock<std::mutex>& lock_;
+};
+
 }  // namespace
 
 Graph::Graph(Device& device, const Recording& recording)
@@ -53,21 +67,22 @@ void Graph::divideIntoSegments() {
 }
 
 // Returns null if the segment must be replayed. Replay does the same work, so a driver's refusal costs only speed.
-NativeGraph* Graph::buildNative(Segment& segment) noexcept {
+std::shared_ptr<NativeGraph> Graph::buildNative(Segment& segment) noexcept {
   if (!segment.mayBuild || segment.natives.size() == kMostNativesPerSegment) return nullptr;
   segment.mayBuild = attempt("building a native graph", [&] {
-    auto native = std::make_unique<NativeGraph>(*device_, commands_, segment.first, segment.count);
-    segment.natives.push_back(NativeGraph::Owner(native.release()));
+    const std::shared_ptr<NativeGraph> native(new NativeGraph(*device_, commands_, segment.first, segment.count),
+                                              reclaimer::Retire());
+    segment.natives.push_back(native);
   });
-  return segment.mayBuild ? segment.natives.back().get() : nullptr;
+  return segment.mayBuild ? segment.natives.back() : nullptr;
 }
 
-NativeGraph* Graph::nativeFor(Segment& segment, const Timeline& queue) {
+std::shared_ptr<NativeGraph> Graph::nativeFor(Segment& segment, const Timeline& queue) {
   for (const auto& native : segment.natives) {
-    if (native->isKnownFreeFor(queue)) return native.get();
+    if (!isInUse(native) && native->isKnownFreeFor(queue)) return native;
   }
   for (const auto& native : segment.natives) {
-    if (native->hasFinished()) return native.get();
+    if (!isInUse(native) && native->hasFinished()) return native;
   }
   return buildNative(segment);
 }
@@ -79,8 +94,10 @@ void Graph::setArg(std::uint32_t launchIndex, std::uint32_t argIndex, const pkaA
   const std::lock_guard lock(mutex_);
   const auto changed = static_cast<const CapturedLaunch&>(commands_.launch(launchIndex)).cloneWith(argIndex, arg);
   commands_ = commands_.withLaunch(launchIndex, changed);
+  ++changes_;
   if (segments_.empty()) return;
   Segment& segment = *std::prev(std::ranges::upper_bound(segments_, launchIndex, {}, &Segment::firstLaunch));
+  std::erase_if(segment.natives, isInUse);
   const auto update = [&] {
     for (const auto& native : segment.natives) native->setLaunch(launchIndex - segment.firstLaunch, changed->native());
   };
@@ -95,23 +112,28 @@ void Graph::submit(Queue& queue) {
   if (commands_.hasHostFunctions()) submission.refuseAnyCapture("a graph with host functions");
   submission.enqueueAndFinish(false, [&] {
     if (usesNatives_ && !submission.watchesLaunches() && !submission.capturedByOthers()) {
-      enqueueSegments(submission);
+      enqueueSegments(submission, lock);
       return lock.unlock();
     }
-    // Replay may wait for this queue, which must not hold up the graph's use on others.
     const CommandList snapshot = commands_;
     lock.unlock();
     replay(snapshot, 0, snapshot.size(), submission);
   });
 }
 
-void Graph::enqueueSegments(Submission& submission) {
+void Graph::enqueueSegments(Submission& submission, std::unique_lock<std::mutex>& lock) {
   if (segments_.empty()) divideIntoSegments();
+  const CommandList snapshot = commands_;
+  const std::uint64_t changesBefore = changes_;
   for (Segment& segment : segments_) {
-    if (NativeGraph* native = nativeFor(segment, submission.timeline())) {
+    // If an argument has changed meanwhile, only the snapshot still has the one that this submit began with.
+    const std::shared_ptr<NativeGraph> native =
+        changes_ == changesBefore ? nativeFor(segment, submission.timeline()) : nullptr;
+    const Unlocked unlocked(lock);
+    if (native) {
       native->submit(submission);
     } else {
-      replay(commands_, segment.first, segment.count, submission);
+      replay(snapshot, segment.first, segment.count, submission);
     }
   }
 }

@@ -25,18 +25,22 @@ class Graph final : public Object {
     std::uint32_t count = 0;
     std::uint32_t firstLaunch = 0;
     // A driver runs a native graph on only one queue at a time, so queues that run concurrently each get their own.
-    std::vector<NativeGraph::Owner> natives;
+    // A submit that is using one holds a second reference to it.
+    std::vector<std::shared_ptr<NativeGraph>> natives;
     bool mayBuild = false;
   };
 
   void divideIntoSegments();
-  NativeGraph* buildNative(Segment& segment) noexcept;
-  NativeGraph* nativeFor(Segment& segment, const Timeline& queue);
-  void enqueueSegments(Submission& submission);
+  std::shared_ptr<NativeGraph> buildNative(Segment& segment) noexcept;
+  std::shared_ptr<NativeGraph> nativeFor(Segment& segment, const Timeline& queue);
+  void enqueueSegments(Submission& submission, std::unique_lock<std::mutex>& lock);
 
   Ref<Device> device_;
-  std::mutex mutex_;  // guards commands_ and segments_; taken after a queue's lock
+  // Guards the next three members. It is taken after a queue's lock, and is not held while work is enqueued: that may
+  // wait for one queue, and must not hold up the graph's use on others.
+  std::mutex mutex_;
   CommandList commands_;
+  std::uint64_t changes_ = 0;      // counts the calls of setArg
   std::vector<Segment> segments_;  // empty until they are needed
   const std::uint32_t launchCount_ = commands_.launchCount();
   const bool usesNatives_;

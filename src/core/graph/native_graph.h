@@ -9,8 +9,6 @@ namespace pka {
 // Calls on one NativeGraph must not overlap.
 class NativeGraph final : public Resource {
  public:
-  using Owner = std::unique_ptr<NativeGraph, reclaimer::Retire>;
-
   // The commands must not include a host function.
   NativeGraph(Device& device, const CommandList& commands, std::uint32_t first, std::uint32_t count);
   ~NativeGraph() override { device_->api().graphDestroy(handle_); }

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <deque>
+#include <future>
 
 #include "other_library.h"
 #include "support/files.h"
@@ -47,6 +48,32 @@ TEST_CASE_FIXTURE(Digits, "a graph has one executable for each queue that runs i
     for (int again = 0; again < 2; ++again) REQUIRE_OK(pkaGraphSubmit(graph, each));
   }
   CHECK_EQ(built(), 8);
+}
+
+TEST_CASE_FIXTURE(Digits, "a submit that waits for its queue lets others use the graph, and keeps its own arguments") {
+  SKIP_UNLESS(isCuda() && standIn() != nullptr, "it needs a CUDA driver that counts its calls");
+  const Queue other = makeQueue();
+  const Buffer scratch = upload<uint32_t>({0}, queue);
+  const uint32_t pageable = 0;
+  Calls calls;
+  const Graph graph = capture(queue, [&] {
+    REQUIRE_OK(pkaMemoryCopy(pointerOf(scratch), &pageable, sizeof pageable, queue));  // it waits for the queue
+    calls.enqueue(queue);
+    append(1);
+    append(2);
+  });
+  REQUIRE_OK(pkaQueueSynchronize(queue));
+  Gate gate(queue);
+  const std::uint64_t copies = standIn()->callCount("cuMemcpyAsync");
+  auto submitted = std::async(std::launch::async, [&] { return pkaGraphSubmit(graph, queue); });
+  CHECK(eventually([&] { return standIn()->callCount("cuMemcpyAsync") > copies; }));
+  const pkaArg_t three = pkaArgU32(3);
+  CHECK_OK(pkaGraphSetArg(graph, 1, 1, &three));
+  CHECK_OK(pkaGraphSubmit(graph, other));
+  CHECK_EQ(read(other), 13);
+  gate.open();
+  CHECK_OK(submitted.get());
+  CHECK_EQ(read(), 1312);
 }
 
 TEST_CASE("events are recycled without their last record") {
