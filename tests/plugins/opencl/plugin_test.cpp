@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <thread>
 
 #include "posing_layer.h"
 #include "support/files.h"
@@ -29,7 +30,7 @@ struct Guest {
     REQUIRE_OK(pkaDeviceImport(&imported, "opencl", id, context));
   }
   ~Guest() {
-    CHECK_OK(pkaDeviceDestroy(imported));
+    if (imported != nullptr) CHECK_OK(pkaDeviceDestroy(imported));
     for (cl_command_queue queue : queues) clReleaseCommandQueue(queue);
     CHECK_EQ(clReleaseContext(context), CL_SUCCESS);
   }
@@ -132,6 +133,27 @@ TEST_CASE_FIXTURE(Guest, "work is ordered with another library's, on its queue a
   CHECK(eventually([&] { return pkaQueueQuery(queue) == PKA_SUCCESS; }));
   clReleaseEvent(theirs);
   clSVMFree(context, number);
+}
+
+TEST_CASE_FIXTURE(Guest, "a context is let go even if another device's queue was still to copy its memory") {
+  const auto references = [&] {
+    cl_uint count = 0;
+    clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, nullptr);
+    return count;
+  };
+  const Queue queue = makeQueue();
+  const Buffer copy = upload<uint32_t>({0}, queue);
+  Buffer original;
+  REQUIRE_OK(pkaBufferCreate(original.out(), imported, 4, PKA_BUFFER_PINNED));
+  Gate gate(queue);
+  const std::jthread opener([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));  // Destroy waits for the copy
+    gate.open();
+  });
+  REQUIRE_OK(pkaBufferCopy(copy, 0, original, 0, 4, queue));
+  REQUIRE_OK(pkaDeviceDestroy(std::exchange(imported, nullptr)));
+  CHECK_OK(pkaQueueSynchronize(queue));
+  CHECK(eventually([&] { return references() == 1; }));
 }
 
 TEST_CASE_FIXTURE(Guest, "events are timed on a borrowed queue that has no profiling") {
