@@ -13,31 +13,35 @@ using image::SourceType;
 
 struct ArgumentType {
   const char* name;
-  std::uint32_t size;  // 0 if the argument states it
   ParamKind kind;
 };
 
 // Indexed by the PKA_ARG_* number minus one.
-constexpr std::array<ArgumentType, PKA_ARG_STRUCT> kTypes{{{"i8", 1, ParamKind::Int},
-                                                           {"u8", 1, ParamKind::Int},
-                                                           {"i16", 2, ParamKind::Int},
-                                                           {"u16", 2, ParamKind::Int},
-                                                           {"i32", 4, ParamKind::Int},
-                                                           {"u32", 4, ParamKind::Int},
-                                                           {"i64", 8, ParamKind::Int},
-                                                           {"u64", 8, ParamKind::Int},
-                                                           {"f16", 2, ParamKind::Float},
-                                                           {"bf16", 2, ParamKind::Float},
-                                                           {"f32", 4, ParamKind::Float},
-                                                           {"f64", 8, ParamKind::Float},
-                                                           {"a buffer", 8, ParamKind::Pointer},
-                                                           {"a pointer", 8, ParamKind::Pointer},
-                                                           {"raw bytes", 0, ParamKind::Bytes},
-                                                           {"local memory", 0, ParamKind::Local},
-                                                           {"bool", 1, ParamKind::Int},
-                                                           {"a struct", 0, ParamKind::Bytes}}};
+constexpr std::array<ArgumentType, PKA_ARG_STRUCT> kTypes{{{"i8", ParamKind::Int},
+                                                           {"u8", ParamKind::Int},
+                                                           {"i16", ParamKind::Int},
+                                                           {"u16", ParamKind::Int},
+                                                           {"i32", ParamKind::Int},
+                                                           {"u32", ParamKind::Int},
+                                                           {"i64", ParamKind::Int},
+                                                           {"u64", ParamKind::Int},
+                                                           {"f16", ParamKind::Float},
+                                                           {"bf16", ParamKind::Float},
+                                                           {"f32", ParamKind::Float},
+                                                           {"f64", ParamKind::Float},
+                                                           {"a buffer", ParamKind::Pointer},
+                                                           {"a pointer", ParamKind::Pointer},
+                                                           {"raw bytes", ParamKind::Bytes},
+                                                           {"local memory", ParamKind::Local},
+                                                           {"bool", ParamKind::Int},
+                                                           {"a struct", ParamKind::Bytes}}};
 
 constexpr std::uint32_t bit(std::uint32_t type) { return 1U << type; }
+
+// 0 if the argument states its size.
+std::uint32_t sizeOf(std::uint32_t type) {
+  return image::sizeOfElement(type == PKA_ARG_BUFFER ? std::uint32_t{PKA_ARG_POINTER} : type);
+}
 
 bool isElementType(std::uint32_t type) { return image::sizeOfElement(type) != 0 || type == PKA_ARG_STRUCT; }
 bool is16BitFloat(std::uint32_t type) { return type == PKA_ARG_F16 || type == PKA_ARG_BF16; }
@@ -68,7 +72,7 @@ bool takes(const image::Param& param, const SourceType& source, std::uint32_t ty
   if (param.kind == ParamKind::Local || given.kind == ParamKind::Local) return param.kind == given.kind;
   if (type == PKA_ARG_BYTES) return true;
   if (type == PKA_ARG_STRUCT) return takesStruct(param, source);
-  if (param.size != 0 && given.size != param.size) return false;
+  if (param.size != 0 && sizeOf(type) != param.size) return false;
   if (is16BitFloat(type)) return takes16BitFloat(source, type);
   if (param.kind != ParamKind::Bytes) return param.kind == given.kind;
   if (param.isStruct) return false;
@@ -105,9 +109,9 @@ void checkWellFormed(const pkaArg_t& arg) {
   if (typeOf(arg) == 0 || typeOf(arg) > kTypes.size() || (element != 0 && !isElementType(element))) {
     fail(PKA_ERROR_INVALID_VALUE, "has the unknown type ", arg.type, "; make it with one of the pkaArg functions");
   }
-  const ArgumentType& type = kTypes[typeOf(arg) - 1];
-  if (type.size != 0 && arg.size != type.size) {
-    fail(PKA_ERROR_INVALID_VALUE, "is ", type.name, ", so its size must be ", type.size, " and not ", arg.size);
+  if (const std::uint32_t size = sizeOf(typeOf(arg)); size != 0 && arg.size != size) {
+    fail(PKA_ERROR_INVALID_VALUE, "is ", kTypes[typeOf(arg) - 1].name, ", so its size must be ", size, " and not ",
+         arg.size);
   }
 }
 
