@@ -25,7 +25,7 @@ set(package_dir "${PROJECT_BINARY_DIR}/python/pka")
 nanobind_add_module(pka_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN pka
   src/arguments.cpp src/array_stream.cpp src/callbacks.cpp src/dlpack.cpp src/functions.cpp src/launches.cpp
   src/module.cpp src/objects.cpp src/waits.cpp)
-target_link_libraries(pka_python PRIVATE pka_cpp)
+target_link_libraries(pka_python PRIVATE pka_cpp ${CMAKE_DL_LIBS})
 set_target_properties(pka_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package_dir}" INSTALL_RPATH "$ORIGIN/${CMAKE_INSTALL_LIBDIR}")
 if(TARGET nanobind-static)

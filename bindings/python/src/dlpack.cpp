@@ -1,10 +1,13 @@
 #include "dlpack.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <deque>
+#include <span>
 
 #include "callbacks.h"
 
@@ -128,6 +131,24 @@ nb::object describeExchanged(nb::handle object) {
   return nb::make_tuple(description, reinterpret_cast<uintptr_t>(stream), owner);
 }
 
+// Looks for at::native::is_neg(const at::Tensor&) in the library that made the table and in those that it needs, and
+// for the at::Tensor inside `sample`. That consists of one pointer, whose value the attribute _cdata tells.
+void findNativeIsNegated(ExchangeType& type, nb::handle sample) {
+  uintptr_t pointer = 0;
+  Dl_info origin{};
+  if (!nb::try_cast(nb::getattr(sample, "_cdata", nb::none()), pointer) || pointer == 0 ||
+      dladdr(reinterpret_cast<void*>(type.api->describe), &origin) == 0) {
+    return;
+  }
+  const std::span words(reinterpret_cast<const uintptr_t*>(sample.ptr()),
+                        Py_TYPE(sample.ptr())->tp_basicsize / sizeof pointer);
+  const auto field = std::ranges::find(words, pointer);
+  void* library = field != words.end() ? dlopen(origin.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  if (!library) return;
+  type.tensorOffset = (field - words.begin()) * sizeof pointer;
+  type.nativeIsNegated = reinterpret_cast<bool (*)(const void*)>(dlsym(library, "_ZN2at6native6is_negERKNS_6TensorE"));
+}
+
 }  // namespace
 
 uint32_t elementType(uint8_t code, uint32_t bits, uint32_t lanes) noexcept {
@@ -162,7 +183,9 @@ bool ExchangeType::hidesSigns(nb::handle array, const Tensor& tensor) const {
   const auto holds = [&](const nb::object& method) {
     return method.is_valid() && owned(PyObject_CallOneArg(method.ptr(), array.ptr())).is(Py_True);
   };
-  return (tensor.typeCode == kComplex && holds(isConjugated)) || holds(isNegated);
+  if (tensor.typeCode == kComplex && holds(isConjugated)) return true;
+  return nativeIsNegated ? nativeIsNegated(reinterpret_cast<const char*>(array.ptr()) + tensorOffset)
+                         : holds(isNegated);
 }
 
 const ExchangeType* exchangeTypeOf(nb::handle object) {
@@ -178,6 +201,7 @@ const ExchangeType* exchangeTypeOf(nb::handle object) {
   if (api->version.major != 1 || !api->describe) return nullptr;
   known.push_back(
       {nb::borrow(type), api, nb::getattr(type, "is_conj", nb::handle()), nb::getattr(type, "is_neg", nb::handle())});
+  findNativeIsNegated(known.back(), object);
   return &known.back();
 }
 

@@ -56,6 +56,10 @@ struct ExchangeType {
   // PyTorch's methods, or null. The table does not tell that a tensor's memory holds other signs than its values.
   nb::object isConjugated;
   nb::object isNegated;
+  // Every tensor needs is_neg, and the method is slow. This is the C++ function behind it, or null, and the offset of
+  // its argument in the Python object.
+  bool (*nativeIsNegated)(const void* tensor) = nullptr;
+  size_t tensorOffset = 0;
 
   [[nodiscard]] bool hidesSigns(nb::handle array, const Tensor& tensor) const;
 };

@@ -126,7 +126,7 @@ bool tryLaunch(const Signature& signature, PyObject* const* values, size_t posit
 
   const nb::object queueObject = nb::borrow(arrays.queue(namedQueue));
   QueueBase* queue = queueObject.is_valid() ? as<QueueBase>(queueObject) : nullptr;
-  if (!queue || queue->capturing || !queue->handle) return false;
+  if (!queue || queue->capturing || queue->launchesWait || !queue->handle) return false;
   for (size_t i = 0; i < bufferCount; ++i) useBuffer(queueObject, *queue, buffers[i]);
   const auto handle = reinterpret_cast<pkaQueue_t>(queue->handle);
   checkTypes(withoutGil([&] {
@@ -194,10 +194,45 @@ Pointer handleOf(const Object& object) noexcept {
   return reinterpret_cast<Pointer>(object.handle);
 }
 
+void submit(const LaunchBase& launch, nb::handle queueObject, QueueBase& queue) {
+  const nb::dict buffers = launch.buffers;  // useBuffer may run Python code, which may replace it
+  for (const auto [index, buffer] : buffers) useBuffer(queueObject, queue, nb::borrow(buffer));
+  check(withoutGil([&] { return pkaLaunchSubmit(handleOf<pkaLaunch_t>(launch), handleOf<pkaQueue_t>(queue)); }));
+}
+
+// Launch.submit. It runs no Python code if it is given a queue that needs nothing more than the submit.
+PyObject* callSubmit(PyObject* self, PyObject* const* values, Py_ssize_t positional, PyObject* keywords) noexcept {
+  try {
+    const bool namesQueue =
+        keywords ? positional == 0 && PyTuple_GET_SIZE(keywords) == 1 && PyTuple_GET_ITEM(keywords, 0) == queueKeyword
+                 : positional == 1;
+    const auto* launch = as<LaunchBase>(self);
+    auto* queue = namesQueue ? as<QueueBase>(values[0]) : nullptr;
+    if (!launch || launch->hasChecks || !queue || queue->capturing || queue->blocking || queue->launchesWait) {
+      return PyObject_Vectorcall(nb::getattr(self, "_submit").ptr(), values, positional, keywords);
+    }
+    submit(*launch, values[0], *queue);
+    Py_RETURN_NONE;
+  } catch (const std::exception&) {
+    raiseCurrentException();
+    return nullptr;
+  }
+}
+
+// A plain CPython method, which the interpreter calls more quickly than one of nanobind's.
+void defineSubmit() {
+  static PyMethodDef method{
+      "submit", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(callSubmit)), METH_FASTCALL | METH_KEYWORDS,
+      "submit($self, /, queue=None)\n--\n\nEnqueues the launch on any queue of the kernel's device."};
+  nb::setattr(reinterpret_cast<PyObject*>(pythonType<LaunchBase>), method.ml_name,
+              owned(PyDescr_NewMethod(pythonType<LaunchBase>, &method)));
+}
+
 }  // namespace
 
 void bindLaunches(nb::module_& module) {
   defineKernelBase(module);
+  defineSubmit();
   module.def("initialize_kernel", initializeKernel);
   module.def("register_captures", [](nb::list captures) { openCaptures = captures.release().ptr(); });
 
@@ -231,12 +266,8 @@ void bindLaunches(nb::module_& module) {
         signatureOf(kernel).takes(arguments.size()));
     return reinterpret_cast<uintptr_t>(launch);
   });
-  // Returns whether the queue is capturing or blocking, in which case the package has more to do.
-  module.def("pkaLaunchSubmit", [](const Object& launch, nb::pointer_and_handle<QueueBase> queue,
-                                   const nb::dict& buffers) {
-    for (const auto [index, buffer] : buffers) useBuffer(queue.h, *queue.p, nb::borrow(buffer));
-    check(withoutGil([&] { return pkaLaunchSubmit(handleOf<pkaLaunch_t>(launch), handleOf<pkaQueue_t>(*queue.p)); }));
-    return queue.p->capturing || queue.p->blocking;
+  module.def("pkaLaunchSubmit", [](const LaunchBase& launch, nb::pointer_and_handle<QueueBase> queue) {
+    submit(launch, queue.h, *queue.p);
   });
   module.def("pkaLaunchSetConfig", [](const Object& launch, const nb::tuple& shape) {
     const pkaLaunchConfig_t config = toConfig(shape);

@@ -124,7 +124,6 @@ void bindObjects(nb::module_& module) {
   nb::enum_<Object::Kind>(module, "Kind")
       .value("EVENT", Object::Kind::Event)
       .value("MODULE", Object::Kind::Module)
-      .value("LAUNCH", Object::Kind::Launch)
       .value("GRAPH", Object::Kind::Graph);
 
   defineClass<Object>(module, "Object")
@@ -150,12 +149,18 @@ void bindObjects(nb::module_& module) {
       .def_rw("_stream", &QueueBase::stream, nb::for_setter(nb::arg().none()))
       .def_rw("_chosen_by_pka", &QueueBase::chosenByPka)
       .def_rw("_blocking", &QueueBase::blocking)
+      .def_rw("_launches_wait", &QueueBase::launchesWait)
       .def_rw("_capturing", &QueueBase::capturing)
       .def_rw("_tracker", &QueueBase::tracker)
       .def_ro("_touched_buffers", &QueueBase::touchedBuffers)
       .def("_use", [](nb::pointer_and_handle<QueueBase> self, nb::pointer_and_handle<BufferBase> buffer) {
         useBuffer(self.h, *self.p, buffer.h);
       });
+
+  defineClass<LaunchBase, Object>(module, "LaunchBase")
+      .def(nb::init<uintptr_t>())
+      .def_rw("_buffers", &LaunchBase::buffers)
+      .def_rw("_has_checks", &LaunchBase::hasChecks);
 
   defineClass<BufferBase, Object>(module, "BufferBase")
       .def(nb::init<uintptr_t, const BufferBase*>(), nb::arg(), nb::arg().none())

@@ -46,6 +46,7 @@ struct QueueBase : Object {
   std::optional<uintptr_t> stream;  // set if imported
   bool chosenByPka = false;         // the user did not name it, so the package must order its work
   bool blocking = false;            // the package, not libpka, waits after each call, so Ctrl-C works
+  bool launchesWait = false;  // inside libpka, for PKA_LAUNCH_BLOCKING; the package lets another thread launch then
   bool capturing = false;
   bool touchedBuffers = false;
   nb::object tracker = nb::none();  // a WorkTracker, which buffers hold, and which outlives the queue
@@ -65,6 +66,13 @@ struct BufferBase : Object {
   std::shared_ptr<LastUse> lastUse;  // shared with its views
   uint8_t elementType = 0;           // a PKA_ARG_*, or 0 for plain bytes
   bool readOnly = false;
+};
+
+struct LaunchBase : Object {
+  explicit LaunchBase(uintptr_t value) : Object(Kind::Launch, value) {}
+
+  nb::dict buffers;        // by argument index
+  bool hasChecks = false;  // of read-only buffers, which the package makes around each submit
 };
 
 template <typename T>

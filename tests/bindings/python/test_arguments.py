@@ -95,7 +95,7 @@ class StatedTypes(support.TestCase):
 
     def test_a_plain_number_is_not_guessed_from_a_size(self):
         parameters = pka._launches.signature.Parameters(
-            "k", "k(bytes[4])", (pka.Param("", pka.ParamKind.BYTES, 4, False, False),), None, False
+            "k", "k(bytes[4])", (pka.Param("", pka.ParamKind.BYTES, 4, False, False),), None
         )
         self.assertEqual(parameters.rule(0).type, 0)
         for number, example in [(1, r"numpy\.int32\(1\)"), (1.0, r"numpy\.float32\(1\.0\)")]:

@@ -51,6 +51,16 @@ class Buffers(support.TestCase):
             (np.uint8, np.array([300]), pka.OutOfRangeError),
             (np.float32, np.complex64(1 + 1j), pka.InvalidValueError),
             ("i2,f4", (1.5, 2), pka.InvalidValueError),
+            ("U2", "abc", pka.OutOfRangeError),
+            ("U2", 123, pka.OutOfRangeError),
+            ("S2", b"abcd", pka.OutOfRangeError),
+            ("S2", np.array(["abc"]), pka.OutOfRangeError),
+            ("i2,S2", (1, "abc"), pka.OutOfRangeError),
+            ("i2,S2", np.array((1, "abc"), "i2,S3")[()], pka.OutOfRangeError),
+            ("i2,V2", (1, b"abc"), pka.OutOfRangeError),
+            ("i2,i2", 1.5, pka.InvalidValueError),
+            ([("a", "S2", 2)], (["ab", "abc"],), pka.OutOfRangeError),
+            ([("a", [("b", "u1"), ("c", "u1")])], ((1, 2.5),), pka.InvalidValueError),
             (np.int32, np.nan, pka.InvalidValueError),
             (np.float16, 1e5, pka.OutOfRangeError),
             (np.float64, 10**400, pka.OutOfRangeError),
@@ -63,7 +73,15 @@ class Buffers(support.TestCase):
                 self.assertRaisesRegex(error, re.escape(f"holds {buffer.dtype}"), buffer.fill, value)
 
     def test_a_fill_takes_all_that_its_elements_can_hold(self):
-        for dtype, value in [("u8", 2**64 - 1), ("i1", -128.0), ("f2", -np.inf), ("?", True), ("i2,f4", (1, 2.5))]:
+        for dtype, value in [
+            ("u8", 2**64 - 1),
+            ("i1", -128.0),
+            ("f2", -np.inf),
+            ("?", True),
+            ("i2,f4", (1, 2.5)),
+            ("U2", "ab"),
+            ("S4", b"ab"),
+        ]:
             buffer = pka.Buffer(self.device, 2, dtype)
             buffer.fill(value)
             self.assert_holds(buffer, [value, value])

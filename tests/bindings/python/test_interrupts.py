@@ -2,10 +2,14 @@
 
 import contextlib
 import gc
+import os
 import signal
 import struct
+import tempfile
 import threading
 import weakref
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pka
@@ -108,6 +112,23 @@ class Waits(support.TestCase):
                 # Only a call that does not wait can leave work on such a queue.
                 self.assert_interrupted(lambda call=call: (self.queue._tracker.make_wait(blocking), call()))
 
+    def test_the_loading_of_a_module(self):
+        with tempfile.TemporaryDirectory() as folder:
+            os.mkfifo(pipe := Path(folder, "k.pka"))
+            with self.assertRaises(KeyboardInterrupt), interrupted_while_waiting():
+                pka.Module(self.device, pipe)
+            pipe.write_bytes((support.KERNELS / "python.pka").read_bytes())
+
+    def test_a_copy_of_pageable_memory(self):
+        array = np.zeros(1, np.uint32)
+        source, target = pka.Region(array.ctypes.data), pka.Region(self.number)
+        for copy in (
+            lambda: pka.copy_memory(self.number.pointer, array.ctypes.data, 4, queue=self.queue),
+            lambda: pka.copy_box(target, source, [4], queue=self.queue),
+        ):
+            # Only some drivers make the copy wait.
+            self.assert_interrupted(lambda copy=copy: (copy(), self.queue.synchronize()))
+
     def test_a_registered_array_outlives_an_interrupted_close(self):
         array = np.zeros(1024, np.uint32)
         buffer, watched = pka.Buffer.register(self.device, array), weakref.ref(array)
@@ -157,6 +178,16 @@ class Kernels(support.TestCase):
         ]:
             with self.subTest(wait):
                 done = self.run_script(f"{pending}; interrupt_soon()\n            {wait}")
+                self.assertEqual((done.returncode, done.stderr.split()[-1]), (-signal.SIGINT, "KeyboardInterrupt"))
+
+    def test_ctrl_c_ends_a_launch_that_libpka_waits_for(self):
+        for launch in (
+            "nap(1, 1, None, forever)",
+            "nap.prepare(1, 1, None, forever).submit(queue)",
+            "with queue.capture() as graph: nap(1, 1, None, forever)\n            graph.submit(queue)",
+        ):
+            with self.subTest(launch), mock.patch.dict(os.environ, PKA_LAUNCH_BLOCKING="1"):
+                done = self.run_script(f"interrupt_soon()\n            {launch}")
                 self.assertEqual((done.returncode, done.stderr.split()[-1]), (-signal.SIGINT, "KeyboardInterrupt"))
 
     def test_ctrl_c_ends_the_wait_at_exit(self):

@@ -256,6 +256,16 @@ class Streams(support.TestCase):
             self.assertRaisesRegex(ValueError, way_out, self.append, 1, 1, pka.Untyped(array), 1)
             self.assertRaisesRegex(ValueError, way_out, pka.Buffer.wrap, array)
 
+    def test_a_write_to_a_read_only_array_is_seen_though_the_parameter_s_type_is_unknown(self):
+        append, array = support.load("basic.ptx")["appendDigit"], InterfaceArray(self.legacy)
+        array.__cuda_array_interface__["data"] = array.memory.pointer, True
+        self.assertEqual(append.params[0].type_name, "")
+        for kernel in append, append.with_signature("ptr, u32"):
+            self.assertRaisesRegex(pka.InvalidValueError, "argument 0 is read-only", kernel, 1, 1, array, 1)
+        self.assertEqual(array.value(), 0)
+        append.with_signature("const_ptr, u32")(1, 1, array, 7)  # untrue, to show that the kernel gets no copy
+        self.assertEqual(array.value(), 7)
+
     def test_a_wrapped_tensor_s_storage_lives_as_long_as_the_buffer(self):
         tensor = ExchangeArray(self.legacy)
         buffer, storage = pka.Buffer.wrap(tensor), weakref.ref(tensor.memory)

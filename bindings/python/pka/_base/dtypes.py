@@ -66,10 +66,8 @@ def element_bytes(value: Any, dtype: np.dtype[Any]) -> bytes:
     start = f"the buffer holds {dtype}, and cannot be filled with {reprlib.repr(value)}"
     if dtype.kind in "biufc":
         value = _number_for(dtype, value, start)
-    elif dtype.names and isinstance(value, tuple):
-        for name, member in zip(dtype.names, value, strict=False):
-            if dtype[name].kind in "biufc":
-                _number_for(dtype[name], member, start)
+    else:
+        _require_fit(dtype, value, start)
     try:
         with np.errstate(over="raise"):
             element = np.array(value, dtype)
@@ -78,6 +76,27 @@ def element_bytes(value: Any, dtype: np.dtype[Any]) -> bytes:
     if element.size != 1:
         raise InvalidValueError(f"{start}; give one element, or a pattern as bytes")
     return element.tobytes()
+
+
+def _require_fit(dtype: np.dtype[Any], value: Any, start: str) -> None:
+    """Refuses a value that `dtype`, or any member of it, would lose part of."""
+    if isinstance(value, np.ndarray | np.void) and value.size == 1:
+        value = value.item()
+    if dtype.subdtype or isinstance(value, list | np.ndarray):
+        for each in value if isinstance(value, list | tuple | np.ndarray) else [value]:
+            _require_fit(dtype.base, each, start)
+    elif dtype.names:
+        members = value if isinstance(value, tuple) else [value] * len(dtype.names)
+        for name, member in zip(dtype.names, members, strict=False):
+            _require_fit(dtype[name], member, start)
+    elif dtype.kind in "biufc":
+        for each in value if isinstance(value, tuple) else [value]:
+            _number_for(dtype, each, start)
+    elif dtype.kind in "SU":
+        if (np.array(value, dtype) != np.array(value, dtype.kind)).any():
+            raise OutOfRangeError(f"{start}, which is too long")
+    elif dtype.kind == "V" and isinstance(value, bytes | bytearray) and len(value) > dtype.itemsize:
+        raise OutOfRangeError(f"{start}, which is too long")
 
 
 def _number_for(dtype: np.dtype[Any], value: Any, start: str) -> Any:

@@ -297,8 +297,9 @@ class Buffer(_core.BufferBase):
         return export.host_view(self)
 
     def fill(self, value: Any, *, queue: Queue | None = None) -> None:
-        """Sets every element to `value`, or repeats a pattern of 1 to 16 bytes."""
-        pattern = value if isinstance(value, bytes) else element_bytes(value, self.dtype)
+        """Sets every element to `value`, or repeats a pattern of 1 to 16 bytes. For strings, bytes are a value."""
+        is_pattern = isinstance(value, bytes) and self.dtype.kind != "S"
+        pattern = value if is_pattern else element_bytes(value, self.dtype)
         queue = self._writing_queue(queue)
         _core.pkaBufferFill(self, 0, self.nbytes, _core.address_of(pattern), len(pattern), queue)
         queue._finish_call()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from .._base import _core
 from .._base.dtypes import host_array, to_shape
 from .._base.enums import TransferFlag
-from .._base.errors import InvalidValueError, OutOfRangeError
+from .._base.errors import Error, InvalidValueError, OutOfRangeError
 from .._queues.queue import Queue, queue_for, require_queue
 from .buffer import Buffer, wait_before_cross_backend_copy
 
@@ -74,6 +75,25 @@ def _queue(queue: Queue | None, blocking: bool, destination: Region, *sources: R
     return queue
 
 
+def _copy(copy: Callable[[], None], queue: Queue, addresses: Sequence[int]) -> None:
+    """Memory that is not in a buffer may be pageable, and a copy of that waits for the queue's earlier work."""
+    may_wait = False
+    with contextlib.suppress(Error):  # the queue is being captured, or has failed, which the copy itself reports
+        may_wait = not all(_is_in_buffer(each, queue) for each in addresses) and not queue.done()
+    if may_wait:
+        queue._call_interruptibly(copy)
+    else:
+        copy()
+
+
+def _is_in_buffer(address: int, queue: Queue) -> bool:
+    try:
+        _core.pkaBufferFromPointer(queue.device, address)
+    except Error:
+        return False
+    return True
+
+
 def _finish(queue: Queue, blocking: bool) -> None:
     if blocking:
         queue._after_wait()
@@ -96,7 +116,8 @@ def copy_box(
     blocking = blocking or isinstance(dst.memory, np.ndarray) or isinstance(src.memory, np.ndarray)
     ends = dst._fields(sizes, writable=True), src._fields(sizes, writable=False)
     queue = _queue(queue, blocking, dst, src)
-    _core.pkaMemoryCopyBox((TransferFlag.BLOCKING if blocking else 0, *ends, sizes), queue)
+    copy = TransferFlag.BLOCKING if blocking else 0, *ends, sizes
+    _copy(lambda: _core.pkaMemoryCopyBox(copy, queue), queue, [end[1] for end in ends if end[1] is not None])
     _finish(queue, blocking)
 
 
@@ -121,7 +142,7 @@ def fill_box(
 
 def copy_memory(dst: int, src: int, nbytes: int, *, queue: Queue) -> None:
     """Copies between two addresses, whose memory must stay valid until the copy has finished."""
-    _core.pkaMemoryCopy(dst, src, nbytes, require_queue(queue))
+    _copy(lambda: _core.pkaMemoryCopy(dst, src, nbytes, queue), require_queue(queue), [dst, src])
     queue._finish_call()
 
 

@@ -16,6 +16,7 @@ from typing import TypeAlias
 
 from .._base import _core
 from .._base.errors import Error, error_for
+from .waits import ended_by_ctrl_c
 
 
 class HostFunctionLog:
@@ -109,8 +110,7 @@ class _Exit:
 
     def begin(self) -> None:
         self._has_begun = True
-        ended_by_ctrl_c = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt) and not hasattr(sys, "ps1")
-        if not ended_by_ctrl_c:
+        if not ended_by_ctrl_c():
             _core.wait_for_host_functions()
             self._may_wait = True
 

@@ -6,6 +6,7 @@ libpka. It polls for a moment, which is all that a short wait needs, and then le
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 import threading
@@ -75,6 +76,32 @@ def interruptibly(function: Callable[[], _T]) -> _T:
     return thread.call(function)
 
 
+def while_compiling(function: Callable[[], _T]) -> _T:
+    """Like `interruptibly`, for a call that may run a driver's compiler, which exit must not tear down under it."""
+
+    def call() -> _T:
+        finished = threading.Event()
+        _compiling.add(finished)
+        try:
+            return function()
+        finally:
+            _compiling.discard(finished)
+            finished.set()
+
+    return interruptibly(call)
+
+
+def ended_by_ctrl_c() -> bool:
+    """At exit: whether nothing caught a KeyboardInterrupt. Python then ends by the signal, with no C exit handlers."""
+    return isinstance(getattr(sys, "last_value", None), KeyboardInterrupt) and not hasattr(sys, "ps1")
+
+
+@atexit.register
+def _wait_for_compilers() -> None:
+    for finished in () if ended_by_ctrl_c() else tuple(_compiling):
+        finished.wait()
+
+
 def _can_be_interrupted() -> bool:
     return threading.get_ident() == threading.main_thread().ident and not sys.is_finalizing()
 
@@ -119,4 +146,6 @@ class _WaitThread:
 
 
 _idle_threads: list[_WaitThread] = []
+_compiling: set[threading.Event] = set()
 os.register_at_fork(after_in_child=_idle_threads.clear)
+os.register_at_fork(after_in_child=_compiling.clear)

@@ -62,9 +62,9 @@ class Graph(_core.Object):
         queue_for(self.device, chosen, *buffers)
         if functions:
             with chosen._submitting(functions):
-                _core.pkaGraphSubmit(self, chosen, functions)
+                chosen._launch(lambda: _core.pkaGraphSubmit(self, chosen, functions))
         else:
-            _core.pkaGraphSubmit(self, chosen, ())
+            chosen._launch(lambda: _core.pkaGraphSubmit(self, chosen, ()))
             chosen._finish_call()
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ from .._base import _core
 from .._base.enums import KernelAttribute, KernelString
 from .._base.errors import Error
 from .._buffers.buffer import Buffer
-from .._devices.device import DLPACK_CPU, Device, device_of
+from .._devices.device import Device, device_of
 from .._queues import captures
 from .._queues.queue import Queue, queue_for
 from .arguments import Untyped, normalize, with_numpy_view
@@ -53,8 +53,7 @@ class Kernel(_core.KernelBase):
         self.signature = _core.pkaKernelGetString(handle, KernelString.SIGNATURE)
         described = (_core.pkaKernelGetParam(handle, i) for i in range(self.attribute(KernelAttribute.PARAM_COUNT)))
         self.params = tuple(to_param(*fields) for fields in described)
-        on_cpu = self.device._dlpack_type == DLPACK_CPU
-        self._parameters = Parameters(self.name, self.signature, self.params, types, on_cpu)
+        self._parameters = Parameters(self.name, self.signature, self.params, types)
         _core.initialize_kernel(self, handle, self.device, self._parameters.rules)
 
     if TYPE_CHECKING:
@@ -67,7 +66,7 @@ class Kernel(_core.KernelBase):
         """Returns the same kernel with its parameters' types stated, as in "i32, f32, ptr, ptr".
 
         Use it when the image does not record them. The types are i8 to i64, u8 to u64, f16, bf16, f32, f64, bool, ptr,
-        local and bytes (a struct).
+        const_ptr (a pointer that the kernel only reads through), local and bytes (a struct).
         """
         return Kernel(self.handle, self._module, types)
 
@@ -106,7 +105,8 @@ class Kernel(_core.KernelBase):
     ) -> None:
         """For kernels whose parameters pka cannot read: passes all arguments as one block of bytes, unchecked."""
         queue = queue_for(self.device, queue)
-        _core.pkaLaunchKernelRaw(self, (grid, block, options), bytes(memoryview(arguments)), queue)
+        raw = bytes(memoryview(arguments))
+        queue._launch(lambda: _core.pkaLaunchKernelRaw(self, (grid, block, options), raw, queue))
         self._launched(queue)
         queue._finish_call()
 
@@ -117,7 +117,7 @@ class Kernel(_core.KernelBase):
         if queue is not None and queue._capturing:
             refuse_arrays(dict(enumerate(values)), self._parameters)
         with ArrayLaunch(values, self._parameters, self.device, queue).ordered() as chosen:
-            _core.pkaLaunchKernel(self, (grid, block, options), tuple(values), chosen)
+            chosen._launch(lambda: _core.pkaLaunchKernel(self, (grid, block, options), tuple(values), chosen))
             self._launched(chosen)
 
     def _launched(self, queue: Queue) -> None:
@@ -142,12 +142,12 @@ class Kernel(_core.KernelBase):
         return f"<pka.Kernel {self.signature}>"
 
 
-class Launch(_core.Object):
+class Launch(_core.LaunchBase):
     """A kernel, a shape and arguments, checked once. It keeps its module and buffers alive."""
 
     def __init__(self, kernel: Kernel, grid: Dim, block: Dim, /, *args: Any, **options: Unpack[LaunchOptions]) -> None:
         values = tuple(kernel._argument_for_later(index, value) for index, value in enumerate(args))
-        super().__init__(_core.Kind.LAUNCH, _core.pkaLaunchCreate(kernel, (grid, block, options), values))
+        super().__init__(_core.pkaLaunchCreate(kernel, (grid, block, options), values))
         self.kernel = kernel
         # Views, which stay valid if the user closes the buffers.
         self._buffers = {index: value.view() for index, value in enumerate(values) if isinstance(value, Buffer)}
@@ -169,14 +169,9 @@ class Launch(_core.Object):
         """Replaces the grid, the block and all options for later submits. An option left out gets its default."""
         _core.pkaLaunchSetConfig(self, (grid, block, options))
 
-    def submit(self, queue: Queue | None = None) -> None:
-        if not isinstance(queue, Queue):
-            queue = queue_for(self.kernel.device, queue)
-        if self._checks:
-            self._submit_with_checks(queue)
-        elif _core.pkaLaunchSubmit(self, queue, self._buffers):
-            self.kernel._launched(queue)
-            queue._finish_call()
+    if TYPE_CHECKING:
+
+        def submit(self, queue: Queue | None = None) -> None: ...
 
     def close(self) -> None:
         """Destroys the launch. What was submitted still runs."""
@@ -189,12 +184,15 @@ class Launch(_core.Object):
             _core.pkaLaunchSetArg(
                 self, self.kernel, index, checks[index].copy if index in checks else self._buffers[index]
             )
-        self._checks = checks
+        self._checks, self._has_checks = checks, bool(checks)
 
-    def _submit_with_checks(self, queue: Queue) -> None:
+    def _submit(self, queue: Queue | None = None) -> None:
+        """The slow path of submit. The extension comes here for every submit that it cannot do alone."""
+        chosen = queue_for(self.kernel.device, queue)
         for check in self._checks.values():
-            check.before_launch(queue)
-        _core.pkaLaunchSubmit(self, queue, self._buffers)
-        self.kernel._launched(queue)
+            check.before_launch(chosen)
+        chosen._launch(lambda: _core.pkaLaunchSubmit(self, chosen))
+        self.kernel._launched(chosen)
         for check in self._checks.values():
-            check.after_launch(queue)
+            check.after_launch(chosen)
+        chosen._finish_call()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from .._base import _core
 from .._base.dtypes import host_array
 from .._base.enums import KernelString, ModuleString
 from .._buffers.buffer import Buffer
+from .._devices import waits
 from .._devices.device import Device
 from .kernel import Kernel
 
@@ -25,6 +26,11 @@ def _spec_constant(key: int, value: Any) -> tuple[int, int, int]:
         raise TypeError(f"specialization constant {key} is {value!r}; give it a type, as in numpy.int32({value!r})")
     data = np.asarray(value).tobytes()
     return key, len(data), int.from_bytes(data, "little")
+
+
+def _load(load: Callable[[], int]) -> _core.Object:
+    """The handle gets its owner at once, so that a load that Ctrl-C has abandoned is unloaded when it ends."""
+    return waits.while_compiling(lambda: _core.Object(_core.Kind.MODULE, load()))
 
 
 class Module(Mapping[str, Kernel]):
@@ -44,13 +50,15 @@ class Module(Mapping[str, Kernel]):
     ) -> None:
         options = [_spec_constant(*item) for item in (spec_constants or {}).items()], build_options
         if isinstance(source, str | os.PathLike):
-            handle = _core.pkaModuleLoadWithOptions(device, source, options)
+            loaded = _load(lambda: _core.pkaModuleLoadWithOptions(device, source, options))
         else:
             image = host_array(source, "the image")
-            handle = _core.pkaModuleLoadDataWithOptions(device, _core.address_of(image), image.nbytes, options)
+            loaded = _load(
+                lambda: _core.pkaModuleLoadDataWithOptions(device, _core.address_of(image), image.nbytes, options)
+            )
         self.device = device
         # The module holds its kernels. They hold this object and not the module, since a cycle would delay unloading.
-        self._object = _core.Object(_core.Kind.MODULE, handle)
+        self._object = loaded
         self._kernels: dict[str, Kernel] = {}
 
     @property
@@ -70,7 +78,8 @@ class Module(Mapping[str, Kernel]):
     def __getitem__(self, name: str) -> Kernel:
         kernel = self._kernels.get(name)
         if kernel is None:
-            kernel = self._kernels[name] = Kernel(_core.pkaModuleGetKernel(self._object, name), self._object)
+            handle = waits.while_compiling(lambda: _core.pkaModuleGetKernel(self._object, name))
+            kernel = self._kernels[name] = Kernel(handle, self._object)
         return kernel
 
     def __len__(self) -> int:

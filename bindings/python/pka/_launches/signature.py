@@ -48,6 +48,7 @@ _TYPES_BY_NAME: dict[str, tuple[ArgType, int, ParamKind]] = {
     "f32": (ArgType.F32, 4, ParamKind.FLOAT),
     "f64": (ArgType.F64, 8, ParamKind.FLOAT),
     "bool": (ArgType.BOOL, 1, ParamKind.INT),
+    "const_ptr": (ArgType.POINTER, 8, ParamKind.POINTER),  # before "ptr", which is the name in messages
     "ptr": (ArgType.POINTER, 8, ParamKind.POINTER),
     "local": (ArgType.LOCAL, 0, ParamKind.LOCAL),
     "bytes": (ArgType.BYTES, 0, ParamKind.BYTES),
@@ -66,15 +67,9 @@ def to_param(name: str, kind: int, size: int, flags: int, type_name: str, elemen
 class Parameters:
     """One kernel's parameters and their rules."""
 
-    def __init__(self, name: str, signature: str, params: tuple[Param, ...], types: str | None, on_cpu: bool) -> None:
+    def __init__(self, name: str, signature: str, params: tuple[Param, ...], types: str | None) -> None:
         self._name, self._signature, self._params = name, signature, params
-        rules = map(_rule_for, params) if types is None else _stated_rules(types, params, signature)
-        # On a GPU the check of read-only memory costs two transfers. So a parameter of unknown type, which may well be
-        # a pointer to const, is not checked there.
-        self.rules = [
-            rule._replace(checks_read_only=not param.is_const and (on_cpu or bool(param.type_name)))
-            for rule, param in zip(rules, params, strict=True)
-        ]
+        self.rules = list(map(_rule_for, params)) if types is None else _stated_rules(types, params, signature)
 
     def rule(self, index: int) -> ConversionRule:
         return self.rules[index] if index < len(self.rules) else ConversionRule()
@@ -83,7 +78,7 @@ class Parameters:
         return self._params[index].size if index < len(self._params) else 0
 
     def may_write(self, index: int) -> bool:
-        return index < len(self._params) and not self._params[index].is_const
+        return self.rule(index).checks_read_only
 
     def describe(self, index: int) -> str:
         """Returns the start of an error message about an argument."""
@@ -114,6 +109,10 @@ class Parameters:
 
 def _rule_for(param: Param) -> ConversionRule:
     """Returns the rule for a parameter whose type the user has not stated."""
+    return _conversion_for(param)._replace(checks_read_only=not param.is_const)
+
+
+def _conversion_for(param: Param) -> ConversionRule:
     # Only the source tells an integer's sign, and plain char's differs from device to device.
     is_exact = param.kind == ParamKind.FLOAT or (param.kind == ParamKind.INT and param.type_name not in ("", "char"))
     if is_exact and param.element_type in _TYPES_BY_NAME:
@@ -141,7 +140,15 @@ def _stated_rules(types: str, params: tuple[Param, ...], signature: str) -> list
     for index, (word, param) in enumerate(zip(words, params, strict=True)):
         if not _fits(word, param):
             raise ArgumentMismatchError(f"parameter {index} is stated as {word}, but the image says: {signature}")
-    return [ConversionRule(*_TYPES_BY_NAME[word][:2], stated=True, knows_sign=True) for word in words]
+    return [
+        ConversionRule(
+            *_TYPES_BY_NAME[word][:2],
+            stated=True,
+            knows_sign=True,
+            checks_read_only=not (param.is_const or word == "const_ptr"),
+        )
+        for word, param in zip(words, params, strict=True)
+    ]
 
 
 def _fits(word: str, param: Param) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
@@ -15,7 +16,7 @@ from .._devices.event import Event
 from .._devices.host_functions import HostFunction, HostFunctionLog
 from . import captures
 from .captures import CapturedWork
-from .work_tracker import WorkTracker
+from .work_tracker import PER_THREAD_STREAM, WorkTracker
 
 if TYPE_CHECKING:  # for the type that Queue.capture yields
     from .._launches.graph import Graph
@@ -23,6 +24,7 @@ if TYPE_CHECKING:  # for the type that Queue.capture yields
 LEGACY_STREAM = 1  # CUDA's other name for stream 0
 
 _PRIORITIES = {"normal": 0, "high": QueueFlag.HIGH_PRIORITY, "low": QueueFlag.LOW_PRIORITY}
+_LAUNCHES_WAIT = os.environ.get("PKA_LAUNCH_BLOCKING", "").strip("0 ") != ""
 
 
 class DeviceMemory(Protocol):
@@ -61,6 +63,7 @@ class Queue(_core.QueueBase):
         super().__init__(handle)
         self.device = device_of(_core.pkaQueueGetDevice(handle))
         self._stream, self._blocking = stream, bool(blocking)
+        self._launches_wait = _LAUNCHES_WAIT
         self._tracker = WorkTracker(self.device, handle, stream)
         self.device._open_queues.add(handle)
 
@@ -183,6 +186,20 @@ class Queue(_core.QueueBase):
         """Waits ahead of a call that would otherwise wait inside libpka, where Ctrl-C cannot interrupt it."""
         self._refuse_capture(action)
         self._wait()
+
+    def _launch(self, launch: Callable[[], None]) -> None:
+        """Makes a call that launches kernels. With PKA_LAUNCH_BLOCKING, libpka waits for them inside that call."""
+        if self._launches_wait:
+            self._call_interruptibly(launch)
+        else:
+            launch()
+
+    def _call_interruptibly(self, call: Callable[[], None]) -> None:
+        """Makes a call that may wait for the queue inside libpka."""
+        if self._capturing or self._stream == PER_THREAD_STREAM:  # that is another stream on another thread
+            call()
+        else:
+            waits.interruptibly(call)
 
     def _refuse_capture(self, action: str) -> None:
         if self._capturing:
