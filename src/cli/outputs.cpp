@@ -28,7 +28,9 @@ bool wouldReplace(const std::string& output, const std::string& other) {
   if (output.empty()) return false;
   std::error_code error;
   if (fs::exists(output, error)) return fs::is_regular_file(output, error) && fs::equivalent(output, other, error);
-  const auto resolve = [&](const std::string& path) { return fs::weakly_canonical(fs::path(".") / path, error); };
+  const auto resolve = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::path(".") / image::followLinks(path), error);
+  };
   const fs::path resolved = resolve(output);
   return !resolved.empty() && resolved == resolve(other);
 }
@@ -42,7 +44,7 @@ void checkOutput(const std::string& output, std::string_view kind,
   const auto refuse = [&](const char* cause) {
     throw std::runtime_error(concat("cannot write '", abbreviate(output, 400), "': ", cause));
   };
-  const fs::path path = fs::path(".") / output;
+  const fs::path path = fs::path(".") / image::followLinks(output);
   std::error_code error;
   if (fs::is_directory(path, error)) refuse("it names a folder, not a file");
   if (!fs::is_directory(path.parent_path(), error)) refuse("its folder does not exist");

@@ -9,6 +9,7 @@ add_library(pka_image STATIC
   amd_targets.cpp
   formats/bundle.cpp formats/bundle_kernels.cpp formats/cubin.cpp formats/describe.cpp formats/fatbin.cpp
   formats/foreign.cpp formats/hsaco.cpp formats/offload_bundle.cpp formats/ptx.cpp formats/ptx_lexer.cpp
-  formats/host_binary.cpp formats/offload_binary.cpp formats/spirv.cpp formats/vendor_containers.cpp formats/zebin.cpp
+  formats/host_binary.cpp formats/offload_binary.cpp formats/spirv.cpp formats/spirv_indices.cpp
+  formats/vendor_containers.cpp formats/zebin.cpp
   packing/argument_map.cpp packing/assign_units.cpp packing/pack.cpp packing/property_file.cpp packing/rename.cpp)
 target_link_libraries(pka_image PUBLIC pka_support PRIVATE ZLIB::ZLIB PkgConfig::zstd PkgConfig::lz4)

@@ -6,8 +6,7 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
-#include <memory>
+#include <filesystem>
 #include <system_error>
 
 #include "image/limits.h"
@@ -122,6 +121,18 @@ std::optional<int> descriptorNamedBy(std::string_view path) {
   return std::nullopt;
 }
 
+std::string followLinks(const std::string& path) {
+  constexpr int kMostLinks = 40;  // as in Linux
+  std::filesystem::path current = path;
+  for (int links = 0; links <= kMostLinks; ++links) {
+    std::error_code isNoLink;
+    const std::filesystem::path target = std::filesystem::read_symlink(current, isNoLink);
+    if (isNoLink) return current;
+    current = current.parent_path() / target;
+  }
+  failOn("write", path, ELOOP);
+}
+
 void writeFileAtomically(const std::string& path, Bytes content) {
   // The shell may have opened a file for appending, and replacing that file would lose what it held.
   if (const std::optional<int> descriptor = descriptorNamedBy(path)) {
@@ -129,12 +140,9 @@ void writeFileAtomically(const std::string& path, Bytes content) {
     return;
   }
   struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return replaceFile(path, content);
-  if (S_ISREG(status.st_mode)) {
-    const std::unique_ptr<char, void (*)(void*)> target(realpath(path.c_str(), nullptr), std::free);
-    if (!target) failOn("write", path);
-    return replaceFile(target.get(), content);
-  }
+  const bool exists = stat(path.c_str(), &status) == 0;
+  if (!exists && errno != ENOENT) failOn("write", path);  // also for a link that the system refuses to follow
+  if (!exists || S_ISREG(status.st_mode)) return replaceFile(followLinks(path), content);
   // Renaming over a device or a pipe would destroy it.
   const Descriptor special(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
   if (special.get() < 0 || !writeAll(special.get(), content)) failOn("write", path);

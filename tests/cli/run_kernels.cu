@@ -32,6 +32,12 @@ __global__ void number(int* out, int* threads) {
 }
 __global__ void spread(float4* x) { x[blockIdx.x * blockDim.x + threadIdx.x].w = 1; }
 
+__global__ void perBlock(int* out) { out[blockIdx.x] += static_cast<int>(blockIdx.x) + 1; }
+__global__ void inTiles(int* out) { out[blockIdx.x * 8 + threadIdx.x] += 1; }
+__global__ void inPlane(int* out) { out[threadIdx.y * blockDim.x + threadIdx.x] += 1; }
+__global__ void once(int* out) { out[1] += 1; }
+__global__ void sum(float* total, const float* x) { atomicAdd(total, x[blockIdx.x * blockDim.x + threadIdx.x]); }
+
 __global__ void storeNarrow(float* out, __half narrow, __nv_bfloat16 brain, bool flag) {
   out[0] = __half2float(narrow);
   out[1] = __int_as_float(brain.bits << 16);
@@ -59,7 +65,7 @@ struct Bits16 {
   unsigned char low, high;
 };
 
-__global__ void storeBits16(Bits16* out, Bits16 value) { *out = value; }
+__global__ void storeBits16(Bits16* out, Bits16 value) { out[threadIdx.x] = value; }
 
 __global__ void reverse(int* values, int* scratch) {
   extern __shared__ int staged[];

@@ -51,6 +51,20 @@ class Outputs(CliCase):
                 self.assertGreater(first.st_size, 0)
                 self.assertNotEqual(path.stat().st_ino, first.st_ino)
 
+    def test_a_link_to_a_missing_file_is_followed(self):
+        (self.folder / "sub").mkdir()
+        for name, command in COMMANDS.items():
+            with self.subTest(name):
+                (self.folder / name).symlink_to(f"sub/{name}")
+                (self.folder / "sub" / name).symlink_to(f"new {name}")
+                self.pka(*command(name))
+                self.assertTrue((self.folder / name).is_symlink() and (self.folder / "sub" / name).is_symlink())
+                self.assertGreater((self.folder / "sub" / f"new {name}").stat().st_size, 0)
+        for name, target, words in ("loop", "loop", "symbolic links"), ("lost", "absent/k", "folder does not exist"):
+            (self.folder / name).symlink_to(target)
+            self.fails(words, *COMMANDS["pack"](name))
+            self.assertTrue((self.folder / name).is_symlink())
+
     def test_standard_output_is_appended_to(self):
         for name in ("pack", "stubs", "run"):
             with self.subTest(name):

@@ -78,6 +78,32 @@ class Launches(RunTest):
         self.launch("spread", "out:f32:50000x4:o.npy")
         np.testing.assert_array_equal(self.load("o.npy"), np.tile(np.float32([0, 0, 0, 1]), (50000, 1)))
 
+    def test_the_default_shape_follows_the_indices_that_the_kernel_reads(self):
+        self.assertIn("grid 3000x1x1, block 1x1x1", self.launch("perBlock", "out:i32:3000:o.npy"))
+        self.assertEqual(self.load("o.npy").tolist(), list(range(1, 3001)))
+        self.assertIn("grid 1x1x1, block 1000x1x1", self.launch("scale", "inout:x.npy:y.npy", "2", "-n", "1000"))
+        np.testing.assert_array_equal(self.load("y.npy"), 2 * self.x)
+        for options in ((), ("-n", "1")):
+            self.assertIn("grid 1x1x1, block 1x1x1", self.launch("once", "out:i32:3:o.npy", *options))
+            self.assertEqual(self.load("o.npy").tolist(), [0, 1, 0])
+        self.launch("inTiles", "out:i32:64:o.npy", "--block", "8")
+        self.assertEqual(self.load("o.npy").tolist(), [1] * 64)
+
+    def test_a_shape_that_could_give_a_wrong_result_is_never_chosen(self):
+        for arguments, words in {
+            "scale out:f32:65536:o.npy 2": "all 65536 threads must be in one block",
+            "scale out:f32:512:o.npy 2 --block 256": "has room for 256",
+            "scale out:f32:4:o.npy 2 --items 65536": "does not read blockIdx",
+            "perBlock out:i32:64:o.npy --block 8": "does not read threadIdx",
+            "inTiles out:i32:64:o.npy": "but not blockDim",
+            "inPlane out:i32:8x8:o.npy": "along y or z",
+            "inPlane out:i32:8x8:o.npy --items 64 --block 8": "along y or z",
+            "sum out:f32:1:o.npy x.npy": "as a sum does",
+        }.items():
+            with self.subTest(arguments):
+                self.refused(words, *arguments.split())
+                self.assertFalse((self.folder / "o.npy").exists())
+
     def test_spare_threads_do_no_harm_and_an_overrun_saves_nothing(self):
         for options in ("-b 64", "-n 5"):
             self.launch("number", "out:i32:5:o.npy", "zeros:i32:1", *options.split())
@@ -195,6 +221,11 @@ class Files(RunTest):
             self.fails(words, "run", "k.pka", "saxpy", "1", "1", first, second, status=status)
         self.assertEqual(sorted(os.listdir(self.folder)), ["k.pka", "x.npy"])
 
+    def test_a_numpy_file_may_be_named_in_capitals(self):
+        (self.folder / "x.npy").rename(self.folder / "X.NPY")
+        self.launch("saxpy", "1000", "1", "X.NPY", "out:f32:1000:Y.Npy")
+        np.testing.assert_array_equal(self.load("Y.Npy"), self.x, strict=True)
+
     def test_raw_files(self):
         self.write("y.bin", self.x.tobytes())
         self.refused("give --items or --grid", "saxpy", "1000", "2", "x.npy", "inout:y.bin")
@@ -267,6 +298,14 @@ class Words(RunTest):
 
     def test_a_number_of_structs_is_never_guessed(self):
         self.refused("the kernel takes structs", "storeBits16", "out:u8:8:bits.npy", "bytes:0102")
+
+    def test_a_shape_is_never_guessed(self):
+        code = ".visible .entry k(.param .u64 out) {mov.u32 %r1, %tid.x; mov.u32 %r2, %cluster_ctarank; ret;}"
+        run = ("run", self.write("k.ptx", PTX_HEADER + code), "k", "out:i32:8:o.npy")
+        variables = os.environ | {"PKA_PLUGIN_PATH": os.environ["PKA_DRY_RUN_FOLDER"], "PKA_DEVICE": "dry_run"}
+        for options in ((), ("--items", "8")):
+            self.fails("give --grid and --block: the file does not say", *run, *options, status=2, env=variables)
+        self.pka(*run, "--block", "8", env=variables)
 
     def test_a_number_is_never_guessed(self):
         self.write("k.ptx", PTX_HEADER + ".visible .entry k(.param .b32 value) {ret;}")

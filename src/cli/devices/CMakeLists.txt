@@ -1,6 +1,6 @@
 target_sources(pka_cli PRIVATE
-  array_file.cpp bench.cpp built_in.cpp check.cpp info.cpp machine.cpp run.cpp run_arguments.cpp run_shape.cpp guarded_array.cpp data_formats.cpp scalars.cpp
-  self_tests.cpp)
+  array_file.cpp bench.cpp built_in.cpp check.cpp info.cpp machine.cpp run.cpp run_arguments.cpp
+  run_shape.cpp guarded_array.cpp data_formats.cpp kernel_indices.cpp scalars.cpp self_tests.cpp)
 
 # nlohmann's JSON takes several times as long to compile with optimisation.
 add_library(pka_cli_machine_json OBJECT machine_json.cpp)

@@ -1,5 +1,7 @@
 #include "cli/devices/array_file.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cstring>
@@ -169,11 +171,17 @@ std::uint64_t totalOf(const std::vector<std::uint64_t>& shape, std::uint64_t eac
   return each;
 }
 
+bool hasNumpyName(std::string_view path) {
+  constexpr std::string_view kExtension = ".npy";
+  return path.size() >= kExtension.size() &&
+         strncasecmp(&path[path.size() - kExtension.size()], kExtension.data(), kExtension.size()) == 0;
+}
+
 HostArray readArray(const std::string& path, bool asStored) {
   HostArray array{.data = readData(path)};
   const std::string_view file(reinterpret_cast<const char*>(array.data.data()), array.data.size());
   if (!file.starts_with(kMagic)) {
-    if (path.ends_with(".npy")) throw std::runtime_error(path + " is not a NumPy file: it lacks the magic number");
+    if (hasNumpyName(path)) throw std::runtime_error(path + " is not a NumPy file: it lacks the magic number");
     if (const std::string_view format = formatOfData(extensionOf(path), file); !format.empty() && !asStored) {
       throw std::runtime_error(concat(path, " is ", format,
                                       ", not raw numbers; save its values with numpy.save(), or put bytes: before this "
@@ -198,7 +206,7 @@ void checkArrayOutput(const std::string& path, bool asNumpy, bool anyName) {
                             ", but pka writes raw bytes; end its name in .npy or .bin"));
   }
   checkOutput(path, asNumpy ? "a NumPy file" : "a file of raw numbers", [&](const OldFile& old) {
-    if (asNumpy) return old.extension == ".npy" || old.start.starts_with(kMagic);
+    if (asNumpy) return hasNumpyName(old.extension) || old.start.starts_with(kMagic);
     const std::string_view format = formatOfData(old.extension, old.start);
     return format.empty() || (anyName && format == formatOfData(old.extension, ""));
   });

@@ -23,6 +23,9 @@ struct HostArray {
 // Multiplies `each` by all the extents. Throws on overflow.
 std::uint64_t totalOf(const std::vector<std::uint64_t>& shape, std::uint64_t each = 1);
 
+// Whether the path ends in .npy, in upper or lower case.
+bool hasNumpyName(std::string_view path);
+
 // Detects from the bytes whether the file is .npy or raw. Text and other formats are refused, unless `asStored` asks
 // for the bytes unconverted.
 HostArray readArray(const std::string& path, bool asStored);

@@ -2,16 +2,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <iomanip>
 #include <iostream>
 #include <map>
 
 #include "cli/command.h"
 #include "cli/devices/guarded_array.h"
+#include "cli/devices/kernel_indices.h"
 #include "cli/devices/run_shape.h"
 #include "cli/devices/scalars.h"
 #include "cli/outputs.h"
-#include "image/files.h"
+#include "image/container.h"
 #include "support/text.h"
 
 namespace pka::cli {
@@ -74,6 +76,12 @@ Launch prepare(const Kernel& kernel, const LaunchConfig& config, const std::vect
   }
 }
 
+// Reads the file a second time, so it does that only where the answer is needed, and never for a pipe.
+std::optional<image::IndexUse> indicesOf(const Kernel& kernel, const Module& module, const Settings& settings) {
+  if (!settings.shape.grid.empty() || !std::filesystem::is_regular_file(settings.file)) return std::nullopt;
+  return findIndices(image::readImageFile(settings.file), kernel.string(PKA_KERNEL_SYMBOL), module.format());
+}
+
 double millisecondsOf(const Launch& launch, const Queue& queue) {
   const Event end(queue.device());
   const Event start = queue.record();
@@ -85,9 +93,10 @@ double millisecondsOf(const Launch& launch, const Queue& queue) {
 int run(const Settings& settings) {
   const std::uint64_t repeats = at("--repeat", [&] { return parseCount(settings.repeat, 100'000'000); });
   const Device device = Device::select(settings.selector);
-  const Kernel kernel = Module(device, settings.file)[settings.kernel];
+  const Module module(device, settings.file);
+  const Kernel kernel = module[settings.kernel];
   std::vector<RunArgument> arguments = parseArguments(settings, kernel);
-  const RunShape shape = chooseShape(settings.shape, kernel, arguments);
+  const RunShape shape = chooseShape(settings.shape, kernel, indicesOf(kernel, module, settings), arguments);
   const std::uint64_t threads = settings.shape.items.empty() ? shape.items + shape.spareThreads : 0;
 
   const Queue queue(device);
@@ -145,7 +154,8 @@ const Registration kRegistration([]() -> Command {
        {"-d,--device", "a selector (default: PKA_DEVICE, or else the best device)", &state->selector},
        {"-n,--items", "the number of threads (default: one for each element of the first output)", &state->shape.items},
        {"-g,--grid", "blocks, as in 64 or 8x8, in place of --items", &state->shape.grid},
-       {"-b,--block", "threads in a block, as in 256 or 16x16 (default: a good size)", &state->shape.block},
+       {"-b,--block", "threads in a block, as in 256 or 16x16 (default: one that suits the kernel)",
+        &state->shape.block},
        {"--shared", "bytes of dynamic shared memory", &state->shape.sharedBytes},
        {"--repeat", "time this many more launches, after the outputs are written", &state->repeat}},
       [state] { return run(*state); }};

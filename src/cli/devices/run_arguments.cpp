@@ -56,7 +56,7 @@ HostArray makeZeros(const std::string& typeName, const std::string& shape, const
     throw UsageError(
         concat('\'', abbreviate(typeName), "' is not one of bool, i8 to i64, u8 to u64, f16, bf16, f32 and f64"));
   }
-  if (type->numpy.empty() && outputPath.ends_with(".npy")) {
+  if (type->numpy.empty() && hasNumpyName(outputPath)) {
     throw UsageError(concat("NumPy has no ", typeName, ": use a raw file, or bytes:out:u16:..."));
   }
   HostArray array{.numpyType = std::string(type->numpy), .shape = parseExtents(shape), .elementType = type->argType};
@@ -68,7 +68,7 @@ HostArray makeZeros(const std::string& typeName, const std::string& shape, const
 }
 
 RunArgument writtenTo(const std::string& path, HostArray array) {
-  return {.array = std::move(array), .outputPath = path, .outputIsNumpy = path.ends_with(".npy")};
+  return {.array = std::move(array), .outputPath = path, .outputIsNumpy = hasNumpyName(path)};
 }
 
 RunArgument parseOutput(const std::string& text) {
@@ -104,7 +104,7 @@ std::optional<RunArgument> parseArray(const std::string& word, bool asStored) {
       return RunArgument{.array = makeZeros(type, shape, "")};
     }
   }
-  return word.ends_with(".npy") ? std::optional(RunArgument{.array = readArray(word, asStored)}) : std::nullopt;
+  return hasNumpyName(word) ? std::optional(RunArgument{.array = readArray(word, asStored)}) : std::nullopt;
 }
 
 // A pointer to vectors, such as float4*, takes an array of their components, and one item is then a whole vector.

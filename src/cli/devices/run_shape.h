@@ -3,6 +3,7 @@
 
 #include "cli/devices/machine.h"
 #include "cli/devices/run_arguments.h"
+#include "image/description.h"
 
 namespace pka::cli {
 
@@ -20,6 +21,8 @@ struct RunShape {
   std::uint64_t spareThreads = 0;  // the threads beyond `items` that fill up the last block
 };
 
-RunShape chooseShape(const ShapeOptions& options, const Kernel& kernel, const std::vector<RunArgument>& arguments);
+// `indices` are those that the kernel reads, if known. Throws UsageError if they and the options leave the shape open.
+RunShape chooseShape(const ShapeOptions& options, const Kernel& kernel, const std::optional<image::IndexUse>& indices,
+                     const std::vector<RunArgument>& arguments);
 
 }  // namespace pka::cli

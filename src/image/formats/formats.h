@@ -20,7 +20,7 @@ inline constexpr std::string_view kLtoIr =
 std::string describeForeignFile(Bytes file);
 [[noreturn]] void refuseForeignFile(Bytes file);
 
-// These fill each kernel's symbol, params and requirements; makeImage adds the rest.
+// These fill each kernel's symbol, params, requirements and any known indices; makeImage adds the rest.
 Description describePtx(Bytes file);
 Description describeCubin(const ElfFile& file);
 Description describeHsaco(const ElfFile& file);

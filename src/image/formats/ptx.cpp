@@ -1,6 +1,7 @@
-// Reads PTX declarations. Instructions are left for the driver to judge.
+// Reads PTX declarations. Instructions are only searched for calls and indices, and are left for the driver to judge.
 #include <algorithm>
 
+#include "image/formats/call_graph.h"
 #include "image/formats/formats.h"
 #include "image/formats/ptx_lexer.h"
 #include "image/limits.h"
@@ -54,6 +55,21 @@ void applyDirective(DeclaredType& type, std::string_view directive) {
     type.toShared = true;
 }
 
+// What an operand such as "%tid.x" reads. Empty for a cluster's indices, which IndexUse cannot express.
+std::optional<IndexUse> indicesIn(std::string_view operand) {
+  const std::string_view name = operand.substr(0, operand.find('.'));
+  const std::size_t axis = name == operand ? std::string_view::npos : std::string_view("xyz").find(operand.back());
+  const auto axes = static_cast<std::uint8_t>(
+      axis != std::string_view::npos ? 1U << axis : IndexUse::kX | IndexUse::kY | IndexUse::kZ);
+  if (name == "%tid") return IndexUse{.thread = axes};
+  if (name == "%ctaid") return IndexUse{.block = axes};
+  if (name == "%ntid") return IndexUse{.blockSize = axes};
+  if (name == "%nctaid") return IndexUse{.gridSize = axes};
+  if (name == "%laneid" || name == "%warpid" || name.starts_with("%lanemask_")) return IndexUse{.thread = IndexUse::kX};
+  if (name.starts_with("%cluster") || name == "%nclusterid") return std::nullopt;
+  return IndexUse{};
+}
+
 class PtxReader {
  public:
   explicit PtxReader(std::string_view text) : lexer_(text) {}
@@ -66,7 +82,9 @@ class PtxReader {
       if (token == ".entry")
         readKernel(previous != ".visible" && previous != ".weak");
       else if (token == ".func")
-        skipFunction();
+        readFunction();
+      else if (token == ".alias")
+        readAlias();
       else if (token == ".global" || token == ".const")
         readVariables(previous == ".extern");
       else if (token == "{")
@@ -75,6 +93,8 @@ class PtxReader {
         refuse("this is 32-bit PTX; compile it for nvptx64, or with -m64");
       previous = token;
     }
+    calls_.resolve();
+    for (Kernel& kernel : description_.kernels) kernel.indices = calls_.indicesOf(kernel.symbol);
     return std::move(description_);
   }
 
@@ -104,10 +124,39 @@ class PtxReader {
     }
   }
 
-  void skipFunction() {
-    while (!lexer_.accept(";")) {
-      if (lexer_.take() == "{") return skipPast("{", "}");
+  void readFunction() {
+    std::string_view name;
+    for (std::string_view token = lexer_.take(); token != "{"; token = lexer_.take()) {
+      if (token == ";") return;  // only a declaration
+      if (token == "(") skipPast("(", ")");
+      if (name.empty() && PtxLexer::isNameCharacter(token[0])) name = token;
     }
+    for (std::size_t depth = 1; depth > 0;) takeFromBody(name, depth);
+  }
+
+  void readAlias() {
+    const std::string_view alias = lexer_.take();
+    if (lexer_.accept(",")) calls_.addCall(alias, lexer_.peek());
+  }
+
+  // Takes one token of a function's body, counts its braces in `depth`, and notes any index or call.
+  std::string_view takeFromBody(std::string_view function, std::size_t& depth) {
+    const std::string_view token = lexer_.take();
+    if (token == "{") ++depth;
+    if (token == "}") --depth;
+    if (token[0] == '%') {
+      const std::optional<IndexUse> indices = indicesIn(token);
+      if (!indices) calls_.addUnknown(function);
+      if (indices && *indices != IndexUse{}) calls_.addRead(function, *indices);
+    } else if (token == "call" || token == "call.uni") {
+      if (lexer_.accept("(")) skipPast("(", ")");  // the result
+      lexer_.accept(",");
+      if (lexer_.peek().starts_with('%')) calls_.addUnknown(function);
+      calls_.addCall(function, lexer_.peek());
+    } else if (token == ".callprototype" || token == ".calltargets") {
+      calls_.addUnknown(function);
+    }
+    return token;
   }
 
   std::string_view takeName() {
@@ -170,7 +219,8 @@ class PtxReader {
   }
 
   void readKernel(bool isLocal) {
-    Kernel kernel{.symbol = std::string(takeName()), .isLocal = isLocal};
+    const std::string_view name = takeName();
+    Kernel kernel{.symbol = std::string(name), .isLocal = isLocal};
     if (lexer_.accept("(") && !lexer_.accept(")")) {
       do {
         kernel.params.push_back(readParam());
@@ -188,20 +238,18 @@ class PtxReader {
       while (token == ".pragma" && lexer_.take() != ";") {
       }
     }
-    requirements.staticSharedBytes = readBody();
+    requirements.staticSharedBytes = readBody(name);
     kImageParams.check(params_ += kernel.params.size());
     description_.kernels.push_back(std::move(kernel));
     kSymbols.check(description_.kernels.size());
   }
 
   // Returns the shared memory that the body declares. Only the driver knows what its callees add.
-  std::uint32_t readBody() {
+  std::uint32_t readBody(std::string_view kernel) {
     std::uint32_t sharedBytes = 0;
     bool startsStatement = true;
     for (std::size_t depth = 1; depth > 0;) {
-      const std::string_view token = lexer_.take();
-      if (token == "{") ++depth;
-      if (token == "}") --depth;
+      const std::string_view token = takeFromBody(kernel, depth);
       if (startsStatement && token == ".shared") {
         const DeclaredType type = readType();
         do {
@@ -240,6 +288,7 @@ class PtxReader {
   }
 
   PtxLexer lexer_;
+  CallGraph<std::string_view> calls_;
   Description description_{.format = Format::Ptx};
   std::uint64_t params_ = 0;
 };

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "image/formats/formats.h"
-#include "image/formats/spirv_stream.h"
+#include "image/formats/spirv_indices.h"
 #include "image/limits.h"
 #include "image/param_types.h"
 
@@ -24,7 +24,7 @@ constexpr std::uint64_t kHugeType = std::uint64_t{1} << 40;  // sizes are capped
 
 enum Addressing : std::uint32_t { kPhysical32 = 1, kPhysical64 = 2 };
 enum Storage : std::uint32_t { kUniformConstant = 0, kWorkgroup = 4, kCrossWorkgroup = 5, kFunction = 7 };
-enum Decoration : std::uint32_t { kSpecId = 1, kPacked = 10, kBuiltIn = 11, kParamAttribute = 38 };
+enum Decoration : std::uint32_t { kSpecId = 1, kPacked = 10, kParamAttribute = 38 };
 enum Mode : std::uint32_t { kLocalSize = 17, kSubgroupSize = 35, kLocalSizeId = 38, kMaxWorkgroupSize = 5893 };
 
 // The default values describe an opaque handle, such as an image or a sampler.
@@ -72,7 +72,8 @@ class SpirvReader {
     const auto version = readAt<std::array<std::uint8_t, 4>>(module, spirv::kWordBytes, "the SPIR-V");
     description_.version = concat(unsigned{version[2]}, '.', unsigned{version[1]});
     for (const Instruction& mode : modes_) readMode(mode);
-    for (const Instruction& entry : entries_) addKernel(entry);
+    const CallGraph<Id>& calls = indices_.finish();
+    for (const Instruction& entry : entries_) addKernel(entry, calls.indicesOf(entry.word(1)));
     return std::move(description_);
   }
 
@@ -83,6 +84,7 @@ class SpirvReader {
   };
 
   void visit(const Instruction& in) {
+    indices_.visit(in);
     switch (in.op) {
       case Op::Source:
         isOpenClC_ = in.word(0) == kOpenClC && in.word(1) > kOpenCl10;
@@ -146,7 +148,7 @@ class SpirvReader {
     const std::uint32_t decoration = in.word(1);
     if (decoration == kSpecId) decorations_[target].specId = in.word(2);
     if (decoration == kPacked) decorations_[target].packed = true;
-    if (decoration == kBuiltIn) decorations_[target].foreign = true;
+    if (decoration == spirv::kBuiltIn) decorations_[target].foreign = true;
     if (decoration == kParamAttribute && in.word(2) == kByValue) decorations_[target].byValue = true;
     if (decoration == spirv::kLinkageAttributes) {
       names_[target] = in.text(2);
@@ -282,7 +284,7 @@ class SpirvReader {
     for (std::size_t i = entry.afterText(2); i < entry.count(); ++i) ++listings_[entry.word(i)];
   }
 
-  void addKernel(const Instruction& entry) {
+  void addKernel(const Instruction& entry, const std::optional<IndexUse>& indices) {
     if (entry.word(0) != kKernelModel) refuseShader();
     Kernel kernel{.symbol = std::string(entry.text(2)), .requirements = valueOr(requirements_, entry.word(1))};
     const auto function = functions_.find(entry.word(1));
@@ -295,6 +297,7 @@ class SpirvReader {
       refuse("the SPIR-V is damaged: one function is too many kernels");
     for (const FunctionParam& param : function->second) kernel.params.push_back(paramFrom(param, kernel.symbol));
     kernel.requirements.staticSharedBytes = sharedBytesOf(entry);
+    kernel.indices = indices;
     description_.kernels.push_back(std::move(kernel));
   }
 
@@ -316,6 +319,7 @@ class SpirvReader {
   std::map<Id, unsigned> uses_;      // how many entry points use each function
   std::map<Id, unsigned> listings_;  // how many entry points list each variable
   std::set<Id> callees_;
+  spirv::IndexReader indices_;
   std::vector<FunctionParam>* function_ = nullptr;  // the one being read
 };
 

@@ -7,11 +7,15 @@ namespace pka::image::spirv {
 
 inline constexpr std::size_t kWordBytes = 4;
 inline constexpr std::size_t kHeaderBytes = 5 * kWordBytes;
-inline constexpr std::uint32_t kLinkageAttributes = 41;  // a decoration
+// Decorations.
+inline constexpr std::uint32_t kBuiltIn = 11;
+inline constexpr std::uint32_t kLinkageAttributes = 41;
 
 enum class Op : std::uint16_t {
   Source = 3,
   Name = 5,
+  Line = 8,
+  ExtInst = 12,
   MemoryModel = 14,
   EntryPoint = 15,
   ExecutionMode = 16,
@@ -24,18 +28,36 @@ enum class Op : std::uint16_t {
   TypePointer = 32,
   TypeForwardPointer = 39,
   Constant = 43,
+  ConstantNull = 46,
   SpecConstantTrue = 48,
   SpecConstantFalse = 49,
   SpecConstant = 50,
+  SpecConstantOp = 52,
   Function = 54,
   FunctionParameter = 55,
   FunctionEnd = 56,
   FunctionCall = 57,
   Variable = 59,
+  Load = 61,
+  Store = 62,
+  CopyMemory = 63,
+  CopyMemorySized = 64,
   Decorate = 71,
   GroupDecorate = 74,
+  VectorExtractDynamic = 77,
+  VectorShuffle = 79,
+  CompositeExtract = 81,
+  CompositeInsert = 82,
+  LoopMerge = 246,
+  SelectionMerge = 247,
+  Label = 248,
+  BranchConditional = 250,
+  Switch = 251,
+  LifetimeStart = 256,
+  LifetimeStop = 257,
   ExecutionModeId = 331,
   TypeUntypedPointer = 4417,
+  FunctionPointerCall = 5601,
 };
 
 struct Instruction {
