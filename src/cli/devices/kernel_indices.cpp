@@ -15,7 +15,7 @@ std::vector<Kernel> buildsIn(std::span<const image::Entry> unit, std::string_vie
                              bool isBundle) {
   std::vector<const image::Entry*> entries;
   for (const image::Entry& entry : unit) entries.push_back(&entry);
-  std::ranges::stable_sort(entries, {}, [&](const image::Entry* entry) { return formatName(entry->format) != format; });
+  std::ranges::partition(entries, [&](const image::Entry* entry) { return formatName(entry->format) == format; });
   std::vector<Kernel> builds;
   for (const image::Entry* entry : entries) {
     std::vector<Kernel> kernels;

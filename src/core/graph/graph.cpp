@@ -70,9 +70,8 @@ void Graph::divideIntoSegments() {
 std::shared_ptr<NativeGraph> Graph::buildNative(Segment& segment) noexcept {
   if (!segment.mayBuild || segment.natives.size() == kMostNativesPerSegment) return nullptr;
   segment.mayBuild = attempt("building a native graph", [&] {
-    const std::shared_ptr<NativeGraph> native(new NativeGraph(*device_, commands_, segment.first, segment.count),
-                                              reclaimer::Retire());
-    segment.natives.push_back(native);
+    auto native = std::make_unique<NativeGraph>(*device_, commands_, segment.first, segment.count);
+    segment.natives.push_back(std::shared_ptr<NativeGraph>(native.release(), reclaimer::Retire()));
   });
   return segment.mayBuild ? segment.natives.back() : nullptr;
 }
