@@ -54,19 +54,20 @@ TEST_CASE_FIXTURE(Digits, "a submit that waits for its queue lets others use the
   SKIP_UNLESS(isCuda() && standIn() != nullptr, "it needs a CUDA driver that counts its calls");
   const Queue other = makeQueue();
   const Buffer scratch = upload<uint32_t>({0}, queue);
-  const uint32_t pageable = 0;
+  Buffer pageable;
+  REQUIRE_OK(pkaBufferCreate(pageable.out(), findDevice("host"), 4, 0));
   Calls calls;
   const Graph graph = capture(queue, [&] {
-    REQUIRE_OK(pkaMemoryCopy(pointerOf(scratch), &pageable, sizeof pageable, queue));  // it waits for the queue
+    REQUIRE_OK(pkaBufferCopy(scratch, 0, pageable, 0, 4, queue));  // it waits for the queue
     calls.enqueue(queue);
     append(1);
     append(2);
   });
   REQUIRE_OK(pkaQueueSynchronize(queue));
   Gate gate(queue);
-  const std::uint64_t copies = standIn()->callCount("cuMemcpyAsync");
+  const std::uint64_t waits = standIn()->callCount("cuStreamSynchronize");
   auto submitted = std::async(std::launch::async, [&] { return pkaGraphSubmit(graph, queue); });
-  CHECK(eventually([&] { return standIn()->callCount("cuMemcpyAsync") > copies; }));
+  CHECK(eventually([&] { return standIn()->callCount("cuStreamSynchronize") > waits; }));
   const pkaArg_t three = pkaArgU32(3);
   CHECK_OK(pkaGraphSetArg(graph, 1, 1, &three));
   CHECK_OK(pkaGraphSubmit(graph, other));
