@@ -20,7 +20,7 @@ set(folders
   bindings/cpp bindings/fortran bindings/python)
 if(PKA_BUILD_TESTS)
   list(APPEND folders
-    tests/support tests/kernels tests/drivers tests/unit tests/conformance tests/reliability tests/cli tests/dialect
+    tests/support tests/amd_simulator tests/kernels tests/drivers tests/unit tests/conformance tests/reliability tests/cli tests/dialect
     tests/plugins tests/interop tests/fuzz tests/bindings)
   # These are programs as a user would build them, and no sanitizer run uses them.
   if(NOT PKA_SANITIZE)

@@ -14,6 +14,8 @@ pka_add_test_on_devices(conformance DEVICES host COMMAND pka_conformance LABELS 
 pka_add_test_on_devices(conformance DEVICES pocl COMMAND pka_conformance LABELS ${PKA_ASAN_ONLY})
 pka_add_test_on_devices(conformance DEVICES intel_cpu COMMAND pka_conformance)
 pka_add_test_on_devices(conformance DEVICES cuda COMMAND pka_conformance ENVIRONMENT PKA_TEST_FULL_SIZE=1)
+pka_add_test_on_amd_simulator(conformance MACHINES ${PKA_SIMULATED_AMD_GPUS} two_gfx942 linked_gfx90a
+                              COMMAND pka_conformance)
 find_program(PKA_COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
 if(PKA_COMPUTE_SANITIZER AND NOT PKA_SANITIZE)
   # The tests make the driver refuse calls on purpose.

@@ -4,7 +4,8 @@ endif()
 
 set(sources kernels/applications.cu kernels/cooperation.cu kernels/language.cu kernels/numbers.cu)
 set(bundles "${PROJECT_BINARY_DIR}/tests/dialect")
-pka_add_kernels(pka_dialect_kernels SOURCES ${sources} OUTPUT "${bundles}/kernels.pka" TARGETS host sm_70 spirv64 gfx942)
+pka_add_kernels(pka_dialect_kernels SOURCES ${sources} OUTPUT "${bundles}/kernels.pka"
+                TARGETS host sm_70 spirv64 ${PKA_SIMULATED_AMD_GPUS})
 pka_add_kernels(pka_dialect_host_only SOURCES kernels/host_only.cu OUTPUT "${bundles}/host_only.pka" TARGETS host
                 OPTIONS --debug)
 
@@ -13,6 +14,7 @@ target_link_libraries(pka_dialect_tests PRIVATE pka_test_support)
 add_dependencies(pka_dialect_tests pka_dialect_kernels pka_plugins)
 pka_add_test_on_devices(dialect DEVICES host COMMAND pka_dialect_tests LABELS sanitize)
 pka_add_test_on_devices(dialect DEVICES pocl intel_cpu cuda COMMAND pka_dialect_tests)
+pka_add_test_on_amd_simulator(dialect COMMAND pka_dialect_tests "--test-case-exclude=all extern shared arrays are one")
 
 pka_add_test_program(pka_host_engine_tests test_host_engine.cpp test_host_cgroups.cpp)
 target_link_libraries(pka_host_engine_tests PRIVATE pka_host_engine pka_test_files)

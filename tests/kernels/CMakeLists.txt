@@ -7,7 +7,7 @@ set(tool $<TARGET_FILE:pka_cli>)
 if(PKA_KERNEL_TOOL)
   set(tool "${PKA_KERNEL_TOOL}")
 endif()
-set(not_spirv host sm_70 gfx942)
+set(not_spirv host sm_70 ${PKA_SIMULATED_AMD_GPUS})
 
 function(add_bundle name source)
   pka_add_kernels(pka_test_${name} SOURCES ${source} OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${name}.pka" TARGETS ${ARGN})
@@ -62,7 +62,7 @@ add_image(sycl_saxpy_dead.pka
 if(PKA_KERNEL_CLANG)
   foreach(format ptx hsaco)
     add_image(basic.${format} DEPENDS pka_test_basic basic.pka
-      COMMAND sh -c "cp $($0 unpack basic.pka -o basic_${format} | grep '${format}$') basic.${format}"
+      COMMAND sh -c "cp $($0 unpack basic.pka -o basic_${format} | grep -E '(sm_70|gfx942).${format}$') basic.${format}"
               ${tool})
   endforeach()
   add_image(opencl_features.spv DEPENDS opencl_features.cl
