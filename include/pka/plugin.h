@@ -66,12 +66,18 @@ enum {
   PKA_FEATURE_QUEUE_PRIORITIES = 1 << 8,
   PKA_FEATURE_COOPERATIVE_LAUNCH = 1 << 9,
   PKA_FEATURE_CLUSTERS = 1 << 10,
-  PKA_FEATURE_VARIABLES = 1 << 11,       /* moduleGetVariable works */
-  PKA_FEATURE_FREE_MEMORY = 1 << 12,     /* deviceGetFreeMemory works */
-  PKA_FEATURE_RAW_ARGUMENTS = 1 << 13,   /* launch accepts rawArguments */
-  PKA_FEATURE_PEER_COPY = 1 << 14,       /* copy can access the device memory of the plugin's other devices */
-  PKA_FEATURE_STAGED_TRANSFERS = 1 << 15 /* pageable copies are faster if libpka stages them in pinned memory */
+  PKA_FEATURE_VARIABLES = 1 << 11,        /* moduleGetVariable works */
+  PKA_FEATURE_FREE_MEMORY = 1 << 12,      /* deviceGetFreeMemory works */
+  PKA_FEATURE_RAW_ARGUMENTS = 1 << 13,    /* launch accepts rawArguments */
+  PKA_FEATURE_PEER_COPY = 1 << 14,        /* copy can access the device memory of the plugin's other devices */
+  PKA_FEATURE_STAGED_TRANSFERS = 1 << 15, /* pageable copies are faster if libpka stages them in pinned memory */
+  /* A queue that waits in queueHostCall can hold up others. libpka then holds the queue's later work back itself, and
+   * uses queueHostCall only for work that other libraries can see. eventCreate accepts PKA_PLUGIN_EVENT_SLEEPS. */
+  PKA_FEATURE_SHARED_HARDWARE_QUEUES = 1 << 16
 };
+
+/* A flag for eventCreate: a thread that waits for the event should sleep, and not spin. */
+enum { PKA_PLUGIN_EVENT_SLEEPS = 1 << 16 };
 
 /* The description of a device, which the plugin fills in without creating a context. Zero or NULL means that a value is
  * unknown. The strings must be valid for the life of the process. */
@@ -244,7 +250,8 @@ typedef struct pkaPluginApi_st {
   /* Waits until all of the queue's work has finished. */
   pkaResult_t (*queueSynchronize)(pkaPluginQueue_t queue);
   /* Enqueues a wait for an event, which has been recorded or imported. The event belongs to the same pkaPluginDevice_t
-   * as the queue. With PKA_FEATURE_PEER_COPY, it may belong to any of the plugin's devices. */
+   * as the queue. With PKA_FEATURE_PEER_COPY, it may belong to any of the plugin's devices. If it returns
+   * PKA_ERROR_NOT_SUPPORTED, without calling setError, libpka waits for the event on the host. */
   pkaResult_t (*queueWaitEvent)(pkaPluginQueue_t queue, pkaPluginEvent_t event);
   /* Destroys a queue. A queue from queueCreate is idle by now. An imported queue may still be busy: do not wait for it,
    * and keep its events and gates working. */
@@ -254,10 +261,11 @@ typedef struct pkaPluginApi_st {
    * once, on another thread, even if the device is lost. It may block for a long time, so it should not hold up other
    * queues. A plugin must have either queueHostCall or the three gate functions below. */
   pkaResult_t (*queueHostCall)(pkaPluginQueue_t queue, pkaHostFunction_t function, void* userData);
-  /* Enqueues a closed gate. The queue's later work waits at the gate until libpka opens it. libpka runs a host function
-   * between gateWait and gateOpen. Neither of those two may wait for a call that enqueues work. */
+  /* Enqueues a closed gate. The queue's later work waits at the gate until libpka opens it, after a host function.
+   * libpka uses gates only for work that other libraries can see, and otherwise holds the later work back itself.
+   * Neither gateWait nor gateOpen may wait for a call that enqueues work. */
   pkaResult_t (*gateCreate)(pkaPluginGate_t* gate, pkaPluginQueue_t queue);
-  /* Waits until the work before the gate has finished or failed. */
+  /* Waits until the work before the gate has finished or failed. libpka need not call it. */
   pkaResult_t (*gateWait)(pkaPluginGate_t gate);
   /* Opens the gate, so that later work can run, and frees the gate. */
   void (*gateOpen)(pkaPluginGate_t gate);

@@ -1,7 +1,8 @@
 add_library(pka_reliability_support STATIC calls.cpp child.cpp world.cpp)
 target_link_libraries(pka_reliability_support PUBLIC pka_test_support ${CMAKE_DL_LIBS})
 
-pka_add_test_program(pka_reliability growth.cpp lifetimes.cpp misuse.cpp model.cpp soak.cpp threads.cpp)
+pka_add_test_program(pka_reliability
+  growth.cpp held_order.cpp lifetimes.cpp misuse.cpp model.cpp soak.cpp threads.cpp)
 # These tests fork, so their program itself must never use pka.
 pka_add_test_program(pka_faults
   allocations.cpp driver_faults.cpp first_launches.cpp host_faults.cpp log.cpp lost_device.cpp processes.cpp

@@ -48,9 +48,6 @@ void setAmount(pkaGraph_t graph, uint32_t launchIndex, uint32_t amount) {
   REQUIRE_OK(pkaGraphSetArg(graph, launchIndex, 1, &arg));
 }
 
-// CUDA and HIP make a caller wait at a full queue, whatever holds that up.
-bool driverBoundsBacklog() { return text(PKA_DEVICE_BACKEND) == "cuda" || text(PKA_DEVICE_BACKEND) == "hip"; }
-
 }  // namespace
 
 TEST_SUITE_BEGIN("growth");
@@ -77,7 +74,7 @@ TEST_CASE("queues that have finished cost Destroy nothing, though nobody has wai
 }
 
 TEST_CASE_FIXTURE(Counter, "a caller that outruns its queue is held back") {
-  SKIP_UNLESS(!driverBoundsBacklog() && text(PKA_DEVICE_BACKEND) != "host", "the backend has a limit of its own");
+  SKIP_UNLESS(text(PKA_DEVICE_BACKEND) != "host", "the backend has a limit of its own");
   constexpr int kCalls = 12'000;
   std::atomic<int> done = 0;
   const pkaHostFunction_t slowly = [](void* counter, pkaResult_t) {
@@ -99,7 +96,6 @@ TEST_CASE_FIXTURE(Counter, "a caller that outruns its queue is held back") {
 }
 
 TEST_CASE_FIXTURE(Counter, "a queue that waits for its own caller takes any amount of work") {
-  SKIP_UNLESS(!driverBoundsBacklog(), "the driver has a fixed limit");
   const Queue other = makeQueue();
   const Event event = makeEvent();
   pkaQueue_t held = queue;

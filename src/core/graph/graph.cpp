@@ -83,7 +83,7 @@ std::shared_ptr<NativeGraph> Graph::nativeFor(Segment& segment, const Timeline& 
   for (const auto& native : segment.natives) {
     if (!isInUse(native) && native->hasFinished()) return native;
   }
-  return buildNative(segment);
+  return segment.changesWhileHeld && queue.holding() ? nullptr : buildNative(segment);
 }
 
 void Graph::setArg(std::uint32_t launchIndex, std::uint32_t argIndex, const pkaArg_t* arg) {
@@ -97,6 +97,9 @@ void Graph::setArg(std::uint32_t launchIndex, std::uint32_t argIndex, const pkaA
   if (segments_.empty()) return;
   Segment& segment = *std::prev(std::ranges::upper_bound(segments_, launchIndex, {}, &Segment::firstLaunch));
   std::erase_if(segment.natives, isInUse);
+  if (std::erase_if(segment.natives, [](const auto& native) { return native->isHeld(); }) != 0) {
+    segment.changesWhileHeld = true;
+  }
   const auto update = [&] {
     for (const auto& native : segment.natives) native->setLaunch(launchIndex - segment.firstLaunch, changed->native());
   };

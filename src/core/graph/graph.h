@@ -28,6 +28,8 @@ class Graph final : public Object {
     // A submit that is using one holds a second reference to it.
     std::vector<std::shared_ptr<NativeGraph>> natives;
     bool mayBuild = false;
+    // An argument has changed while a backlog held the segment. Building it anew each time would cost more than replay.
+    bool changesWhileHeld = false;
   };
 
   void divideIntoSegments();

@@ -29,7 +29,12 @@ void NativeGraph::setLaunch(std::uint32_t index, const pkaPluginLaunch_t& launch
 void NativeGraph::submit(Submission& submission) {
   latestSubmit_.replaceWith(submission.sharedTimeline());
   submission.timeline().rememberLaunch("those of a graph");
-  device_->check(device_->api().graphSubmit(handle_, submission.timeline().native()));
+  submission.enqueue([graph = handle_](CommandTarget& target) {
+    target.device.check(target.device.api().graphSubmit(graph, target.queue));
+  });
+  if (!submission.timeline().holding()) return;
+  heldIn_ = submission.timeline().backlog();
+  heldAt_ = heldIn_->end();
 }
 
 }  // namespace pka

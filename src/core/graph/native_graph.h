@@ -23,6 +23,8 @@ class NativeGraph final : public Resource {
   [[nodiscard]] bool isKnownFreeFor(const Timeline& queue) const { return latestSubmit_.precedes(&queue); }
   bool hasFinished() { return latestSubmit_.poll(); }
   void submit(Submission& submission);
+  // Whether a submit is still in a queue's backlog. `setLaunch` would then change that one too.
+  [[nodiscard]] bool isHeld() const { return heldIn_ && !heldIn_->hasSubmitted(heldAt_); }
 
  private:
   Ref<Device> device_;
@@ -31,6 +33,8 @@ class NativeGraph final : public Resource {
   // with an empty grid has no index.
   std::vector<std::optional<std::uint32_t>> nativeIndices_;
   PendingWork latestSubmit_;
+  std::shared_ptr<Backlog> heldIn_;
+  Backlog::Position heldAt_ = 0;
 };
 
 }  // namespace pka

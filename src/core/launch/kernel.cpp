@@ -51,6 +51,7 @@ void Kernel::createNative(pkaPluginModule_t module) {
   params.reserve(description_.params.size());
   for (const image::Param& param : description_.params) {
     params.push_back({static_cast<std::uint32_t>(param.kind), param.size});
+    paramSizes_.push_back(param.kind == image::ParamKind::Local ? sizeof(std::uint64_t) : param.size);
   }
   const pkaPluginKernelDesc_t desc{sizeof desc, static_cast<std::uint32_t>(params.size()), params.data(),
                                    description_.symbol.c_str()};

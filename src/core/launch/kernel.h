@@ -36,6 +36,8 @@ class Kernel {
   [[nodiscard]] std::span<const ArgumentRule> rules() const { return rules_; }
   // Whether the image's parameters match the caller's arguments one to one, and none of them is local memory.
   [[nodiscard]] bool takesArgumentsDirectly() const { return direct_; }
+  // The size of each value that a plugin's launch points to.
+  [[nodiscard]] const std::vector<std::uint32_t>& paramSizes() const { return paramSizes_; }
   [[nodiscard]] bool endsWithLocal() const;
   // True for SPIR-V, whose kernels can receive dynamic shared memory only through a parameter.
   [[nodiscard]] bool sharedMemoryIsAParameter() const { return sharedMemoryIsAParameter_; }
@@ -64,6 +66,7 @@ class Kernel {
   std::uint32_t maxDynamicSharedBytes_ = 0;
   const image::Kernel& description_;
   std::string signature_;
+  std::vector<std::uint32_t> paramSizes_;
 };
 
 }  // namespace pka

@@ -24,7 +24,8 @@ class PreparedLaunch {
 
   [[gnu::always_inline]] void enqueue(Submission& submission) const {
     if (hasBlocks(launch_))
-      submission.launch(launch_, kernel_.name(), label_ ? label_->c_str() : nullptr, shape_.sharedBytes);
+      submission.launch(launch_, kernel_.name(), label_ ? label_->c_str() : nullptr, shape_.sharedBytes,
+                        kernel_.paramSizes());
   }
 
  private:

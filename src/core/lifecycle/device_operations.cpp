@@ -5,13 +5,21 @@
 #include "core/transfer/transfer_kernels.h"
 
 namespace pka {
+namespace {
 
-void synchronizeDevice(Device& device) {
+void awaitAllWork(Device& device) {
   reclaimer::collect();
   timelines::synchronize(device);
   reclaimer::collect();
   trace::collect();
   device.throwIfLost();
+}
+
+}  // namespace
+
+void synchronizeDevice(Device& device) {
+  awaitAllWork(device);
+  timelines::rethrowDeferredError(device);
 }
 
 void trimDevice(Device& device) {
@@ -22,7 +30,7 @@ void trimDevice(Device& device) {
 void resetDevice(Device& device) {
   handles::closeAllOn(device);
   try {
-    synchronizeDevice(device);
+    awaitAllWork(device);
   } catch (const Error& error) {
     if (error.code() != PKA_ERROR_DEVICE_LOST) throw;
   }
@@ -30,6 +38,7 @@ void resetDevice(Device& device) {
   // Another device's queue may still copy this device's memory, and would open the service queue again to do so.
   trimDevice(device);
   closeServiceQueue(device);
+  timelines::discardDeferredErrors(device);
   timelines::prune();
   trimDevice(device);
 }

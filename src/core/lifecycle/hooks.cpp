@@ -9,6 +9,7 @@ namespace pka {
 namespace {
 
 void onExit() {
+  Backlog::stop();
   reclaimer::stop();
   topology::stop();
   trace::finish();

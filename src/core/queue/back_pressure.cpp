@@ -27,7 +27,7 @@ void BackPressure::waitForRoom(Timeline& timeline) {
     std::this_thread::sleep_for(500us);
   }
   if (batches_.size() < kBatches) lastProgress_ = Clock::now();
-  batches_.push_back(recordFence(timeline.device(), timeline.native()));
+  batches_.push_back(timeline.record());
 }
 
 void BackPressure::dropFinishedBatches() {

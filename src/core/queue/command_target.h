@@ -14,6 +14,13 @@ struct CommandTarget {
     device.check(device.api().launch(queue, &launch));
     ++launches;
   }
+  // Launches inside a profiler's range, unless its label is null.
+  void launch(const pkaPluginLaunch_t& launch, const char* range) const {
+    if (range != nullptr) device.api().rangePush(range);
+    const pkaResult_t result = device.api().launch(queue, &launch);
+    if (range != nullptr) device.api().rangePop();
+    device.check(result);
+  }
 };
 
 }  // namespace pka

@@ -26,15 +26,23 @@ class Event final : public Object {
   void* exportNative();
 
  private:
-  [[nodiscard]] std::shared_ptr<Fence> latest() const;
+  struct Record {
+    std::shared_ptr<Fence> fence;           // null until the event is recorded or shared
+    std::shared_ptr<DeferredError> errors;  // of the queue that it was recorded on, if any
+
+    void passErrorsTo(DeferredError& waiter) const;
+  };
+
+  [[nodiscard]] Record latest() const;
+  [[nodiscard]] bool othersOwnTheRecord() const;
   [[nodiscard]] std::shared_ptr<Fence> latestTimed(const char* which) const;
 
   Ref<Device> device_;
   const std::uint32_t flags_ = 0;
   const bool imported_ = false;
   mutable std::mutex mutex_;
-  std::shared_ptr<Fence> fence_;  // null until it is recorded or shared
-  bool shared_ = false;           // another library knows the native event, so it must stay the same one
+  Record record_;
+  std::atomic<bool> shared_{false};  // another library knows the native event, so it must stay the same one
 };
 
 }  // namespace pka

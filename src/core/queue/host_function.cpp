@@ -4,11 +4,15 @@
 
 #include "core/base/log.h"
 #include "core/base/process.h"
+#include "core/queue/timeline_registry.h"
 
 namespace pka {
 namespace {
 
 using HostWork = std::function<void(pkaResult_t status)>;
+using Barrier = Backlog::Barrier;
+
+constexpr const char* kWaitForEarlierWork = "a wait for its earlier work";
 
 void enqueueNative(Submission& submission, HostWork work) {
   struct Call {
@@ -24,32 +28,49 @@ void enqueueNative(Submission& submission, HostWork work) {
   std::ignore = owned.release();
 }
 
-// Stores a failure for the queue's next wait, and also logs it, since nobody may ever wait for this queue.
-template <typename Step>
-void runAndReport(const char* what, const Step& step, DeferredError& deferredError) noexcept {
-  attempt(what, [&] {
-    try {
-      step();
-    } catch (const Error& error) {
-      deferredError.set(Error(PKA_ERROR_DRIVER, concat("the queue went on after ", what, " failed: ", error.what())));
-      throw;
-    }
-  });
-}
-
 void enqueueBehindGate(Submission& submission, HostWork work) {
   Device& device = submission.device();
   auto gate = std::make_shared<pkaPluginGate_t>();
-  auto pass = [gate, owner = Ref(device), deferredError = submission.deferredError(),
+  auto pass = [gate, owner = Ref(device), errors = submission.deferredError(),
                token = submission.timeline().trackHostCall(), work = std::move(work)] {
-    const pkaResult_t status = owner->api().gateWait(*gate);
-    runAndReport("a wait for its earlier work", [&] { owner->check(status); }, *deferredError);
-    work(status);
+    work(errors->attempt(kWaitForEarlierWork, [&] { owner->check(owner->api().gateWait(*gate)); }));
     owner->api().gateOpen(*gate);
   };
   Worker::Job job = submission.worker().prepare(std::move(pass));
   device.check(device.api().gateCreate(gate.get(), submission.timeline().native()));
   submission.worker().post(std::move(job));
+}
+
+// Holds the queue's later work back until the queue's worker has run `work`, which must not throw.
+void holdUntilDone(Submission& submission, Barrier::Awaits awaits, std::function<void()> work) {
+  Timeline& timeline = submission.timeline();
+  auto barrier = std::make_shared<Barrier>(awaits);
+  // If the barrier has become a gate, the plugin is still opening that when the queue goes on.
+  Ref<Device> gateOwner = timeline.device().api().queueHostCall == nullptr ? Ref(timeline.device()) : Ref<Device>();
+  auto run = [barrier, gateOwner = std::move(gateOwner), backlog = timeline.backlog(), token = timeline.trackHostCall(),
+              work = std::move(work)]() mutable {
+    Backlog::markWorkerThread();
+    work();
+    work = nullptr;  // what it owns must be gone before a wait returns
+    backlog->lift(*barrier);
+  };
+  Worker::Job job = submission.worker().prepare(std::move(run));
+  timeline.addBarrier(std::move(barrier));
+  submission.worker().post(std::move(job));
+}
+
+// Runs `work` after the queue's earlier work, and before its later work.
+void enqueueHostWork(Submission& submission, HostWork work) {
+  const Device& device = submission.device();
+  if (!submission.timeline().mayHold()) {
+    timelines::flushBacklogs(device.backend());
+    return (device.api().queueHostCall != nullptr ? enqueueNative : enqueueBehindGate)(submission, std::move(work));
+  }
+  const std::uint32_t sleeps = device.has(PKA_FEATURE_SHARED_HARDWARE_QUEUES) ? PKA_PLUGIN_EVENT_SLEEPS : 0;
+  holdUntilDone(
+      submission, Barrier::Awaits::HostWork,
+      [earlier = submission.timeline().record(PKA_EVENT_NO_TIMING | sleeps), errors = submission.deferredError(),
+       work = std::move(work)] { work(errors->attempt(kWaitForEarlierWork, [&] { earlier->wait(); })); });
 }
 
 void enqueueHostFunction(Submission& submission, const HostFunction& call) {
@@ -62,10 +83,8 @@ void enqueueHostFunction(Submission& submission, const HostFunction& call) {
       log(PKA_LOG_WARNING, "a host function threw: ", error.what());
     }
   };
-  submission.traced({trace::Category::HostFunction, "host function"}, [&] {
-    (submission.device().api().queueHostCall != nullptr ? enqueueNative : enqueueBehindGate)(submission,
-                                                                                             std::move(work));
-  });
+  submission.traced({trace::Category::HostFunction, "host function"},
+                    [&] { enqueueHostWork(submission, std::move(work)); });
 }
 
 class HostFunctionCommand final : public Command {
@@ -91,17 +110,22 @@ void launchHostFunction(const HostFunction& call, Queue& queue) {
 }
 
 void enqueueHostStep(Submission& submission, std::function<void()> step) {
-  enqueueBehindGate(submission,
-                    [step = std::move(step), deferredError = submission.deferredError()](pkaResult_t status) {
-                      if (status == PKA_SUCCESS) runAndReport("a transfer", step, *deferredError);
-                    });
+  enqueueHostWork(submission, [step = std::move(step), errors = submission.deferredError()](pkaResult_t status) {
+    if (status == PKA_SUCCESS) errors->attempt("a transfer", step);
+  });
 }
 
-void enqueueHostWait(Submission& submission, std::shared_ptr<Fence> fence) {
-  submission.refuseAnyCapture("waiting for another backend's event");
-  auto wait = [fence = std::move(fence), deferredError = submission.deferredError()] {
-    runAndReport("another device's event", [&] { fence->wait(); }, *deferredError);
+void holdUntilRecorded(Submission& submission, std::shared_ptr<Fence> fence) {
+  holdUntilDone(submission, Barrier::Awaits::EarlierEntry, [fence = std::move(fence)] { fence->waitWhileHeld(); });
+}
+
+void enqueueHostWait(Submission& submission, std::function<void()> wait) {
+  submission.refuseAnyCapture("waiting for an event on the host");
+  wait = [unguarded = std::move(wait), errors = submission.deferredError()] {
+    errors->attempt("another device's event", unguarded);
   };
+  if (submission.timeline().mayHold()) return holdUntilDone(submission, Barrier::Awaits::HostWork, std::move(wait));
+  timelines::flushBacklogs(submission.device().backend());
   if (submission.device().api().queueHostCall == nullptr) {
     return enqueueBehindGate(submission, [wait](pkaResult_t) { wait(); });
   }

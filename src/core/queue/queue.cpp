@@ -19,18 +19,6 @@ std::int32_t priorityOf(std::uint32_t flags) {
 
 }  // namespace
 
-void DeferredError::set(const Error& error) noexcept {
-  const std::lock_guard lock(mutex_);
-  failure_ = std::make_exception_ptr(error);
-  isSet_ = true;
-}
-
-void DeferredError::rethrowOnce() {
-  if (!isSet_.load(std::memory_order_relaxed)) return;
-  const std::lock_guard lock(mutex_);
-  if (isSet_.exchange(false)) std::rethrow_exception(failure_);
-}
-
 Queue::Queue(Device& device, std::uint32_t flags)
     : device_(device),
       blocking_((flags & PKA_QUEUE_BLOCKING) != 0),
@@ -71,12 +59,18 @@ void Queue::refuseAnyCapture(const char* action) const {
 
 bool Queue::beginUnusualSubmission() {
   if (timeline_->parked()) timelines::activate(*timeline_);
+  timeline_->stopHoldingUnlessBarred();
   if (timeline_->foreign() && timeline_->beginForeignSubmission()) return true;
   if (timeline_->needsBackPressure() && !recording_) backPressure_.waitForRoom(*timeline_);
   return false;
 }
 
 void* Queue::exportNative() {
+  std::unique_lock lock(timeline_->submissions(), std::defer_lock);
+  if (!timeline_->foreign()) {
+    lock.lock();
+    if (!timeline_->backlog()->empty()) timelines::flushBacklogs(device_.backend());
+  }
   void* nativeQueue = timeline_->exportNative();
   timelines::activate(*timeline_);
   return nativeQueue;
@@ -86,7 +80,7 @@ bool Queue::query() {
   refuseAnyCapture("a query");
   if (!timeline_->query()) return false;
   if (traced_) trace::collect();
-  deferredError_->rethrowOnce();
+  timeline_->deferredError()->rethrowOnce();
   return true;
 }
 
@@ -98,7 +92,7 @@ void Queue::synchronize() {
 void Queue::awaitWork() {
   timeline_->synchronize();
   if (traced_) trace::collect();
-  deferredError_->rethrowOnce();
+  timeline_->deferredError()->rethrowOnce();
 }
 
 void Queue::beginCapture() {

@@ -13,18 +13,6 @@
 
 namespace pka {
 
-// Holds an error that occurred on one of pka's threads, until the queue's next wait reports it to the user.
-class DeferredError {
- public:
-  void set(const Error& error) noexcept;
-  void rethrowOnce();
-
- private:
-  std::atomic<bool> isSet_{false};
-  std::mutex mutex_;
-  std::exception_ptr failure_;
-};
-
 class Queue final : public Object {
  public:
   static constexpr Kind kKind = Kind::Queue;
@@ -68,7 +56,6 @@ class Queue final : public Object {
   const bool blockAfterLaunch_ = launchesBlock();
   const bool traced_ = trace::enabled();
   std::atomic<bool> capturing_{false};
-  std::shared_ptr<DeferredError> deferredError_ = std::make_shared<DeferredError>();
   std::unique_ptr<Recording> recording_;  // the submission lock guards this, worker_ and backPressure_
   Worker worker_;
   BackPressure backPressure_;

@@ -9,22 +9,21 @@ void Submission::refuseAnyCapture(const char* action) const {
   if (capturedByOthers_) Queue::refuseOthersCapture(action);
 }
 
-void Submission::launchWatched(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes) {
-  const pkaPluginApi_t& api = device().api();
+void Submission::launchSlowly(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes,
+                              std::span<const std::uint32_t> paramSizes) {
   lookForProfilersIfRequested();
   const trace::Shape shape{std::to_array(launch.grid), std::to_array(launch.block), std::to_array(launch.cluster),
                            std::max(launch.sharedBytes, sharedBytes)};
   traced({trace::Category::Kernel, label, 0, &shape}, [&] {
-    const bool inRange = device().backend().wantsRanges();
-    if (inRange) api.rangePush(label);
-    const pkaResult_t result = api.launch(timeline_.native(), &launch);
-    if (inRange) api.rangePop();
-    device().check(result);
+    const char* range = device().backend().wantsRanges() ? label : nullptr;
+    if (timeline_.holding()) return timeline_.backlog()->add(launch, paramSizes, range);
+    target().launch(launch, range);
   });
   if (!queue_.blockAfterLaunch_ || capturedByOthers_) return;
   timeline_.synchronize();
   timeline_.forgetLaunches();
   trace::collect();
+  deferredError()->rethrowOnce();
 }
 
 }  // namespace pka

@@ -30,9 +30,10 @@ class Submission {
   [[nodiscard]] Device& device() const { return queue_.device_; }
   [[nodiscard]] Timeline& timeline() const { return timeline_; }
   [[nodiscard]] const std::shared_ptr<Timeline>& sharedTimeline() const { return queue_.timeline_; }
+  // Only for a queue that is not holding its work back. `enqueue` works on any.
   [[nodiscard]] CommandTarget target() const { return {queue_.device_, timeline_.native()}; }
   [[nodiscard]] Worker& worker() const { return queue_.worker_; }
-  [[nodiscard]] const std::shared_ptr<DeferredError>& deferredError() const { return queue_.deferredError_; }
+  [[nodiscard]] const std::shared_ptr<DeferredError>& deferredError() const { return timeline_.deferredError(); }
 
   // While pka captures the queue, commands go to `capture`, and not to the target.
   [[nodiscard]] bool capturing() const { return queue_.recording_ != nullptr; }
@@ -53,25 +54,37 @@ class Submission {
     if (!queue_.traced_) timeline_.markAllFinished();
   }
 
-  // Calls `enqueue`, between two timed events if PKA_TRACE is set.
-  template <typename Enqueue>
-  void traced(const trace::Activity& activity, const Enqueue& enqueue) {
+  // Calls `body`, between two timed events if PKA_TRACE is set.
+  template <typename Body>
+  void traced(const trace::Activity& activity, const Body& body) {
     if (!queue_.traced_ || capturedByOthers_) [[likely]] {
-      return enqueue();
+      return body();
     }
     trace::Span span(timeline_, activity);
-    enqueue();
+    body();
     span.end();
   }
 
+  // Calls `call` with the queue as its target: now, or when the queue's backlog gets there. So `call` must own its
+  // data.
+  template <typename Call>
+  void enqueue(Call call) {
+    if (timeline_.holding()) [[unlikely]] {
+      timeline_.backlog()->add(std::move(call));
+    } else {
+      CommandTarget now = target();
+      call(now);
+    }
+  }
+
   // Enqueues a checked launch, and reports it to any profiler. `name` must last as long as the process, and `label` may
-  // be null. `sharedBytes` is for the trace, since launch.sharedBytes may have been moved into a parameter. It is
-  // passed by reference so that only the slow path loads it.
+  // be null. `sharedBytes` is for the trace, since launch.sharedBytes may have been moved into a parameter. It and
+  // `paramSizes` are passed by reference so that only the slow path loads them.
   [[gnu::always_inline]] void launch(const pkaPluginLaunch_t& launch, const char* name, const char* label,
-                                     const std::uint32_t& sharedBytes) {
+                                     const std::uint32_t& sharedBytes, const std::vector<std::uint32_t>& paramSizes) {
     timeline_.rememberLaunch(name);
-    if (reasonsToWatchLaunches.load(std::memory_order_relaxed) != 0) [[unlikely]] {
-      return launchWatched(launch, label != nullptr ? label : name, sharedBytes);
+    if (reasonsToWatchLaunches.load(std::memory_order_relaxed) != 0 || timeline_.holding()) [[unlikely]] {
+      return launchSlowly(launch, label != nullptr ? label : name, sharedBytes, paramSizes);
     }
     target().launch(launch);
   }
@@ -83,20 +96,20 @@ class Submission {
     if (waits) queue_.awaitWork();
   }
 
-  // Calls `enqueue`, which may make several driver calls, and then `finish`. A blocking call waits even if `enqueue`
+  // Calls `body`, which may make several driver calls, and then `finish`. A blocking call waits even if `body`
   // fails half-way, since its caller may then free memory that the enqueued part uses.
-  template <typename Enqueue>
-  void enqueueAndFinish(bool wait, const Enqueue& enqueue) {
-    enqueueOrWait(wait, enqueue);
+  template <typename Body>
+  void enqueueAndFinish(bool wait, const Body& body) {
+    enqueueOrWait(wait, body);
     finish(wait);
   }
   // Like `enqueueAndFinish`, but waits only after a failure. The caller calls `finish` itself.
-  template <typename Enqueue>
-  void enqueueOrWait(bool wait, const Enqueue& enqueue) {
+  template <typename Body>
+  void enqueueOrWait(bool wait, const Body& body) {
     try {
-      enqueue();
+      body();
     } catch (const std::exception&) {
-      if (willWait(wait)) device().api().queueSynchronize(timeline_.native());
+      if (willWait(wait)) timeline_.synchronizeAfterFailure();
       throw;
     }
   }
@@ -105,7 +118,8 @@ class Submission {
   [[nodiscard]] bool willWait(bool asked) const {
     return (asked || queue_.blocking_) && !capturing() && !capturedByOthers_;
   }
-  void launchWatched(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes);
+  void launchSlowly(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes,
+                    std::span<const std::uint32_t> paramSizes);
   [[gnu::always_inline]] void unlock() noexcept {
     if (!lock_) return;
     if (timeline_.imported()) [[unlikely]] {

@@ -49,7 +49,7 @@ void* Timeline::exportNative() {
   device_->requireInterop();
   void* nativeQueue = nullptr;
   device_->check(device_->api().queueGetNative(&nativeQueue, native_));
-  if ((traits_.fetch_or(kForeign) & kForeign) == 0) lastUncaptured_ = submissions_->issued();
+  if ((traits_.fetch_or(kForeign) & kForeign) == 0) lastUncaptured_ = submissions_->issued() - 1;
   return nativeQueue;
 }
 
@@ -73,6 +73,23 @@ void Timeline::endForeignSubmission() noexcept {
   if (!attempt("marking the per-thread stream", [&] { addMarker(submissions_->issued()); })) {
     device_->api().queueSynchronize(native_);
   }
+}
+
+bool Timeline::mayHold() const {
+  return !foreign() && (device_->api().queueHostCall == nullptr || device_->has(PKA_FEATURE_SHARED_HARDWARE_QUEUES));
+}
+
+void Timeline::addBarrier(std::shared_ptr<Backlog::Barrier> barrier) {
+  backlog_->add(std::move(barrier));
+  traits_ |= kHolding;
+}
+
+void Timeline::stopHoldingUnlessBarred() {
+  if (holding() && backlog_->emptyUnlessBarred()) traits_ &= static_cast<std::uint8_t>(~kHolding);
+}
+
+std::shared_ptr<Fence> Timeline::record(std::uint32_t flags) {
+  return backlog_->empty() ? recordFence(*device_, native_, flags) : Fence::recordAfter(backlog_, *device_, flags);
 }
 
 void Timeline::forgetLaunches() {
@@ -103,7 +120,7 @@ void Timeline::advanceTo(std::uint64_t ticket) {
 // capture says nothing about what has run.
 bool Timeline::addMarker(std::uint64_t ticket) {
   if (capturedByOthers()) return false;
-  std::shared_ptr<Fence> fence = recordFence(*device_, native_);
+  std::shared_ptr<Fence> fence = record();
   if (capturedByOthers()) return false;
   bool crowded = false;
   {
@@ -128,7 +145,9 @@ void Timeline::dropFinishedMarkers() {
   }
 }
 
-bool Timeline::driverIsBusy() const noexcept { return device_->api().queueQuery(native_) == PKA_NOT_READY; }
+bool Timeline::driverIsBusy() const noexcept {
+  return !backlog_->empty() || device_->api().queueQuery(native_) == PKA_NOT_READY;
+}
 
 // For a lost device, which takes no more work. Any answer but "not ready" means that the driver has stopped.
 void Timeline::advanceIfStopped() noexcept {
@@ -139,9 +158,7 @@ void Timeline::advanceIfStopped() noexcept {
     return;
   }
   const std::lock_guard markerLock(markerMutex_);
-  const auto isPending = [&](const Marker& marker) {
-    return device_->api().eventQuery(marker.fence->native()) == PKA_NOT_READY;
-  };
+  const auto isPending = [](const Marker& marker) { return marker.fence->pending(); };
   if (std::ranges::none_of(markers_, isPending)) advanceTo(kEverything);
 }
 
@@ -153,7 +170,9 @@ bool Timeline::poll(std::uint64_t ticket) noexcept {
     if (hasMarkerFor(ticket)) return;
     const std::unique_lock lock(*submissions_, std::try_to_lock);
     if (!lock || closed()) return;
-    if (!foreign() && device_->checkReady(device_->api().queueQuery(native_))) return advanceTo(submissions_->issued());
+    if (!foreign() && backlog_->empty() && device_->checkReady(device_->api().queueQuery(native_))) {
+      return advanceTo(submissions_->issued());
+    }
     addMarker(submissions_->issued());
   });
   if (device_->lost()) advanceIfStopped();
@@ -198,13 +217,14 @@ bool Timeline::wait(std::uint64_t ticket) {
 bool Timeline::query() {
   device_->throwIfLost();
   const std::uint64_t ticket = submissions_->returned();
-  if (!device_->checkReady(device_->api().queueQuery(native_))) return false;
+  if (!backlog_->empty() || !device_->checkReady(device_->api().queueQuery(native_))) return false;
   if (!perThread_) advanceTo(ticket);
   return true;
 }
 
 void Timeline::synchronize() {
   const std::uint64_t ticket = submissions_->returned();
+  backlog_->waitUntilSubmitted(backlog_->end());
   try {
     device_->throwIfLost();
     device_->check(device_->api().queueSynchronize(native_));
@@ -215,6 +235,11 @@ void Timeline::synchronize() {
     throw;
   }
   if (!perThread_) advanceTo(ticket);
+}
+
+void Timeline::synchronizeAfterFailure() noexcept {
+  backlog_->waitUntilSubmitted(backlog_->end());
+  device_->api().queueSynchronize(native_);
 }
 
 Timeline::HostCallToken Timeline::trackHostCall() {
@@ -228,7 +253,7 @@ void Timeline::close() noexcept {
   bool finished = (!foreign() && reached(submissions_->issued() - 1)) || (device_->lost() && !driverIsBusy());
   const auto markTheEnd = [&] { finished = !addMarker(kEverything) && !hasUnfinishedOwnWork(); };
   if (!finished && !attempt("marking the end of a queue", markTheEnd)) {
-    device_->api().queueSynchronize(native_);
+    synchronizeAfterFailure();
     finished = true;
   }
   // On a lost device `poll` advances instead, once the queue's host calls have returned.

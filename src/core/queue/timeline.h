@@ -39,11 +39,12 @@ class Timeline {
   // Whether the queue was imported or exported. Other libraries can then enqueue work on it, which takes no ticket.
   [[nodiscard]] bool foreign() const { return is(kForeign); }
   [[nodiscard]] bool mayGetExternalWork() const { return foreign() && !closed(); }
+  // Unless the queue is foreign already, this needs the lock and an empty backlog.
   void* exportNative();
   // Whether snapshots skip this queue because it is idle. See timeline_registry.h.
   [[nodiscard]] bool parked() const { return is(kParked); }
   void setParked(bool parked) { parked ? traits_ |= kParked : traits_ &= static_cast<std::uint8_t>(~kParked); }
-  [[nodiscard]] bool needsBackPressure() const { return is(kNeedsBackPressure); }
+  [[nodiscard]] bool needsBackPressure() const { return is(kNeedsBackPressure) || holding(); }
   // Whether the queue is not foreign, is not parked and needs no back pressure. A submission then only takes the lock.
   [[nodiscard]] bool plain() const { return traits_.load(std::memory_order_relaxed) == 0; }
 
@@ -53,6 +54,18 @@ class Timeline {
   // library is capturing the queue.
   bool beginForeignSubmission();
   void endForeignSubmission() noexcept;
+
+  [[nodiscard]] const std::shared_ptr<Backlog>& backlog() const { return backlog_; }
+  [[nodiscard]] const std::shared_ptr<DeferredError>& deferredError() const { return deferredError_; }
+  // Whether host work becomes a barrier in the backlog. If not, the driver makes the queue wait for it.
+  [[nodiscard]] bool mayHold() const;
+  // Whether new work must go to the backlog, and not to the native queue. These four need the lock.
+  [[nodiscard]] bool holding() const { return is(kHolding); }
+  void addBarrier(std::shared_ptr<Backlog::Barrier> barrier);
+  void stopHoldingUnlessBarred();
+  // Returns a new fence behind all work so far.
+  std::shared_ptr<Fence> record(std::uint32_t flags = PKA_EVENT_NO_TIMING);
+
   // Remembers a kernel's name for the message of a lost device. Needs the lock. `name` must never be freed.
   void rememberLaunch(const char* name) {
     RecentLaunch& entry = recentLaunches_[launchCount_++ % recentLaunches_.size()];
@@ -88,6 +101,8 @@ class Timeline {
   bool query();
   // Throws if the device is lost, but only when the work has stopped.
   void synchronize();
+  // Waits for all work so far and ignores errors, for a caller that is about to report one.
+  void synchronizeAfterFailure() noexcept;
 
   // Each host call holds a token until it has returned. The timeline counts the tokens, because the driver of a lost
   // device reports its queue as finished while host calls may still be running.
@@ -100,7 +115,7 @@ class Timeline {
   void releaseNative() noexcept;
 
  private:
-  enum Trait : std::uint8_t { kForeign = 1, kParked = 2, kNeedsBackPressure = 4 };
+  enum Trait : std::uint8_t { kForeign = 1, kParked = 2, kNeedsBackPressure = 4, kHolding = 8 };
   struct Marker {
     std::uint64_t ticket;
     std::shared_ptr<Fence> fence;
@@ -135,6 +150,8 @@ class Timeline {
   std::atomic<std::uint64_t> completed_{submissions_->returned()};
   std::atomic<std::uint64_t> lastUncaptured_{0};
   std::shared_ptr<std::atomic<std::uint32_t>> hostCalls_ = std::make_shared<std::atomic<std::uint32_t>>(0);
+  const std::shared_ptr<DeferredError> deferredError_ = std::make_shared<DeferredError>();
+  const std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>(*device_, native_, deferredError_);
   std::mutex markerMutex_;
   std::deque<Marker> markers_;
 };

@@ -117,7 +117,8 @@ bool isInScope(const Timeline& timeline, const Device& device, QueueScope scope)
 }
 
 void forgetIfFinished(const std::shared_ptr<Timeline>& timeline) noexcept {
-  if (!timeline->poll(UINT64_MAX)) return;
+  // A destroyed queue stays until its error has been reported, which a wait for the device does.
+  if (!timeline->poll(UINT64_MAX) || (timeline->deferredError()->isSet() && !timeline->device().lost())) return;
   auto& registry = neverDestroyed<Registry>();
   {
     const std::lock_guard lock(registry.lock);
@@ -216,6 +217,33 @@ void synchronize(Device& device) {
     }
   }
   prune();
+}
+
+void rethrowDeferredError(const Device& device) {
+  forEach([&](const Entry& entry) {
+    if (&entry.timeline->device() == &device) entry.timeline->deferredError()->rethrowOnce();
+  });
+}
+
+void discardDeferredErrors(const Device& device) noexcept {
+  forEach([&](const Entry& entry) {
+    if (&entry.timeline->device() == &device) entry.timeline->deferredError()->discard();
+  });
+}
+
+void flushBacklogs(const Backend& backend) {
+  const Backlog::Position end = Backlog::endOfAll();
+  if (end == 0) return;
+  std::map<Backlog::Position, std::shared_ptr<Backlog>> inOrder;
+  forEach([&](const Entry& entry) {
+    if (&entry.timeline->device().backend() != &backend) return;
+    std::vector<Backlog::Position> positions;
+    entry.timeline->backlog()->listPositions(positions);
+    for (const Backlog::Position position : positions) {
+      if (position <= end) inOrder.emplace(position, entry.timeline->backlog());
+    }
+  });
+  for (const auto& [position, backlog] : inOrder) backlog->force(position);
 }
 
 std::string kernelsInFlight(const Device& device) {

@@ -34,6 +34,13 @@ Moment now(const Timeline& queue);
 void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Moment made, QueueScope scope);
 
 void synchronize(Device& device);
+// Reports one error that a queue of the device has kept for its next wait, or forgets all of them.
+void rethrowDeferredError(const Device& device);
+void discardDeferredErrors(const Device& device) noexcept;
+
+// Gives the driver all work that the backend's queues hold back, in the order of the calls, and without waiting for
+// host functions. Call it before another library may see that work, and before making the driver wait for the host.
+void flushBacklogs(const Backend& backend);
 
 // Returns a sentence that names the kernels which may have been running, for the error message of a lost device.
 std::string kernelsInFlight(const Device& device);

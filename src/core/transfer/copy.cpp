@@ -74,23 +74,24 @@ void copyNow(Device& device, const pkaPluginRegion_t& dst, const pkaPluginRegion
   runNow(device, [&](CommandTarget& target) { copyNatively(target, dst, src, extent); });
 }
 
-void CopyCommand::enqueue(CommandTarget& target) const {
-  if (crossesContexts(target.device)) fail(PKA_ERROR_NOT_SUPPORTED, "the driver cannot copy another context's memory");
-  const auto bothAre = [&](std::uint32_t memory) {
-    return dst.region.memory == memory && src.region.memory == memory && &dst.buffer->device() == &target.device &&
-           &src.buffer->device() == &target.device;
+// The function holds no reference to the buffers, so that Destroy works alike whether or not a backlog holds it.
+auto CopyCommand::driverCalls(const Device& user) const {
+  if (crossesContexts(user)) fail(PKA_ERROR_NOT_SUPPORTED, "the driver cannot copy another context's memory");
+  const bool ownsBoth = dst.buffer && src.buffer && &dst.buffer->device() == &user && &src.buffer->device() == &user;
+  return [to = dst.region, from = src.region, size = extent, ownsBoth](CommandTarget& target) {
+    const auto bothAre = [&](std::uint32_t memory) { return ownsBoth && to.memory == memory && from.memory == memory; };
+    const bool deviceBox = !isOneRow(size) && bothAre(PKA_MEMORY_DEVICE);
+    if (deviceBox && (isSmall(size) || size[0] >= kHugeRow) && tryOneNativeCopy(target, to, from, size)) return;
+    // CUDA does a copy between pinned buffers on the calling thread, after waiting for the queue.
+    if ((deviceBox || bothAre(PKA_MEMORY_PINNED)) &&
+        target.device.part<TransferKernels>().tryCopy(target, to, from, size)) {
+      return;
+    }
+    copyNatively(target, to, from, size);
   };
-  const bool deviceBox = !isOneRow(extent) && bothAre(PKA_MEMORY_DEVICE);
-  if (deviceBox && (isSmall(extent) || extent[0] >= kHugeRow) &&
-      tryOneNativeCopy(target, dst.region, src.region, extent))
-    return;
-  // CUDA does a copy between pinned buffers on the calling thread, after waiting for the queue.
-  if ((deviceBox || bothAre(PKA_MEMORY_PINNED)) &&
-      target.device.part<TransferKernels>().tryCopy(target, dst.region, src.region, extent)) {
-    return;
-  }
-  copyNatively(target, dst.region, src.region, extent);
 }
+
+void CopyCommand::enqueue(CommandTarget& target) const { driverCalls(target.device)(target); }
 
 // A GPU's driver may read pageable memory during the call, before earlier work on the queue has written it.
 void CopyCommand::submit(Submission& submission) const {
@@ -104,8 +105,7 @@ void CopyCommand::submit(Submission& submission) const {
       });
     }
     if (mayBeReadEarly) submission.timeline().synchronize();
-    CommandTarget target = submission.target();
-    enqueue(target);
+    submission.enqueue(driverCalls(device));
   });
 }
 

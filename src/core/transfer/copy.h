@@ -17,6 +17,8 @@ struct CopyCommand {
   void enqueue(CommandTarget& target) const;
   // Like `enqueue`, but traced, and in queue order even where the driver would not keep it.
   void submit(Submission& submission) const;
+  // Returns `enqueue` as a function of the target.
+  [[nodiscard]] auto driverCalls(const Device& user) const;
 };
 
 void copyBox(const pkaCopyDesc_t& desc, Queue& queue);

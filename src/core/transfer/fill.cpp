@@ -104,8 +104,9 @@ void FillCommand::submit(Submission& submission) const {
     if (!device.kernelsCanAccess(dst.region.memory) && device.api().queueHostCall == nullptr) {
       return enqueueHostStep(submission, [fill = describe(dst.region, extent, pattern)] { fillOnHost(fill); });
     }
-    CommandTarget target = submission.target();
-    enqueue(target);
+    // Without the reference to its buffer, which a backlog does not need.
+    submission.enqueue(
+        [fill = FillCommand{{dst.region}, extent, pattern}](CommandTarget& target) { fill.enqueue(target); });
   });
 }
 

@@ -181,6 +181,7 @@ void Staging::run(Transfer& transfer, void (Transfer::*direction)(Chunks&)) {
 bool Staging::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, const void* src, std::size_t bytes) {
   if (!applies(dst, src, bytes)) return false;
   if (bytes <= WriteRing::kLongestWrite) return ring_.tryWrite(submission, dst.pointer, src, bytes);
+  if (submission.timeline().holding()) return false;
   const std::unique_lock lock(lanesMutex_, std::try_to_lock);
   if (!lock || !worthUsingHelpers(bytes) || !claimLanes(submission.timeline())) return false;
   Transfer transfer{submission.target(),
@@ -194,7 +195,7 @@ bool Staging::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, con
 }
 
 bool Staging::tryRead(Submission& submission, void* dst, const pkaPluginRegion_t& src, std::size_t bytes) {
-  if (!applies(src, dst, bytes)) return false;
+  if (submission.timeline().holding() || !applies(src, dst, bytes)) return false;
   const std::unique_lock lock(lanesMutex_, std::try_to_lock);
   if (!lock || (bytes >= kMinBytesForHelpers && !worthUsingHelpers(bytes)) || !claimLanes(submission.timeline()))
     return false;

@@ -46,7 +46,6 @@ bool WriteRing::tryWrite(Submission& submission, void* dst, const void* src, std
   const std::unique_lock lock(mutex_, std::try_to_lock);
   std::byte* slot = lock ? reserve(submission, bytes) : nullptr;
   if (slot == nullptr) return false;
-  CommandTarget target = submission.target();
   // Copy in pieces, so that the device starts while the host is still copying.
   const std::size_t pieceBytes =
       std::max<std::size_t>(kSmallestPiece, (bytes / 3 + kCacheLine - 1) & ~(kCacheLine - 1));
@@ -57,7 +56,9 @@ bool WriteRing::tryWrite(Submission& submission, void* dst, const void* src, std
     } else {
       std::memcpy(slot + done, static_cast<const std::byte*>(src) + done, count);
     }
-    copyRow(target, static_cast<std::byte*>(dst) + done, PKA_MEMORY_DEVICE, slot + done, PKA_MEMORY_PINNED, count);
+    submission.enqueue([to = static_cast<std::byte*>(dst) + done, from = slot + done, count](CommandTarget& target) {
+      copyRow(target, to, PKA_MEMORY_DEVICE, from, PKA_MEMORY_PINNED, count);
+    });
   }
   return true;
 }

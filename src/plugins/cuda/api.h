@@ -131,6 +131,7 @@ constexpr bool mayLackContext(Status status) {
 
 inline constexpr unsigned kStreamNonBlocking = CU_STREAM_NON_BLOCKING;
 inline constexpr unsigned kEventWithoutTiming = CU_EVENT_DISABLE_TIMING;
+inline constexpr unsigned kEventBlockingSync = CU_EVENT_BLOCKING_SYNC;
 inline constexpr unsigned kRegisterPortableAndMapped = CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP;
 inline constexpr CaptureMode kCaptureRelaxed = CU_STREAM_CAPTURE_MODE_RELAXED;
 inline constexpr CaptureStatus kNotCapturing = CU_STREAM_CAPTURE_STATUS_NONE;

@@ -112,6 +112,7 @@ constexpr bool mayLackContext(Status /*status*/) { return false; }
 inline constexpr unsigned kStreamNonBlocking = hipStreamNonBlocking;
 // ROCm takes a time stamp either way, and during a capture only an event with timing can be asked about.
 inline constexpr unsigned kEventWithoutTiming = hipEventDefault;
+inline constexpr unsigned kEventBlockingSync = hipEventBlockingSync;
 inline constexpr unsigned kRegisterPortableAndMapped = hipHostRegisterPortable | hipHostRegisterMapped;
 inline constexpr CaptureMode kCaptureRelaxed = hipStreamCaptureModeRelaxed;
 inline constexpr CaptureStatus kNotCapturing = hipStreamCaptureStatusNone;

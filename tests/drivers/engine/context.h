@@ -23,6 +23,7 @@ struct Context {
   int fault = kSuccess;  // sticky
   std::set<int> peers;
   std::vector<std::shared_ptr<Stream>> streams;  // destroyed ones too, until they are idle
+  std::size_t streamsMade = 0;
   std::shared_ptr<Stream> legacyStream;
   std::map<std::thread::id, std::shared_ptr<Stream>> perThreadStreams;
 

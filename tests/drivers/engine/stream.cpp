@@ -43,6 +43,7 @@ void work(const std::shared_ptr<Stream>& stream) {
 std::shared_ptr<Stream> addStream(Context& context, bool blocking) {
   auto stream = std::make_shared<Stream>();
   stream->context = &context;
+  stream->number = context.streamsMade++;
   stream->blocking = blocking;
   return context.streams.emplace_back(stream);
 }
@@ -58,12 +59,18 @@ std::vector<Marker> implicitPredecessors(const Stream& stream) {
   return markers;
 }
 
-// With CUDA_DEVICE_MAX_CONNECTIONS=1 all streams go through one hardware queue, and a wait on memory stops it. This is
-// the latest such wait.
-Marker* waitInSharedQueue(const Context& context) {
-  static const char* const connections = std::getenv("CUDA_DEVICE_MAX_CONNECTIONS");
-  if (connections == nullptr || connections != std::string_view("1")) return nullptr;
-  return &forever<std::map<const Context*, Marker>>()[&context];
+// The streams of a context take turns at a few hardware queues. Unless told otherwise there are four, as on ROCm.
+std::size_t hardwareQueueCount() {
+  for (const char* variable : {"CUDA_DEVICE_MAX_CONNECTIONS", "GPU_MAX_HW_QUEUES"}) {
+    if (const char* count = std::getenv(variable)) return std::stoul(count);
+  }
+  return 4;
+}
+
+// A wait on memory stops its whole hardware queue. This is the latest such wait.
+Marker& waitInHardwareQueue(const Stream& stream) {
+  static const std::size_t count = hardwareQueueCount();
+  return forever<std::map<std::pair<const Context*, std::size_t>, Marker>>()[{stream.context, stream.number % count}];
 }
 
 int currentFault(const Context& context) {
@@ -90,7 +97,7 @@ void Stream::push(Step step) {
   refuseImplicitDependency(*this);
   changed.wait(engineMutex(), [&] { return steps.size() < kQueueDepth; });
   for (Marker& marker : implicitPredecessors(*this)) step.after.push_back(std::move(marker));
-  if (const Marker* wait = waitInSharedQueue(*context)) step.after.push_back(*wait);
+  step.after.push_back(waitInHardwareQueue(*this));
   for (const auto& resource : step.command.uses) ++resource->queuedUses;
   steps.push_back(std::move(step));
   ++submitted;
@@ -173,7 +180,7 @@ void waitForValue(Stream& stream, const void* word, std::uint32_t least) {
     }
   };
   stream.submit({run, {memory}});
-  if (Marker* wait = waitInSharedQueue(*stream.context)) *wait = stream.end();
+  waitInHardwareQueue(stream) = stream.end();
 }
 
 }  // namespace pka::stand_in

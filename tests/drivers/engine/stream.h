@@ -47,6 +47,7 @@ struct Stream : std::enable_shared_from_this<Stream> {
   };
 
   Context* context = nullptr;
+  std::size_t number = 0;
   bool blocking = true;  // ordered with the legacy stream
   bool destroyed = false;
   bool started = false;

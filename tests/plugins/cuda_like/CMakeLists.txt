@@ -4,7 +4,7 @@ if(NOT PKA_STAND_INS)
   return()
 endif()
 
-pka_add_test_program(pka_cuda_like_tests code_objects.cpp driver_calls.cpp guest.cpp host_calls.cpp
+pka_add_test_program(pka_cuda_like_tests code_objects.cpp driver_calls.cpp guest.cpp held_calls.cpp host_calls.cpp
   other_library.cpp stand_in_rules.cpp)
 target_link_libraries(pka_cuda_like_tests PRIVATE pka_test_support pka_support ${CMAKE_DL_LIBS})
 
@@ -22,6 +22,9 @@ foreach(name IN LISTS PKA_STAND_INS)
   pka_add_device_test(cuda_like.fault.${name} DEVICE ${PKA_STAND_IN_${name}_DEVICE}
     COMMAND pka_cuda_like_tests --no-skip "--test-case=after a fault*"
     ENVIRONMENT ${PKA_STAND_IN_${name}_ENVIRONMENT} LABELS sanitize)
+  pka_add_device_test(cuda_like.exported_fault.${name} DEVICE ${PKA_STAND_IN_${name}_DEVICE}
+    COMMAND pka_cuda_like_tests --no-skip "--test-case=after a fault*"
+    ENVIRONMENT ${PKA_STAND_IN_${name}_ENVIRONMENT} PKA_TEST_EXPORTED=1 LABELS sanitize)
   if(name STREQUAL "cuda13" AND PKA_NVTX_INCLUDE_DIR)
     pka_add_device_test(cuda_like.late_profiler DEVICE cuda
       COMMAND pka_cuda_like_tests --no-skip "--test-case=a late profiler*"
@@ -45,6 +48,10 @@ if(TARGET pka_cuda)
   set(one_connection COMMAND pka_cuda_like_tests "--test-case=among many queues*" ENVIRONMENT CUDA_DEVICE_MAX_CONNECTIONS=1)
   pka_add_test_on_devices(one_connection DEVICES cuda ${one_connection})
   pka_add_device_test(one_connection.stand_in_cuda13 DEVICE cuda ${one_connection} ${PKA_STAND_IN_cuda13_ENVIRONMENT})
+  set(held_work COMMAND pka_conformance "--test-suite=held work" ENVIRONMENT CUDA_DEVICE_MAX_CONNECTIONS=1)
+  pka_add_test_on_devices(one_connection.held_work DEVICES cuda ${held_work})
+  pka_add_device_test(one_connection.held_work.stand_in_cuda13 DEVICE cuda ${held_work}
+    ${PKA_STAND_IN_cuda13_ENVIRONMENT})
   add_start_up_test(cuda Cuda)
   if(CUDA_cuda_driver_LIBRARY MATCHES "/stubs/")
     add_start_up_test(cuda_toolkit CudaToolkit "PKA_CUDA_STUB=${CUDA_cuda_driver_LIBRARY}")

@@ -79,6 +79,8 @@ TEST_CASE_FIXTURE(Digits, "a submit that waits for its queue lets others use the
 
 TEST_CASE("events are recycled without their last record") {
   const Queue queue = makeQueue();
+  void* stream = nullptr;
+  REQUIRE_OK(pkaQueueGetNative(&stream, queue));  // so that the records go to the driver at once
   const Gate gate(queue);
   const auto creations = [] {
     return standIn() != nullptr ? standIn()->callCount(byVendor("cuEventCreate", "hipEventCreateWithFlags")) : 0;

@@ -1,8 +1,7 @@
-// Host functions, which the plugins run beside the driver's one callback thread.
-#include <algorithm>
+// Host functions on queues that other libraries can see, which the plugins run beside the driver's one callback thread.
 #include <array>
+#include <cstdlib>
 #include <numeric>
-#include <thread>
 
 #include "other_library.h"
 
@@ -14,29 +13,29 @@ const char* streamWaitCall() { return byVendor("cuStreamWaitValue32_v2", "hipStr
 
 bool holdsStreams() { return text(PKA_DEVICE_DRIVER_VERSION) != "5.4"; }
 
+Queue exported(Queue queue) {
+  void* native = nullptr;
+  REQUIRE_OK(pkaQueueGetNative(&native, queue));
+  return queue;
+}
+
+struct ExportedDigits : Digits {
+  explicit ExportedDigits(pkaDevice_t on = device()) : Digits(on) { queue = exported(std::move(queue)); }
+};
+
 }  // namespace
 
 TEST_SUITE_BEGIN("host calls");
 
-TEST_CASE("a host function that blocks does not keep another queue's from having a thread") {
-  SKIP_UNLESS(holdsStreams(), "before ROCm 5.6, host functions share one thread");
-  const Queue blocked = makeQueue(), other = makeQueue();
-  const Gate gate(blocked);
-  Calls calls;
-  calls.enqueue(other);
-  CHECK_OK(pkaQueueSynchronize(other));
-  CHECK_EQ(calls.count.load(), 1);
-  CHECK_RESULT(pkaQueueQuery(blocked), PKA_NOT_READY);
-}
-
-// Streams share a few hardware queues, so later work on any of them may be held up too. Nothing else may go wrong.
-TEST_CASE_FIXTURE(Digits, "among many queues, a host function can wait for earlier work, and only delays later work") {
+// The host function's stream waits in its hardware queue, where earlier work that pka still held would get stuck.
+TEST_CASE_FIXTURE(ExportedDigits, "among many queues, a host function can wait for earlier work") {
   SKIP_UNLESS(holdsStreams(), "before ROCm 5.6, host functions share one thread");
   std::vector<Digits> others(64);
   const Queue onTheHost = makeQueue(0, findDevice("host"));
   const Event event = makeEvent(), hostEvent = makeEvent(0, findDevice("host"));
   Calls earlier;
   for (const Digits& other : others) {
+    stall(other.queue);
     other.append(1);
     earlier.enqueue(other.queue);
   }
@@ -48,22 +47,13 @@ TEST_CASE_FIXTURE(Digits, "among many queues, a host function can wait for earli
   REQUIRE_OK(pkaQueueWaitEvent(queue, hostEvent));
   onHost(queue, [&](pkaResult_t) { CHECK(eventually([&] { return earlier.count == std::ssize(others); })); });
   REQUIRE_OK(pkaQueueSynchronize(queue));
-
-  Gate gate(queue);
-  append(3);
-  for (const Digits& other : others) other.append(2);
-  std::this_thread::sleep_for(std::chrono::milliseconds(200));
-  const auto isHeld = [](const Digits& other) { return pkaQueueQuery(other.queue) == PKA_NOT_READY; };
-  MESSAGE(std::ranges::count_if(others, isHeld), " of ", others.size(), " other queues were held up");
-  gate.open();
-  for (const Digits& other : others) CHECK_EQ(other.read(), 12);
-  CHECK_EQ(read(), 3);
+  for (const Digits& other : others) CHECK_EQ(other.read(), 1);
 }
 
 TEST_CASE("more host functions can be pending than one page has latches") {
   SKIP_UNLESS(standIn() != nullptr, "a real stream may take fewer before it blocks");
   constexpr int kEach = 400;
-  const std::array queues{makeQueue(), makeQueue(), makeQueue()};
+  const std::array queues{exported(makeQueue()), exported(makeQueue()), exported(makeQueue())};
   std::vector<std::vector<int>> order(3);
   {
     const Gate first(queues[0]), second(queues[1]), third(queues[2]);
@@ -79,7 +69,7 @@ TEST_CASE("more host functions can be pending than one page has latches") {
   }
 }
 
-TEST_CASE_FIXTURE(Digits, "if the stream cannot be held, the function is not called, and the queue goes on") {
+TEST_CASE_FIXTURE(ExportedDigits, "if the stream cannot be held, the function is not called, and the queue goes on") {
   SKIP_UNLESS(standIn() != nullptr && holdsStreams(), "it needs a driver that fails on demand");
   Calls calls;
   Gate gate(queue);
@@ -91,7 +81,7 @@ TEST_CASE_FIXTURE(Digits, "if the stream cannot be held, the function is not cal
   CHECK_EQ(calls.count.load(), 0);
 }
 
-TEST_CASE_FIXTURE(Digits,
+TEST_CASE_FIXTURE(ExportedDigits,
                   "a function that started before its stream could be held still holds it, and not the caller") {
   SKIP_UNLESS(standIn() != nullptr && holdsStreams(), "it needs a driver that fails on demand");
   static std::atomic<bool> started, released;
@@ -111,7 +101,7 @@ TEST_CASE_FIXTURE(Digits,
 // This changes the second device for good.
 TEST_CASE("where streams turn out not to wait on memory, the callback itself holds them") {
   SKIP_UNLESS(standIn() != nullptr && holdsStreams(), "it needs a driver that fails on demand");
-  const Digits digits(secondDevice());
+  const ExportedDigits digits(secondDevice());
   Calls calls;
   Gate gate(digits.queue);
   standIn()->failCall(streamWaitCall(), 1, 801);
@@ -133,7 +123,7 @@ TEST_CASE("where streams turn out not to wait on memory, the callback itself hol
 TEST_CASE("after a fault, pending host functions run in order and are told of it" * doctest::skip()) {
   const Module module = loadModule("kernels/fault.pka");
   const pkaKernel_t fault = getKernel(module, "fault");
-  const Queue queue = makeQueue();
+  const Queue queue = std::getenv("PKA_TEST_EXPORTED") != nullptr ? exported(makeQueue()) : makeQueue();
   std::vector<int> lost;
   std::atomic<int> calls = 0;
   Gate gate(queue);

@@ -196,14 +196,14 @@ Span::Span(Timeline& timeline, const Activity& activity) noexcept : timeline_(ti
   withTracer([&](Tracer& tracer) {
     tracer.anchor(timeline.device());
     submitted_ = Clock::now();
-    start_ = recordFence(timeline.device(), timeline.native(), 0);
+    start_ = timeline.record(0);
   });
 }
 
 void Span::end() noexcept {
   if (!start_) return;
   withTracer([&](Tracer& tracer) {
-    std::shared_ptr<Fence> end = recordFence(timeline_.device(), timeline_.native(), 0);
+    std::shared_ptr<Fence> end = timeline_.record(0);
     const Shape shape = activity_.shape != nullptr ? *activity_.shape : Shape{};
     // CUDA's and HIP's per-thread stream is another queue on each thread.
     const std::uint64_t queue = timeline_.perThread() ? static_cast<std::uint64_t>(gettid()) : timeline_.identity();

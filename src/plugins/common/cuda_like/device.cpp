@@ -90,7 +90,7 @@ void getInfo(pkaPluginDeviceInfo_t* info, std::uint32_t ordinal) {
   info->features = PKA_FEATURE_PINNED_MEMORY | PKA_FEATURE_HOST_REGISTER | PKA_FEATURE_BOX_COPY | PKA_FEATURE_BOX_FILL |
                    PKA_FEATURE_REUSABLE_EVENTS | PKA_FEATURE_QUEUE_PRIORITIES | PKA_FEATURE_VARIABLES |
                    PKA_FEATURE_FREE_MEMORY | PKA_FEATURE_RAW_ARGUMENTS | PKA_FEATURE_PEER_COPY |
-                   PKA_FEATURE_STAGED_TRANSFERS;
+                   PKA_FEATURE_STAGED_TRANSFERS | PKA_FEATURE_SHARED_HARDWARE_QUEUES;
   if (readAttribute(vendor::kHasManagedMemory, device) != 0) info->features |= PKA_FEATURE_MANAGED_MEMORY;
   vendor::completeDeviceInfo(*info, text, device);
 

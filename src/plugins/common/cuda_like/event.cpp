@@ -11,9 +11,10 @@ namespace pka::cuda_like {
 
 using vendor::api;
 
-Event::Event(Device& device, bool timed) : device_(device), timed_(timed), owned_(true), shared_(false) {
+Event::Event(Device& device, Kind kind) : device_(device), kind_(kind), owned_(true), shared_(false) {
   const DeviceScope scope(device.context());
-  check(api.eventCreate(&native_, timed ? 0 : vendor::kEventWithoutTiming));
+  check(api.eventCreate(&native_, (kind == Kind::Timed ? 0 : vendor::kEventWithoutTiming) |
+                                      (kind == Kind::Sleeping ? vendor::kEventBlockingSync : 0)));
 }
 
 Event::Event(Device& device, vendor::Event borrowed)
@@ -42,7 +43,7 @@ vendor::Event Event::nativeForRecording(vendor::Stream sharedStream) {
 vendor::Event Event::share() {
   const std::lock_guard lock(staleMutex_);
   if (stale()) {
-    Event fresh(device_, timed_);
+    Event fresh(device_, kind_);
     std::swap(native_, fresh.native_);
     sharedStream_.store(nullptr, std::memory_order_relaxed);
     stale_.store(false, std::memory_order_release);
@@ -56,27 +57,27 @@ bool Event::recycle() {
   return !shared_;
 }
 
-std::unique_ptr<Event> EventPool::take(Device& device, bool timed) {
+std::unique_ptr<Event> EventPool::take(Device& device, Event::Kind kind) {
   {
     const std::lock_guard lock(mutex_);
-    FreeList& freeList = freeListFor(timed);
+    FreeList& freeList = freeListFor(kind);
     if (freeList.count > 0) return std::move(freeList.events[--freeList.count]);
   }
-  return std::make_unique<Event>(device, timed);
+  return std::make_unique<Event>(device, kind);
 }
 
 void EventPool::giveBack(std::unique_ptr<Event> event) noexcept {
   if (!event->recycle()) return;
   const std::lock_guard lock(mutex_);
-  FreeList& freeList = freeListFor(event->timed());
+  FreeList& freeList = freeListFor(event->kind());
   if (freeList.count < freeList.events.size()) freeList.events[freeList.count++] = std::move(event);
 }
 
 void EventPool::clear() noexcept {
-  for (FreeList* freeList : {&timed_, &untimed_}) {
+  for (FreeList& freeList : freeLists_) {
     FreeList removed;  // destroyed after the lock is released
     const std::lock_guard lock(mutex_);
-    std::swap(removed, *freeList);
+    std::swap(removed, freeList);
   }
 }
 
@@ -84,7 +85,10 @@ namespace {
 
 void create(pkaPluginEvent_t* event, pkaPluginDevice_t handle, std::uint32_t flags) {
   auto& device = as<Device>(handle);
-  *event = toHandle(device.events().take(device, (flags & PKA_EVENT_NO_TIMING) == 0));
+  const Event::Kind kind = (flags & PKA_EVENT_NO_TIMING) == 0       ? Event::Kind::Timed
+                           : (flags & PKA_PLUGIN_EVENT_SLEEPS) == 0 ? Event::Kind::Untimed
+                                                                    : Event::Kind::Sleeping;
+  *event = toHandle(device.events().take(device, kind));
 }
 
 void borrow(pkaPluginEvent_t* event, pkaPluginDevice_t device, void* nativeEvent) {

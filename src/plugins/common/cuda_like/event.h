@@ -17,12 +17,14 @@ class Event : Immovable {
  public:
   using Handle = pkaPluginEvent_t;
 
-  Event(Device& device, bool timed);
+  enum class Kind : std::uint8_t { Timed, Untimed, Sleeping };  // a sleeping event is untimed too
+
+  Event(Device& device, Kind kind);
   Event(Device& device, vendor::Event borrowed);
   ~Event();
 
   [[nodiscard]] Device& device() const { return device_; }
-  [[nodiscard]] bool timed() const { return timed_; }
+  [[nodiscard]] Kind kind() const { return kind_; }
   // A recycled event is stale until it is recorded again. The native event still holds its previous user's record, so a
   // stale event must be treated as never recorded.
   [[nodiscard]] bool stale() const { return stale_.load(std::memory_order_acquire); }
@@ -42,7 +44,7 @@ class Event : Immovable {
  private:
   Device& device_;
   vendor::Event native_{};
-  bool timed_ = false;
+  Kind kind_ = Kind::Untimed;
   bool owned_;
   bool shared_;
   std::atomic<bool> stale_{false};
@@ -52,7 +54,7 @@ class Event : Immovable {
 
 class EventPool {
  public:
-  std::unique_ptr<Event> take(Device& device, bool timed);
+  std::unique_ptr<Event> take(Device& device, Event::Kind kind);
   void giveBack(std::unique_ptr<Event> event) noexcept;
   void clear() noexcept;
 
@@ -62,11 +64,10 @@ class EventPool {
     std::size_t count = 0;
   };
 
-  FreeList& freeListFor(bool timed) { return timed ? timed_ : untimed_; }
+  FreeList& freeListFor(Event::Kind kind) { return freeLists_[static_cast<std::size_t>(kind)]; }
 
   std::mutex mutex_;
-  FreeList timed_;
-  FreeList untimed_;
+  std::array<FreeList, 3> freeLists_;
 };
 
 }  // namespace pka::cuda_like

@@ -3,7 +3,8 @@
 // Both drivers run the callbacks of all streams on one thread, so a function that blocked there would hold up other
 // queues, or deadlock with them. The callback therefore only hands the function to a thread that belongs to its queue.
 // Meanwhile the stream waits at a *latch*: a word of pinned memory, which that thread sets when the function returns.
-// Streams share hardware queues, so this wait may still delay later work on other streams; no driver call avoids that.
+// Streams share hardware queues, so this wait may still delay later work on other streams. libpka therefore uses host
+// calls only for work that other libraries can see.
 #pragma once
 
 #include <atomic>
