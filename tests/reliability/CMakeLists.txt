@@ -24,6 +24,7 @@ pka_add_test_on_devices(reliability DEVICES host COMMAND pka_reliability ${not_l
 pka_add_test_on_devices(reliability DEVICES cuda COMMAND pka_reliability ${not_long})
 pka_add_test_on_devices(reliability DEVICES pocl COMMAND pka_reliability --test-suite=model,threads,lifetimes
   LABELS sanitize)
+pka_add_test_on_amd_simulator(model MACHINES gfx942 COMMAND pka_reliability --test-suite=model)
 # Both make pka wait or record events in the middle of a call.
 pka_add_test_on_devices(model_blocking DEVICES host COMMAND pka_reliability --test-suite=model
   ENVIRONMENT PKA_LAUNCH_BLOCKING=1)

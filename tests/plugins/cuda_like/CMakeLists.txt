@@ -59,6 +59,7 @@ if(TARGET pka_cuda)
 endif()
 
 if(TARGET pka_hip)
+  pka_add_test_on_amd_simulator(cuda_like MACHINES two_gfx942 COMMAND pka_cuda_like_tests)
   add_start_up_test(hip Hip)
   find_library(PKA_SYSTEM_HIP amdhip64 PATHS /opt/rocm/lib)
   find_library(PKA_CONDA_HIP amdhip64 PATHS "${PKA_DEPS}/hip6/lib" NO_DEFAULT_PATH)

@@ -64,6 +64,8 @@ TEST_CASE_FIXTURE(Digits, "a submit that waits for its queue lets others use the
     append(2);
   });
   REQUIRE_OK(pkaQueueSynchronize(queue));
+  void* stream = nullptr;
+  REQUIRE_OK(pkaQueueGetNative(&stream, queue));  // so that the submit waits in the driver, where it is counted
   Gate gate(queue);
   const std::uint64_t waits = standIn()->callCount("cuStreamSynchronize");
   auto submitted = std::async(std::launch::async, [&] { return pkaGraphSubmit(graph, queue); });
