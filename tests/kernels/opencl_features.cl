@@ -20,3 +20,13 @@ kernel void twoLocals(global uint* out, local uint* first, uint step, local uint
   barrier(CLK_LOCAL_MEM_FENCE);
   out[i] = first[63 - i] + second[63 - i];
 }
+
+kernel void greet(int number) { printf("hello %d\n", number); }
+
+// Each thread replaces its two numbers with their quotient and the first one's root.
+kernel void divideAndRoot(global float* pairs) {
+  global float* pair = pairs + 2 * get_global_id(0);
+  const float x = pair[0];
+  pair[0] = x / pair[1];
+  pair[1] = sqrt(x);
+}

@@ -8,6 +8,10 @@ pka_add_test_program(pka_faults
   allocations.cpp driver_faults.cpp first_launches.cpp host_faults.cpp log.cpp lost_device.cpp processes.cpp
   workload.cpp)
 set_target_properties(pka_faults PROPERTIES ENABLE_EXPORTS ON)
+add_library(pka_compiler_part MODULE compiler_part.cpp)
+set_target_properties(pka_compiler_part PROPERTIES OUTPUT_NAME LLVM_stand_in
+                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+add_dependencies(pka_faults pka_compiler_part)
 foreach(program pka_reliability pka_faults)
   target_link_libraries(${program} PRIVATE pka_reliability_support)
   add_dependencies(${program} pka_plugins pka_test_kernels)

@@ -1,4 +1,5 @@
 // Exit while a driver compiles a kernel for its first launch, as PoCL does on a thread of its own.
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -6,6 +7,7 @@
 #include <thread>
 
 #include "reliability/child.h"
+#include "support/files.h"
 #include "support/work.h"
 
 using namespace pka::test;
@@ -44,6 +46,17 @@ class EmptyKernelCache {
   uint32_t threads_ = 0;
 };
 
+// The files and folders in PoCL's cache whose names end so.
+size_t countCached(std::string_view ending) {
+  size_t count = 0;
+  std::error_code changing;
+  for (std::filesystem::recursive_directory_iterator entry(std::getenv("POCL_CACHE_DIR"), changing), end; entry != end;
+       entry.increment(changing)) {
+    count += entry->path().string().ends_with(ending) ? 1 : 0;
+  }
+  return count;
+}
+
 }  // namespace
 
 TEST_SUITE_BEGIN("first launches");
@@ -58,6 +71,23 @@ TEST_CASE_FIXTURE(EmptyKernelCache, "a process exits at any moment of a kernel's
   exitAfter([](pkaQueue_t, const auto& firstLaunch) {
     std::thread(firstLaunch).join();
     std::this_thread::sleep_for(5ms);
+  });
+}
+
+TEST_CASE_FIXTURE(EmptyKernelCache,
+                  "the compiler's objects outlive its work, though the exiting thread never used pka") {
+  void* const library = dlopen(besideExecutable("libLLVM_stand_in.so").c_str(), RTLD_NOW);
+  REQUIRE(library != nullptr);
+  const auto createStaticObject = reinterpret_cast<int (*)(void (*)())>(dlsym(library, "pkaCreateStaticObject"));
+  exitAfter([&](pkaQueue_t, const auto& firstLaunch) {
+    const size_t before = countCached("");
+    firstLaunch();
+    REQUIRE(eventually([&] { return countCached("") > before; }));  // the compiler has started
+    REQUIRE_EQ(createStaticObject([] {
+                 if (countCached("addTo.so") == 0) _exit(EXIT_FAILURE);
+               }),
+               0);
+    std::thread([] { std::exit(EXIT_SUCCESS); }).join();
   });
 }
 

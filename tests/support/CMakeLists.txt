@@ -16,7 +16,7 @@ endfunction()
 
 include(DeviceTests.cmake)
 
-add_library(pka_test_files STATIC bytes.cpp files.cpp usage.cpp)
+add_library(pka_test_files STATIC bytes.cpp files.cpp standard_output.cpp usage.cpp)
 target_include_directories(pka_test_files PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 
 # Checks and owning handles over the public C API.

@@ -37,6 +37,10 @@ class KernelArguments {
 
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(slots_.size()); }
   void setPassing(std::uint32_t index, Passing passing) { slots_[index].passing = passing; }
+  // Notes that the driver holds no argument any more.
+  void forget() {
+    for (Slot& slot : slots_) slot.current = false;
+  }
 
   // Calls set(index, passing, size, value) for each argument that the driver does not hold yet. A local argument has
   // its count of bytes as size, and a null value. If set throws, that argument is set again next time.

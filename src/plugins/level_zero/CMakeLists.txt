@@ -7,6 +7,7 @@ if(NOT recent_enough)
   return()
 endif()
 
-pka_add_plugin(level_zero adapter.cpp api.cpp device.cpp event.cpp kernel.cpp module.cpp plugin.cpp queue.cpp
-               signal_pool.cpp teardown.cpp)
+pka_add_plugin(level_zero adapter.cpp api.cpp device.cpp event.cpp kernel.cpp kernel_output.cpp module.cpp plugin.cpp
+               queue.cpp signal_pool.cpp teardown.cpp)
+target_link_libraries(pka_level_zero PRIVATE pka_plugin_spirv)
 target_include_directories(pka_level_zero SYSTEM PRIVATE "${PKA_LEVEL_ZERO_INCLUDE_DIR}")

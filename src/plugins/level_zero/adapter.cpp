@@ -8,6 +8,7 @@ namespace pka::level_zero {
 namespace {
 
 constexpr std::uint32_t kIntelVendorId = 0x8086;
+constexpr std::uint32_t kIntelVersionBase = 0x01030000;  // Intel's driver adds its build number to this
 
 // Returns the name that a zebin uses for this GPU. Each entry covers the releases from its own up to the next entry's.
 std::string architectureName(std::uint32_t ipVersion) {
@@ -88,13 +89,13 @@ Driver::Driver(ze_driver_handle_t driver)
     : handle(driver),
       extensions_(enumerate("zeDriverGetExtensionProperties", ze_driver_extension_properties_t{},
                             api.zeDriverGetExtensionProperties, driver)) {
-  ze_api_version_t version = ZE_API_VERSION_1_0;
-  PKA_ZE(zeDriverGetApiVersion, handle, &version);
-  apiVersion = version;
+  ze_api_version_t reported = ZE_API_VERSION_1_0;
+  PKA_ZE(zeDriverGetApiVersion, handle, &reported);
+  apiVersion = reported;
   ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
   PKA_ZE(zeDriverGetProperties, handle, &properties);
-  const std::uint32_t number = properties.driverVersion;
-  versionText = concat(number >> 24U, '.', (number >> 16U) & 0xFFU, '.', number & 0xFFFFU, " (API ",
+  version = properties.driverVersion;
+  versionText = concat(version >> 24U, '.', (version >> 16U) & 0xFFU, '.', version & 0xFFFFU, " (API ",
                        ZE_MAJOR_VERSION(apiVersion), '.', ZE_MINOR_VERSION(apiVersion), ")");
 }
 
@@ -120,6 +121,13 @@ Adapter::Adapter(std::shared_ptr<Driver> owner, ze_device_handle_t handle) : dri
   PKA_ZE(zeDeviceGetModuleProperties, device, &modules);
   spirvVersion = modules.spirvVersionSupported;
   info.formats = PKA_FORMAT_ZEBIN | (modules.spirvVersionSupported != 0 ? PKA_FORMAT_SPIRV : 0);
+  if (intelGpu) intelGpu->hasDoubles = (modules.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0;
+}
+
+// Intel's driver had them for two years before it reported an API version that does.
+bool Adapter::hasInOrderLists() const {
+  return api.zeCommandListHostSynchronize != nullptr &&
+         (driver->apiVersion >= kInOrderVersion || (intelGpu && intelGpu->build >= plugin::IntelGpu::kHasInOrderLists));
 }
 
 void Adapter::readIdentity() {
@@ -140,6 +148,9 @@ void Adapter::readIdentity() {
   info.type = PKA_DEVICE_TYPE_OTHER;
   if (properties.type == ZE_DEVICE_TYPE_GPU) info.type = PKA_DEVICE_TYPE_GPU;
   if (properties.type == ZE_DEVICE_TYPE_CPU) info.type = PKA_DEVICE_TYPE_CPU;
+  if (intel && info.type == PKA_DEVICE_TYPE_GPU) {
+    intelGpu = {.build = std::max(driver->version, kIntelVersionBase) - kIntelVersionBase};
+  }
   info.nativeDevice = device;
   info.name = keep({properties.name, strnlen(properties.name, sizeof properties.name)});
   info.vendor = intel ? "Intel" : keep(hex(properties.vendorId));
@@ -207,9 +218,10 @@ void Adapter::chooseQueueGroup() {
   }
   computeGroup = static_cast<std::uint32_t>(group - groups.begin());
   offer(PKA_FEATURE_COOPERATIVE_LAUNCH, (group->flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS) != 0);
-  for (std::uint32_t size = 1; size <= 16 && size <= group->maxMemoryFillPatternSize; size *= 2) {
-    info.fillPatternSizes += size;
-  }
+  // For each longer pattern, Intel's driver keeps 11 KiB until the list is destroyed, or in later drivers is found
+  // idle. pka's own fill kernel keeps nothing.
+  const std::size_t longestPattern = std::min<std::size_t>(intelGpu ? 1 : 16, group->maxMemoryFillPatternSize);
+  for (std::uint32_t size = 1; size <= longestPattern; size *= 2) info.fillPatternSizes += size;
 }
 
 }  // namespace pka::level_zero

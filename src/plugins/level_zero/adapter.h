@@ -3,9 +3,11 @@
 
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <string_view>
 
 #include "plugins/common/adapter_info.h"
+#include "plugins/common/intel_gpu.h"
 #include "plugins/level_zero/api.h"
 
 namespace pka::level_zero {
@@ -15,14 +17,12 @@ class Driver {
   explicit Driver(ze_driver_handle_t driver);
 
   [[nodiscard]] bool hasExtension(std::string_view name) const;
-  [[nodiscard]] bool hasInOrderLists() const {
-    return apiVersion >= kInOrderVersion && api.zeCommandListHostSynchronize != nullptr;
-  }
   // Made on first need, and shared by the driver's devices so that they can reach each other's memory.
   ze_context_handle_t defaultContext();
 
   ze_driver_handle_t handle;
   std::uint32_t apiVersion = 0;
+  std::uint32_t version = 0;  // the driver's own
   std::string versionText;
 
  private:
@@ -35,7 +35,10 @@ class Adapter : public plugin::AdapterInfo {
  public:
   Adapter(std::shared_ptr<Driver> owner, ze_device_handle_t handle);
 
+  [[nodiscard]] bool hasInOrderLists() const;
+
   std::shared_ptr<Driver> driver;
+  std::optional<plugin::IntelGpu> intelGpu;
   ze_device_handle_t device;
   std::uint32_t computeGroup = 0;      // the ordinal of the queue group that runs kernels
   std::uint64_t plainBufferLimit = 0;  // a larger allocation must ask for relaxed limits

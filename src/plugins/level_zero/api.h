@@ -50,6 +50,7 @@ namespace pka::level_zero {
   X(zeKernelCreate)                             \
   X(zeKernelDestroy)                            \
   X(zeKernelGetProperties)                      \
+  X(zeKernelGetSourceAttributes)                \
   X(zeKernelSetArgumentValue)                   \
   X(zeKernelSetGroupSize)                       \
   X(zeKernelSetIndirectAccess)                  \

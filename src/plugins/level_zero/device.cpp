@@ -6,6 +6,7 @@ Device::Device(const Adapter& adapter, void* nativeContext)
     : adapter_(adapter),
       context_(nativeContext != nullptr ? static_cast<ze_context_handle_t>(nativeContext)
                                         : adapter.driver->defaultContext()),
+      gateSignals_(context_, adapter.device),
       signals_(context_, adapter.device) {}
 
 std::shared_ptr<ListLock> Device::lockOf(ze_command_list_handle_t list) {
@@ -40,6 +41,12 @@ void* Device::allocate(std::uint32_t kind, std::size_t bytes) {
   }
   check(result, "allocating memory");
   return pointer;
+}
+
+void Device::trim() noexcept {
+  output_.flush();
+  signals_.trim();
+  gateSignals_.trim();
 }
 
 std::uint64_t Device::freeMemory() const {

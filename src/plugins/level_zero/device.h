@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plugins/level_zero/adapter.h"
+#include "plugins/level_zero/kernel_output.h"
 #include "plugins/level_zero/signal_pool.h"
 
 namespace pka::level_zero {
@@ -25,17 +26,24 @@ class Device {
   // All queues that wrap the same list get the same lock.
   std::shared_ptr<ListLock> lockOf(ze_command_list_handle_t list);
   SignalPool& signals() { return signals_; }
+  // For the signals that the host sets. Once an in-order list has signalled an event, Intel's driver ties it to that
+  // list's counter, and the host can never signal it again.
+  SignalPool& gateSignals() { return gateSignals_; }
+  KernelOutput& output() { return output_; }
 
   void* allocate(std::uint32_t kind, std::size_t bytes);
   void free(void* pointer) noexcept { FreeMemory{context_}(pointer); }
-  void trim() noexcept { signals_.trim(); }
+  void trim() noexcept;
   [[nodiscard]] std::uint64_t freeMemory() const;
   [[nodiscard]] bool canAccess(const Device& peer) const;
 
  private:
   const Adapter& adapter_;
   ze_context_handle_t context_;
+  // Each of these three refers to signals of those before it.
+  SignalPool gateSignals_;
   SignalPool signals_;
+  KernelOutput output_;
 
   std::mutex mutex_;
   std::vector<std::pair<ze_command_list_handle_t, std::shared_ptr<ListLock>>> listLocks_;

@@ -4,6 +4,18 @@
 
 namespace pka::level_zero {
 
+bool hasFinished(Device& device, ze_event_handle_t event) {
+  if (!isReady(api.zeEventQueryStatus(event), "zeEventQueryStatus")) return false;
+  device.output().flush();
+  return true;
+}
+
+void waitUntilFinished(Device& device, ze_event_handle_t event) {
+  requireLiveDriver();  // during exit a gate can no longer open, and the wait would never end
+  PKA_ZE(zeEventHostSynchronize, event, UINT64_MAX);
+  device.output().flush();
+}
+
 // The imported event may be one of pka's own. If so, hold a reference to its signal, so that it outlasts the waits for
 // it.
 Event::Event(Device& device, void* nativeEvent)
@@ -31,7 +43,7 @@ double Event::nanosecondsSince(const Event& start) const {
   return static_cast<double>(ticks) * adapter.nanosecondsPerTick;
 }
 
-Gate::Gate(Queue& queue) : opener_{queue.device().signals()}, reached_(queue.mark(false)) {
+Gate::Gate(Queue& queue) : device_(queue.device()), opener_{device_.gateSignals()}, reached_(queue.mark(false)) {
   queue.waitFor(opener_.signal->event(), opener_.signal);
 }
 

@@ -7,13 +7,9 @@
 
 namespace pka::level_zero {
 
-inline bool hasFinished(ze_event_handle_t event) {
-  return isReady(api.zeEventQueryStatus(event), "zeEventQueryStatus");
-}
-inline void waitUntilFinished(ze_event_handle_t event) {
-  requireLiveDriver();  // during exit a gate can no longer open, and the wait would never end
-  PKA_ZE(zeEventHostSynchronize, event, UINT64_MAX);
-}
+// Once the event has finished, both print what the kernels before it passed to printf.
+bool hasFinished(Device& device, ze_event_handle_t event);
+void waitUntilFinished(Device& device, ze_event_handle_t event);
 
 // An event is either recorded once by pka, or borrowed from another library.
 class Event {
@@ -26,8 +22,8 @@ class Event {
   [[nodiscard]] void* exportNative() const { return handle_; }
 
   void record(Queue& queue);
-  [[nodiscard]] bool finished() const { return hasFinished(handle_); }
-  void synchronize() const { waitUntilFinished(handle_); }
+  [[nodiscard]] bool finished() const { return hasFinished(device_, handle_); }
+  void synchronize() const { waitUntilFinished(device_, handle_); }
   [[nodiscard]] double nanosecondsSince(const Event& start) const;
 
  private:
@@ -42,7 +38,7 @@ class Event {
 class Gate {
  public:
   explicit Gate(Queue& queue);
-  void synchronize() const { waitUntilFinished(reached_->event()); }
+  void synchronize() const { waitUntilFinished(device_, reached_->event()); }
 
  private:
   struct Opener {
@@ -51,7 +47,8 @@ class Gate {
     ~Opener() { pool.signalAndDrop(signal); }
   };
 
-  Opener opener_;  // declared first, so that it is destroyed last
+  Device& device_;
+  Opener opener_;  // declared before `reached_`, so that it is destroyed after it
   SignalRef reached_;
 };
 

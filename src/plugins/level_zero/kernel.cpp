@@ -1,15 +1,24 @@
 #include "plugins/level_zero/kernel.h"
 
+#include "plugins/common/boundary.h"
+
 namespace pka::level_zero {
+namespace {
+
+// Older validation layers refuse the call that asks for the size. All attributes together fill a few lines.
+std::string attributesOf(ze_kernel_handle_t kernel) {
+  std::uint32_t bytes = 4096;
+  std::string text(bytes, '\0');
+  char* start = text.data();
+  PKA_ZE(zeKernelGetSourceAttributes, kernel, &bytes, &start);
+  return text;
+}
+
+}  // namespace
 
 Kernel::Kernel(Module& module, const pkaPluginKernelDesc_t& desc, pkaPluginKernelInfo_t& info)
-    : arguments_(desc, plugin::KernelArguments::Passing::Allocation) {
-  const ze_kernel_desc_t kernelDesc{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, desc.symbol};
-  kernel_ = create<ze_kernel_handle_t>("zeKernelCreate", api.zeKernelCreate, module.handle(), &kernelDesc);
-  // A kernel may also reach memory through pointers that are stored in structs or in device memory.
-  PKA_ZE(zeKernelSetIndirectAccess, kernel_.get(),
-         ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
-             ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
+    : module_(module), symbol_(desc.symbol), arguments_(desc, plugin::KernelArguments::Passing::Allocation) {
+  if (module.device().adapter().intelGpu) plugin::IntelGpu::requireCompiled(symbol_, attributesOf(kernel_.get()));
 
   // No local argument is set yet, so the local memory is the static part.
   ze_kernel_properties_t properties{ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
@@ -18,6 +27,34 @@ Kernel::Kernel(Module& module, const pkaPluginKernelDesc_t& desc, pkaPluginKerne
   info.subGroupSize = properties.maxSubgroupSize;
   info.staticSharedBytes = properties.localMemSize;
   info.privateBytes = properties.privateMemSize + properties.spillMemSize;
+}
+
+Kernel::~Kernel() {
+  if (module_.callsPrintf()) module_.device().output().forget(*this);
+}
+
+Owned<ze_kernel_handle_t> Kernel::makeNative() const {
+  const ze_kernel_desc_t desc{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, symbol_.c_str()};
+  auto kernel = create<ze_kernel_handle_t>("zeKernelCreate", api.zeKernelCreate, module_.handle(), &desc);
+  // A kernel may also reach memory through pointers that are stored in structs or in device memory.
+  PKA_ZE(zeKernelSetIndirectAccess, kernel.get(),
+         ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
+             ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
+  return kernel;
+}
+
+// The oldest of Intel's drivers print a kernel's text only when it is destroyed, so a new one takes its place.
+void Kernel::onIdle() noexcept {
+  const auto& intelGpu = module_.device().adapter().intelGpu;
+  if (!intelGpu || intelGpu->build >= plugin::IntelGpu::kPrintsAtEventWaits) return;
+  try {
+    const std::lock_guard lock(mutex_);
+    kernel_ = makeNative();
+    arguments_.forget();
+    block_ = {};
+  } catch (const std::exception& error) {
+    plugin::logIfPossible(PKA_LOG_WARNING, [&] { return concat("a kernel's printf is delayed: ", error.what()); });
+  }
 }
 
 void Kernel::setState(const pkaPluginLaunch_t& launch) {
@@ -47,7 +84,7 @@ void Kernel::checkCooperativeGrid(const ze_group_count_t& grid) const {
 
 void Kernel::launch(Queue& queue, const pkaPluginLaunch_t& launch) {
   const ze_group_count_t grid{launch.grid[0], launch.grid[1], launch.grid[2]};
-  queue.submit([&](ze_command_list_handle_t list, ze_event_handle_t done) {
+  const auto append = [&](ze_command_list_handle_t list, ze_event_handle_t done) {
     const std::lock_guard lock(mutex_);
     setState(launch);
     if ((launch.flags & PKA_LAUNCH_COOPERATIVE) == 0) {
@@ -56,7 +93,8 @@ void Kernel::launch(Queue& queue, const pkaPluginLaunch_t& launch) {
       checkCooperativeGrid(grid);
       PKA_ZE(zeCommandListAppendLaunchCooperativeKernel, list, kernel_.get(), &grid, done, 0, nullptr);
     }
-  });
+  };
+  queue.submit(append, module_.callsPrintf() ? this : nullptr);
 }
 
 }  // namespace pka::level_zero

@@ -10,21 +10,28 @@
 
 namespace pka::level_zero {
 
-class Kernel {
+class Kernel final : private KernelOutput::Printer {
  public:
   Kernel(Module& module, const pkaPluginKernelDesc_t& desc, pkaPluginKernelInfo_t& info);
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  ~Kernel();
 
   void launch(Queue& queue, const pkaPluginLaunch_t& launch);
 
  private:
+  [[nodiscard]] Owned<ze_kernel_handle_t> makeNative() const;
+  void onIdle() noexcept override;
   void setState(const pkaPluginLaunch_t& launch);
   void checkCooperativeGrid(const ze_group_count_t& grid) const;
 
-  Owned<ze_kernel_handle_t> kernel_;
+  Module& module_;
+  std::string symbol_;
 
   // Held from setting the first argument until the append, since the driver's kernel stores the arguments and the
   // block.
   std::mutex mutex_;
+  Owned<ze_kernel_handle_t> kernel_ = makeNative();
   plugin::KernelArguments arguments_;
   std::array<std::uint32_t, 3> block_{};
 };

@@ -11,6 +11,9 @@ constexpr std::array kKnownFlags{"-ze-opt-",
                                  "-ze-intel-",
                                  "-ze-exp-",
                                  "-ze-fp32-correctly-rounded-divide-sqrt",
+                                 "-ze-fp64-gen-",
+                                 "-ze-poison-unsupported-fp64-kernels",
+                                 "-ze-take-global-address",
                                  "-cl-intel-",
                                  "-cl-opt-disable",
                                  "-cl-mad-enable",
@@ -27,6 +30,8 @@ std::string spirvFlags(const Adapter& adapter, const char* options) {
   std::string flags(kKeepVariablesFlag);
   // By default the compiler may use 32-bit offsets, and any buffer may be passed to any kernel later.
   if (adapter.info.maxBufferBytes > UINT32_MAX) flags += " -ze-opt-greater-than-4GB-buffer-required";
+  if (plugin::wantsCorrectRounding(options)) flags += " -ze-fp32-correctly-rounded-divide-sqrt";
+  if (adapter.intelGpu) flags += adapter.intelGpu->optionsForDoubles("-ze");
   return options != nullptr ? concat(flags, ' ', options) : flags;
 }
 
@@ -64,13 +69,24 @@ std::string versionAdvice(const Adapter& adapter, const pkaPluginImage_t& image)
 
 }  // namespace
 
-Module::Module(Device& device, const pkaPluginImage_t& image) {
-  const bool native = image.format == PKA_FORMAT_ZEBIN;
-  if (native && image.buildOptions != nullptr) {
-    fail(PKA_ERROR_NOT_SUPPORTED, "a zebin is already compiled, and takes no build options");
+Module::Module(Device& device, const pkaPluginImage_t& image) : device_(device) {
+  if (image.format == PKA_FORMAT_ZEBIN) {
+    if (image.buildOptions != nullptr) {
+      fail(PKA_ERROR_NOT_SUPPORTED, "a zebin is already compiled, and takes no build options");
+    }
+    const std::string_view zebin(static_cast<const char*>(image.data), image.bytes);
+    callsPrintf_ = zebin.find("printf_buffer") != std::string_view::npos;  // a hidden argument in its metadata
+    build(image, std::as_bytes(std::span(zebin)), "");
+    return;
   }
-  const std::string flags = native ? "" : spirvFlags(device.adapter(), image.buildOptions);
+  const Adapter& adapter = device.adapter();
+  plugin::SpirvModule spirv(image);
+  callsPrintf_ = spirv.callsPrintf();
+  if (adapter.intelGpu) adapter.intelGpu->keepThreadsInOrder(spirv);
+  build(image, spirv.bytes(), spirvFlags(adapter, image.buildOptions));
+}
 
+void Module::build(const pkaPluginImage_t& image, std::span<const std::byte> code, const std::string& flags) {
   std::vector<std::uint32_t> ids;
   std::vector<const void*> values;
   for (const pkaSpecConstant_t& constant : std::span(image.specConstants, image.specConstantCount)) {
@@ -80,17 +96,17 @@ Module::Module(Device& device, const pkaPluginImage_t& image) {
   const ze_module_constants_t constants{static_cast<std::uint32_t>(ids.size()), ids.data(), values.data()};
 
   ze_module_desc_t desc{ZE_STRUCTURE_TYPE_MODULE_DESC};
-  desc.format = native ? ZE_MODULE_FORMAT_NATIVE : ZE_MODULE_FORMAT_IL_SPIRV;
-  desc.inputSize = image.bytes;
-  desc.pInputModule = static_cast<const std::uint8_t*>(image.data);
+  desc.format = image.format == PKA_FORMAT_ZEBIN ? ZE_MODULE_FORMAT_NATIVE : ZE_MODULE_FORMAT_IL_SPIRV;
+  desc.inputSize = code.size();
+  desc.pInputModule = reinterpret_cast<const std::uint8_t*>(code.data());
   desc.pBuildFlags = flags.c_str();
   desc.pConstants = ids.empty() ? nullptr : &constants;
 
   ze_module_handle_t module = nullptr;
   ze_module_build_log_handle_t log = nullptr;
-  const ze_result_t result = api.zeModuleCreate(device.context(), device.handle(), &desc, &module, &log);
+  const ze_result_t result = api.zeModuleCreate(device_.context(), device_.handle(), &desc, &module, &log);
   const Owned<ze_module_build_log_handle_t> logOwner(log);
-  if (result != ZE_RESULT_SUCCESS) failBuild(result, device.adapter(), image, readLog(log));
+  if (result != ZE_RESULT_SUCCESS) failBuild(result, device_.adapter(), image, readLog(log));
   module_.reset(module);
 
   // A module with unresolved symbols builds without an error, because it could be linked with others later.

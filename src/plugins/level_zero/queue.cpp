@@ -12,7 +12,7 @@ namespace {
 Owned<ze_command_list_handle_t> makeList(const Device& device, std::int32_t priority) {
   ze_command_queue_desc_t desc{ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC};
   desc.ordinal = device.adapter().computeGroup;
-  desc.flags = device.adapter().driver->hasInOrderLists() ? kQueueFlagInOrder : 0;
+  desc.flags = device.adapter().hasInOrderLists() ? kQueueFlagInOrder : 0;
   desc.mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS;
   if (priority > 0) desc.priority = ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH;
   if (priority < 0) desc.priority = ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW;
@@ -42,11 +42,12 @@ void checkBorrowedList(const Device& device, ze_command_list_handle_t list) {
   }
 }
 
+// Before API 1.7 a borrowed list is not taken to be in-order, even on a driver that has such lists.
 bool keepsOrder(const Device& device, ze_command_list_handle_t list) {
   const Driver& driver = *device.adapter().driver;
   const auto flags =
       ask(api.zeCommandListImmediateGetFlags, driver.apiVersion >= kListFlagsVersion, list, kQueueFlagInOrder);
-  return driver.hasInOrderLists() && (flags & kQueueFlagInOrder) != 0;
+  return driver.apiVersion >= kInOrderVersion && device.adapter().hasInOrderLists() && (flags & kQueueFlagInOrder) != 0;
 }
 
 // A region copy has 32-bit extents and pitches, and drivers compute its offsets in 32 bits too.
@@ -60,7 +61,7 @@ Queue::Queue(Device& device, std::int32_t priority)
     : device_(device),
       owned_(makeList(device, priority)),
       list_(owned_.get()),
-      inOrder_(device.adapter().driver->hasInOrderLists()) {}
+      inOrder_(device.adapter().hasInOrderLists()) {}
 
 Queue::Queue(Device& device, void* nativeList)
     : device_(device),
@@ -140,12 +141,18 @@ void Queue::waitFor(ze_event_handle_t event, SignalRef owner) {
 }
 
 bool Queue::finished() {
+  const bool idle = isIdle();
+  if (idle) device_.output().flush();
+  return idle;
+}
+
+bool Queue::isIdle() {
   std::unique_lock lock(lock_->mutex, std::defer_lock);
   while (!lock.try_lock()) {
     if (lock_->appending) return false;
     std::this_thread::yield();  // another query holds the lock, and will release it soon
   }
-  if (last_ && !hasFinished(last_->event())) return false;
+  if (last_ && !hasFinished(device_, last_->event())) return false;
   if (marked_ && !shared_) return true;
   if (inOrder_) return isReady(api.zeCommandListHostSynchronize(list_, 0), "zeCommandListHostSynchronize");
 
@@ -163,7 +170,7 @@ void Queue::synchronize() {
     const std::lock_guard lock(lock_->mutex);
     marker = marked_ && !shared_ ? last_ : appendMarker();
   }
-  if (marker) waitUntilFinished(marker->event());
+  if (marker) waitUntilFinished(device_, marker->event());
 }
 
 bool Queue::copy(const pkaPluginCopy_t& copy) {

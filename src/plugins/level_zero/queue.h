@@ -11,8 +11,8 @@ namespace pka::level_zero {
 
 class Event;
 
-// A driver of 1.7 or later keeps the order itself and knows when a list is idle. On an older one, a barrier goes before
-// each command, and each command signals an event.
+// An in-order list keeps the order itself and knows when it is idle. On any other, a barrier goes before each command,
+// and each command signals an event.
 class Queue {
  public:
   Queue(Device& device, std::int32_t priority);
@@ -36,12 +36,19 @@ class Queue {
   // receives the device's clock.
   SignalRef mark(bool timed);
 
-  // Runs append(list, eventToSignal), which must append one command.
+  // Runs append(list, eventToSignal), which must append one command. `printer` is that command's kernel, if it may
+  // print.
   template <typename Append>
-  void submit(const Append& append) {
+  void submit(const Append& append, KernelOutput::Printer* printer = nullptr) {
     const Appending appending(*this);
-    SignalRef done = begin(!inOrder_);
-    append(list_, done ? done->event() : nullptr);
+    SignalRef done = begin(!inOrder_ || printer != nullptr);
+    if (printer != nullptr) device_.output().expect(list_, done, *printer);
+    try {
+      append(list_, done ? done->event() : nullptr);
+    } catch (...) {
+      if (printer != nullptr) device_.output().cancel(list_, done);
+      throw;
+    }
     end(std::move(done), {});
   }
 
@@ -57,6 +64,8 @@ class Queue {
     std::lock_guard<std::mutex> lock_;
     std::atomic<bool>& flag_;
   };
+
+  bool isIdle();
 
   // The caller must hold the lock for these three.
   SignalRef begin(bool withSignal);

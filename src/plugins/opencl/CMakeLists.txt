@@ -7,8 +7,8 @@ if(NOT recent_enough)
   return()
 endif()
 
-pka_add_plugin(opencl adapter.cpp api.cpp device.cpp event.cpp host_memory.cpp kernel.cpp module.cpp plugin.cpp
-               pocl_compiles.cpp pocl_linker.cpp ptx.cpp queue.cpp svm_boxes.cpp svm_memory.cpp usm_memory.cpp)
+pka_add_plugin(opencl adapter.cpp api.cpp device.cpp event.cpp exit_handlers.cpp host_memory.cpp kernel.cpp module.cpp
+               plugin.cpp pocl_compiles.cpp pocl_linker.cpp ptx.cpp queue.cpp svm_boxes.cpp svm_memory.cpp usm_memory.cpp)
 target_link_libraries(pka_opencl PRIVATE pka_plugin_spirv)
 target_include_directories(pka_opencl SYSTEM PRIVATE "${PKA_OPENCL_INCLUDE_DIR}")
 target_compile_definitions(pka_opencl PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_2_2_APIS)

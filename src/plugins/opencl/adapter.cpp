@@ -137,7 +137,7 @@ void Adapter::identifyCompiler() {
   if (isIntel && info.type == PKA_DEVICE_TYPE_GPU) {
     intelGpu = {parseBuild(text(CL_DRIVER_VERSION)), get<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0};
   }
-  // Intel's runtime for CPUs obeys the option, though it does not announce it.
+  // Intel's runtime for CPUs takes the option, though it does not announce it.
   roundsDivision =
       isIntelCpu || (get<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
 }

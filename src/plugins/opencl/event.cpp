@@ -1,8 +1,12 @@
 #include "plugins/opencl/event.h"
 
+#include <cstdio>
+
 namespace pka::opencl {
 
 namespace {
+
+std::atomic<bool> flushesOutput = false;
 
 cl_int executionStatus(cl_event event) {
   cl_int status = CL_QUEUED;
@@ -13,6 +17,8 @@ cl_int executionStatus(cl_event event) {
 
 }  // namespace
 
+void flushOutputAfterWaits() { flushesOutput = true; }
+
 bool hasFinished(cl_event event, pkaResult_t failure) {
   if (executionStatus(event) > CL_COMPLETE) return false;
   waitUntilFinished(event, failure);  // NVIDIA reports a faulted command as complete; only a wait returns the error
@@ -21,6 +27,7 @@ bool hasFinished(cl_event event, pkaResult_t failure) {
 
 void waitUntilFinished(cl_event event, pkaResult_t failure) {
   const cl_int waited = api.clWaitForEvents(1, &event);
+  if (flushesOutput) std::fflush(stdout);
   if (waited == CL_OUT_OF_HOST_MEMORY) failCall(waited, "clWaitForEvents");
   const cl_int own = query<cl_int>(api.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
   if (own == kCommandFailedPocl) {

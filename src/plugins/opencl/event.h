@@ -8,6 +8,8 @@ namespace pka::opencl {
 // Both throw `failure` if the event's command failed. After that, OpenCL does not promise that the context works.
 bool hasFinished(cl_event event, pkaResult_t failure = PKA_ERROR_DEVICE_LOST);
 void waitUntilFinished(cl_event event, pkaResult_t failure = PKA_ERROR_DEVICE_LOST);
+// Makes both of them flush the standard output from now on, for a driver that leaves kernels' text in its buffer.
+void flushOutputAfterWaits();
 
 // An event is either recorded once by pka, or borrowed from another library.
 class Event {

@@ -1,6 +1,7 @@
 #include "plugins/opencl/module.h"
 
 #include "plugins/common/build_text.h"
+#include "plugins/opencl/event.h"
 #include "plugins/opencl/ptx.h"
 
 namespace pka::opencl {
@@ -43,6 +44,7 @@ void Module::createFromSpirv(const pkaPluginImage_t& image) {
   const Adapter& adapter = device_.adapter();
   cl_int status = CL_SUCCESS;
   const plugin::SpirvModule spirv = adaptedSpirv(adapter, image);
+  if (adapter.isIntelCpu && spirv.callsPrintf()) flushOutputAfterWaits();
   program_.reset(adapter.createProgramWithIl(device_.context(), spirv.bytes().data(), spirv.bytes().size(), &status));
   if (status == CL_INVALID_VALUE || status == CL_INVALID_BINARY) {
     fail(PKA_ERROR_INVALID_IMAGE, versionAdvice(image), "clCreateProgramWithIL refused the module with ",

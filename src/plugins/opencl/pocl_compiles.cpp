@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "plugins/opencl/event.h"
+#include "plugins/opencl/exit_handlers.h"
 
 namespace pka::opencl {
 namespace {
@@ -37,24 +38,17 @@ State& state() {
   return *instance;
 }
 
-void awaitCompiles(bool processExits) {
+void awaitCompiles() {
   State& self = state();
   if (getpid() != self.process) return;  // a forked child has none of PoCL's threads
   for (const auto deadline = Clock::now() + kLongestCompile; Clock::now() < deadline;
        std::this_thread::sleep_for(1ms)) {
     const std::lock_guard lock(self.mutex);
-    if (processExits) self.gatesShutUntil = Clock::now() + kTimeToExit;
+    self.gatesShutUntil = Clock::now() + kTimeToExit;
     self.pastTheirGates.remove_if([](const auto& launch) { return hasStarted(launch.get()); });
     if (self.pastTheirGates.empty()) return;
   }
 }
-
-// An exit handler alone runs too late: LLVM creates static objects as it compiles, and those are destroyed before it.
-// But the exiting thread's thread_local objects are destroyed before any static one, so this waits in such a
-// destructor.
-struct AwaitsCompiles {
-  ~AwaitsCompiles() { awaitCompiles(gettid() == getpid()); }
-};
 
 struct GatedLaunch {
   Gate gate;
@@ -75,7 +69,6 @@ void CL_CALLBACK openGate(cl_event /*reached*/, cl_int /*status*/, void* data) {
 }
 
 Owned<cl_event> launchBehindGate(Queue& queue, const std::function<Owned<cl_event>()>& enqueue) {
-  awaitPoclCompilesAtExit();
   std::unique_ptr<GatedLaunch> gated(new GatedLaunch{Gate(queue)});
   Owned<cl_event> command = enqueue();
   gated->launch.front() = retain(command.get());
@@ -90,9 +83,13 @@ Owned<cl_event> launchBehindGate(Queue& queue, const std::function<Owned<cl_even
 }  // namespace
 
 void awaitPoclCompilesAtExit() {
-  state();
-  [[maybe_unused]] thread_local const AwaitsCompiles kAtThreadExit;
-  [[maybe_unused]] static const int kAtExit = std::atexit([] { awaitCompiles(true); });
+  [[maybe_unused]] static const int kRegistered = [] {
+    state();
+    // An exit handler alone runs too late: LLVM creates static objects as it compiles, and those are destroyed first.
+    constexpr std::array<std::string_view, 3> kCompiler{"libpocl", "libLLVM", "libclang-cpp"};
+    runBeforeLaterExitHandlers(kCompiler, awaitCompiles);
+    return std::atexit(awaitCompiles);
+  }();
 }
 
 Owned<cl_event> PoclCompiles::launch(Queue& queue, const NdRange& range,

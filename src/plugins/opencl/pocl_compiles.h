@@ -14,14 +14,12 @@
 
 namespace pka::opencl {
 
-// Call on each thread that may be the one to end the process.
+// Call before the first launch. It works whichever thread ends the process.
 void awaitPoclCompilesAtExit();
 
 // Tracks which variants of one kernel PoCL has compiled. The kernel's lock guards it.
 class PoclCompiles {
  public:
-  PoclCompiles() { awaitPoclCompilesAtExit(); }
-
   // Calls `enqueue`, behind a gate if the launch may compile.
   Owned<cl_event> launch(Queue& queue, const NdRange& range, const std::function<Owned<cl_event>()>& enqueue);
 

@@ -101,6 +101,9 @@ ze_result_t fill(List list, void* dst, const void* pattern, std::size_t patternB
   return list->append({signal, waitCount, waits}, [&](Command& command) {
     require(command.memory.emplace_back(list->context, dst, bytes).isDriverMemory(),
             "memory is filled that the device cannot reach");
+    const std::uint64_t kept = patternBytes > 1 ? 11 << 10 : 0;
+    list->patternBytes += kept;
+    state().live.bytes += kept;
     command.run = [row] { pka::fillOnHost(row); };
   });
 }
@@ -146,7 +149,7 @@ ze_result_t zeGetCommandListProcAddrTable(ze_api_version_t version, ze_command_l
   PKA_OFFER(CommandList, AppendMemoryFill, fill);
   PKA_OFFER(CommandList, AppendLaunchKernel, launch);
   PKA_OFFER(CommandList, AppendLaunchCooperativeKernel, launchCooperative);
-  if (isNew() && version >= ZE_MAKE_VERSION(1, 6)) {
+  if (!isOld() && version >= ZE_MAKE_VERSION(1, 6)) {
     setLaterSlot(table, 28, Entry<synchronize>::named("zeCommandListHostSynchronize"));
   }
   if (isNew() && version >= ZE_MAKE_VERSION(1, 9)) {

@@ -44,13 +44,13 @@ ze_result_t initDrivers(std::uint32_t* count, ze_driver_handle_t* drivers, InitD
 }
 
 ze_result_t getApiVersion(ze_driver_handle_t /*driver*/, ze_api_version_t* version) {
-  const std::uint32_t number = isNew() ? ZE_MAKE_VERSION(1, 17) : ZE_MAKE_VERSION(1, 1);
+  const std::uint32_t number = isNew() ? ZE_MAKE_VERSION(1, 17) : ZE_MAKE_VERSION(1, isOld() ? 1 : 3);
   std::memcpy(version, &number, sizeof number);
   return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t getDriverProperties(ze_driver_handle_t /*driver*/, ze_driver_properties_t* properties) {
-  properties->driverVersion = isNew() ? 0x01039000 : 0x01014000;
+  properties->driverVersion = isNew() ? 0x01039000 : isOld() ? 0x01014000 : 0x01030000 + 27642;
   return ZE_RESULT_SUCCESS;
 }
 
@@ -80,7 +80,7 @@ void answerExtension(ze_device_handle_t device, void* extension) {
 }
 
 ze_result_t getProperties(ze_device_handle_t device, ze_device_properties_t* out) {
-  const bool wantsFrequency = isNew() && out->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
+  const bool wantsFrequency = !isOld() && out->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
   if (!wantsFrequency) requireType(out, ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
   if (out->pNext != nullptr) answerExtension(device, out->pNext);
   *out = {out->stype, out->pNext, ZE_DEVICE_TYPE_GPU, 0x8086, 0x0bd5};
@@ -102,13 +102,14 @@ ze_result_t getComputeProperties(ze_device_handle_t /*device*/, ze_device_comput
   out->maxTotalGroupSize = out->maxGroupSizeX = out->maxGroupSizeY = out->maxGroupSizeZ = kMaxGroupSize;
   out->maxGroupCountX = out->maxGroupCountY = out->maxGroupCountZ = UINT32_MAX;
   out->maxSharedLocalMemory = kMaxLocalBytes;
-  out->numSubGroupSizes = 3;
-  std::ranges::copy(std::array{8U, 16U, 32U}, out->subGroupSizes);
+  out->numSubGroupSizes = kSubGroupSizes.size();
+  std::ranges::copy(kSubGroupSizes, out->subGroupSizes);
   return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t getModuleProperties(ze_device_handle_t /*device*/, ze_device_module_properties_t* out) {
   requireType(out, ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
+  out->flags = ZE_DEVICE_MODULE_FLAG_FP64;
   out->spirvVersionSupported = ZE_MAKE_VERSION(1, 2);
   return ZE_RESULT_SUCCESS;
 }

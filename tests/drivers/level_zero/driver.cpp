@@ -39,12 +39,15 @@ stand_in::LiveObjects liveObjects() {
   return state().live;
 }
 
+std::string_view pose() {
+  static const char* const name = std::getenv("STAND_IN_LEVEL_ZERO");
+  return name != nullptr ? name : "new";
+}
+
 }  // namespace
 
-bool isNew() {
-  static const char* const pose = std::getenv("STAND_IN_LEVEL_ZERO");
-  return pose == nullptr || std::string_view(pose) == "new";
-}
+bool isOld() { return pose() == "old"; }
+bool isNew() { return pose() == "new"; }
 
 State& state() {
   static auto* const instance = new State;  // never freed: lists may still run at exit

@@ -1,11 +1,17 @@
 // A stand-in for Intel's Level Zero driver, loaded by the real loader. PoCL runs its SPIR-V. It allows nothing that the
 // specification does not promise: on a misuse it prints the rule and ends the process.
 //
-// STAND_IN_LEVEL_ZERO chooses its pose. "old" is API 1.1 with no extension, "new" is API 1.17, and "absent" has no GPU.
+// STAND_IN_LEVEL_ZERO chooses its pose:
+//
+//   old     API 1.1, with no extension
+//   middle  like Intel's 23.43, which reports API 1.3 though it has in-order lists, and otherwise like "old"
+//   new     API 1.17
+//   absent  no GPU
 #pragma once
 
 #include <level_zero/ze_ddi.h>
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <mutex>
@@ -31,12 +37,14 @@ namespace pka::ze_stand_in {
 inline constexpr std::uint32_t kComputeGroup = 1;  // group 0 only copies
 inline constexpr std::uint32_t kMaxGroupSize = 1024;
 inline constexpr std::uint32_t kMaxLocalBytes = 128 << 10;
+inline constexpr std::array<std::uint32_t, 2> kSubGroupSizes{16, 32};  // those of Ponte Vecchio
 inline constexpr std::uint32_t kCooperativeGroups = 1;
 inline constexpr std::uint64_t kMemoryBytes = 8ULL << 30U;
 inline constexpr std::uint64_t kPlainAllocationLimit = (4ULL << 30U) - 8192;
 inline constexpr std::uint64_t kNanosecondsPerTick = 80;
 inline constexpr std::uint32_t kTimestampBits = 32;
 
+bool isOld();
 bool isNew();
 inline std::size_t maxFillPattern() { return isNew() ? 16 : 4; }
 

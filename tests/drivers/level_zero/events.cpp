@@ -2,12 +2,20 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
+#include <utility>
 
 namespace pka::ze_stand_in {
 
 std::condition_variable& progress() {
   static auto* const instance = new std::condition_variable;
   return *instance;
+}
+
+void print(std::string& output) {
+  std::fputs(output.c_str(), stdout);
+  std::fflush(stdout);
+  output.clear();
 }
 
 ze_result_t waitOnHost(std::uint64_t timeoutNanoseconds, const std::function<bool()>& finished) {
@@ -72,6 +80,7 @@ void requireHostVisible(ze_event_handle_t event) {
 ze_result_t signalFromHost(ze_event_handle_t event) {
   const std::lock_guard lock(state().mutex);
   requireHostVisible(event);
+  require(!event->followsCounter, "the host signals an event that an in-order list has signalled before");
   event->signalled = true;
   progress().notify_all();
   return ZE_RESULT_SUCCESS;
@@ -84,12 +93,20 @@ ze_result_t resetFromHost(ze_event_handle_t event) {
   return ZE_RESULT_SUCCESS;
 }
 
-ze_result_t synchronize(ze_event_handle_t event, std::uint64_t timeout) {
+ze_result_t wait(ze_event_handle_t event, std::uint64_t timeout) {
   requireHostVisible(event);
   return waitOnHost(timeout, [event] { return event->signalled; });
 }
 
-ze_result_t query(ze_event_handle_t event) { return synchronize(event, 0); }
+ze_result_t synchronize(ze_event_handle_t event, std::uint64_t timeout) {
+  const ze_result_t result = wait(event, timeout);
+  if (result != ZE_RESULT_SUCCESS || isOld()) return result;
+  const std::lock_guard lock(state().mutex);
+  if (const auto output = std::exchange(event->output, {}).lock()) print(*output);
+  return result;
+}
+
+ze_result_t query(ze_event_handle_t event) { return wait(event, 0); }
 
 }  // namespace
 }  // namespace pka::ze_stand_in

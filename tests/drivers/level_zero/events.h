@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "drivers/level_zero/driver.h"
@@ -20,6 +21,8 @@ struct _ze_event_handle_t {
   std::uint32_t index;
   bool flushesToHost;
   bool signalled = false;
+  bool followsCounter = false;        // an in-order list has signalled it, which no reset undoes
+  std::weak_ptr<std::string> output;  // what the kernel that signals it has passed to printf
   std::uint32_t pendingSignals = 0;
   std::uint32_t pendingWaits = 0;
 };
@@ -29,6 +32,9 @@ namespace pka::ze_stand_in {
 
 // Notified whenever an event is signalled, or a command is appended or finishes.
 std::condition_variable& progress();
+
+// Prints and clears the text. Needs the mutex.
+void print(std::string& output);
 
 // Waits as the API's host-side waits do. The caller holds no lock.
 ze_result_t waitOnHost(std::uint64_t timeoutNanoseconds, const std::function<bool()>& finished);

@@ -8,7 +8,7 @@ using namespace pka::ze_stand_in;
 _ze_command_list_handle_t::_ze_command_list_handle_t(ze_context_handle_t owner, ze_device_handle_t target,
                                                      const ze_command_queue_desc_t& how)
     : context(owner), device(target), desc(how), thread_([this] { work(); }) {
-  require(isNew() || !inOrder(), "an in-order list is asked of a driver that has none");
+  require(!isOld() || !inOrder(), "an in-order list is asked of a driver that has none");
   require(desc.ordinal <= kComputeGroup && desc.index == 0, "a list is asked of a queue that does not exist");
   const std::lock_guard lock(state().mutex);
   ++context->children;
@@ -22,6 +22,7 @@ _ze_command_list_handle_t::~_ze_command_list_handle_t() {
     closing_ = true;
     --context->children;
     --state().live.streams;
+    state().live.bytes -= patternBytes;
   }
   progress().notify_all();
   thread_.join();
@@ -46,6 +47,7 @@ ze_result_t _ze_command_list_handle_t::append(const Events& events, const std::f
     require(event->pool->context == context, "a command signals another context's event");
     require(!event->signalled && event->pendingSignals == 0, "an event is signalled twice without a reset");
     ++event->pendingSignals;
+    event->followsCounter = event->followsCounter || (isNew() && inOrder());
   }
   progress().notify_all();
   return ZE_RESULT_SUCCESS;

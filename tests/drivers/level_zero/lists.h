@@ -44,6 +44,7 @@ struct _ze_command_list_handle_t {  // NOLINT(bugprone-reserved-identifier)
   ze_context_handle_t context;
   ze_device_handle_t device;
   ze_command_queue_desc_t desc;
+  std::uint64_t patternBytes = 0;  // what it keeps of its fills until it is destroyed; needs the mutex
 
  private:
   using Position = std::list<pka::ze_stand_in::Command>::iterator;

@@ -15,6 +15,7 @@ struct MemoryUse::Allocation {
   ze_context_handle_t context;
   ze_device_handle_t device;  // null unless it is device memory
   std::uint64_t uses = 0;
+  bool shared = false;
 };
 
 namespace {
@@ -99,7 +100,10 @@ ze_result_t allocateShared(ze_context_handle_t context, const ze_device_mem_allo
                            const ze_host_mem_alloc_desc_t* /*hostDesc*/, std::size_t bytes, std::size_t alignment,
                            ze_device_handle_t /*device*/, void** out) {
   require(isNew(), "shared memory is asked of a device that has none");
-  return allocate(context, desc->pNext, bytes, alignment, nullptr, out);
+  const ze_result_t result = allocate(context, desc->pNext, bytes, alignment, nullptr, out);
+  const std::lock_guard lock(state().mutex);
+  if (result == ZE_RESULT_SUCCESS) heap().allocations.at(static_cast<std::byte*>(*out)).shared = true;
+  return result;
 }
 
 MemoryUse::Allocation remove(void* pointer) {
@@ -160,6 +164,17 @@ DeviceAccess::DeviceAccess(const std::vector<MemoryUse>& uses, bool everything) 
 
 DeviceAccess::~DeviceAccess() {
   if (--heap().accesses == 0) protect({heap().arena, heap().used}, PROT_NONE);
+}
+
+std::map<std::byte*, std::vector<std::byte>> migrateSharedMemory(const std::vector<MemoryUse>& uses) {
+  static const bool migrates = std::getenv("STAND_IN_MIGRATES") != nullptr;
+  std::map<std::byte*, std::vector<std::byte>> contents;
+  for (const MemoryUse& use : uses) {
+    if (!migrates || !use.isDriverMemory()) continue;
+    const auto& [range, context, device, users, shared] = heap().allocations.at(use.allocation().data());
+    if (shared && users == 1) contents[const_cast<std::byte*>(range.data())].assign(range.begin(), range.end());
+  }
+  return contents;
 }
 
 void adoptVariable(ze_context_handle_t context, void* pointer, std::size_t bytes) {

@@ -1,6 +1,7 @@
 // The stand-in's memory. Device memory is mapped only while a command runs, and its addresses are never reused.
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -36,6 +37,11 @@ class DeviceAccess {
   DeviceAccess(const DeviceAccess&) = delete;
   ~DeviceAccess();
 };
+
+// Intel's driver moves a shared allocation to the device when a kernel is appended, so the kernel misses what the host
+// writes later. If STAND_IN_MIGRATES is set, this returns those of the kernel's allocations with their contents, which
+// the kernel must start from. It leaves out those that an earlier command is still using.
+std::map<std::byte*, std::vector<std::byte>> migrateSharedMemory(const std::vector<MemoryUse>& uses);
 
 // A module's variable lies in PoCL's memory, and counts as the driver's until it is forgotten.
 void adoptVariable(ze_context_handle_t context, void* pointer, std::size_t bytes);

@@ -47,11 +47,17 @@ std::string build(_ze_module_handle_t& module, const ze_module_desc_t& desc) {
   for (std::string flag; flags >> flag;) {
     if (flag == level_zero::kKeepVariablesFlag) module.keepsVariables = true;
     if (flag == "-ze-opt-greater-than-4GB-buffer-required") module.hasWideOffsets = true;
-    if (flag.starts_with("-cl-") && !flag.starts_with("-cl-intel-")) options += flag + ' ';
+    if (flag.starts_with("-cl-") && !flag.starts_with("-cl-intel-")) options += ' ' + flag;
+    if (flag == "-ze-fp32-correctly-rounded-divide-sqrt") options += " -cl" + flag.substr(3);
   }
+  options.erase(0, 1);
   try {
     const image::Bytes spirv = spirvOf(desc);
     module.description = image::unpackAll(spirv).at(0).description;
+    for (const image::Kernel& kernel : module.description.kernels) {
+      const std::uint32_t size = kernel.requirements.subGroupSize;
+      if (size != 0 && std::ranges::count(kSubGroupSizes, size) == 0) return concat("no sub-groups of ", size);
+    }
     module.program = std::make_unique<PoclProgram>(spirv, specValues(desc.pConstants, module.description), options);
     return module.program->log();
   } catch (const Error& error) {
@@ -129,6 +135,7 @@ ze_result_t createKernel(ze_module_handle_t module, const ze_kernel_desc_t* desc
 ze_result_t destroyKernel(ze_kernel_handle_t kernel) {
   const std::lock_guard lock(state().mutex);
   require(kernel->launches.use_count() == 1, "a kernel is destroyed while a launch of it is pending");
+  print(*kernel->output);
   --kernel->module->kernels;
   delete kernel;
   return ZE_RESULT_SUCCESS;
@@ -178,6 +185,12 @@ ze_result_t getKernelProperties(ze_kernel_handle_t kernel, ze_kernel_properties_
   return ZE_RESULT_SUCCESS;
 }
 
+ze_result_t getAttributes(ze_kernel_handle_t /*kernel*/, std::uint32_t* bytes, char** text) {
+  if (text != nullptr) **text = '\0';
+  *bytes = 1;
+  return ZE_RESULT_SUCCESS;
+}
+
 ze_result_t suggestCooperativeGroups(ze_kernel_handle_t /*kernel*/, std::uint32_t* count) {
   *count = kCooperativeGroups;
   return ZE_RESULT_SUCCESS;
@@ -203,7 +216,16 @@ void _ze_kernel_handle_t::describeLaunch(Command& command, ze_context_handle_t c
   command.code = launches;
   command.reachesAllMemory = indirect;
   command.losesDevice = description.symbol == "fault";  // it would crash PoCL, and the process with it
-  command.run = [this, grid, snapshot = arguments, shape = block] {
+  if (description.symbol == "greet") {                  // PoCL would print at once
+    if (command.signal != nullptr) command.signal->output = output;
+    command.run = [text = output, number = arguments[0].value] {
+      const std::lock_guard lock(state().mutex);
+      *text += concat("hello ", std::to_integer<int>(number[0]), '\n');
+    };
+    return;
+  }
+  command.run = [this, grid, snapshot = arguments, shape = block, migrated = migrateSharedMemory(command.memory)] {
+    for (const auto& [pointer, contents] : migrated) std::ranges::copy(contents, pointer);
     module->program->run(description.symbol, snapshot, {grid.groupCountX, grid.groupCountY, grid.groupCountZ}, shape);
   };
 }
@@ -229,6 +251,7 @@ ze_result_t zeGetKernelProcAddrTable(ze_api_version_t /*version*/, ze_kernel_ddi
   PKA_OFFER(Kernel, SetGroupSize, setGroupSize);
   PKA_OFFER(Kernel, SetIndirectAccess, setIndirectAccess);
   PKA_OFFER(Kernel, GetProperties, getKernelProperties);
+  PKA_OFFER(Kernel, GetSourceAttributes, getAttributes);
   PKA_OFFER(Kernel, SuggestMaxCooperativeGroupCount, suggestCooperativeGroups);
   return ZE_RESULT_SUCCESS;
 }

@@ -29,6 +29,9 @@ struct _ze_kernel_handle_t {
   std::array<std::size_t, 3> block{};
   bool indirect = false;
   std::shared_ptr<void> launches = std::make_shared<int>();  // shared with each pending launch
+  // What it has passed to printf. The text appears when the kernel is destroyed, or, except on the old driver, when
+  // the host waits for the launch's own event.
+  std::shared_ptr<std::string> output = std::make_shared<std::string>();
   std::atomic<bool> busy = false;
 };
 // NOLINTEND(bugprone-reserved-identifier)

@@ -39,6 +39,8 @@ pka_add_device_test(level_zero.loaders DEVICE level_zero ENVIRONMENT ${environme
 foreach(pose old new)
   pka_add_device_test(conformance.level_zero_${pose} DEVICE level_zero ENVIRONMENT ${environment}
     COMMAND ${checked} ${pose} "${PROJECT_BINARY_DIR}/tests/pka_conformance")
+endforeach()
+foreach(pose old middle new)
   pka_add_device_test(level_zero.plugin_${pose} DEVICE level_zero ENVIRONMENT ${environment}
     COMMAND ${checked} ${pose} $<TARGET_FILE:pka_level_zero_tests>)
 endforeach()

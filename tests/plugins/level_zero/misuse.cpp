@@ -105,6 +105,9 @@ const std::map<std::string_view, void (*)(Program&)> kCases{
     {"host read", [](Program& p) { p.fill(p.onDevice, 1), finish(p.list, p.done), std::printf("%u\n", *p.onDevice); }},
     {"wait again", [](Program& p) { ok(zeEventHostSignal(p.gate)), p.hold(), p.hold(), p.fill(p.onDevice, 3), p.printDeviceValue(); }},
     {"signal again", [](Program& p) { finish(p.list, p.done), finish(p.list, p.done); }},
+    {"recycled gate", [](Program& p) {
+       finish(p.context.makeList(pka::level_zero::kQueueFlagInOrder), p.done), zeEventHostReset(p.done), zeEventHostSignal(p.done);
+     }},
     {"reset awaited event", [](Program& p) { p.hold(), zeEventHostReset(p.gate); }},
     {"destroy awaited event", [](Program& p) { p.hold(), zeEventDestroy(p.gate); }},
     {"destroy pool", [](Program& p) { zeEventPoolDestroy(p.pool); }},

@@ -7,6 +7,7 @@
 #include "plugins/level_zero/beyond_headers.h"
 #include "raw.h"
 #include "support/stand_in.h"
+#include "support/standard_output.h"
 #include "support/text.h"
 #include "support/work.h"
 
@@ -14,7 +15,8 @@ using namespace pka::test;
 
 namespace {
 
-bool isNew() { return std::string_view(std::getenv("STAND_IN_LEVEL_ZERO")) == "new"; }
+bool posesAs(std::string_view pose) { return std::getenv("STAND_IN_LEVEL_ZERO") == pose; }
+bool isNew() { return posesAs("new"); }
 
 // Names the kinds of object that the driver still has.
 std::string liveObjects() {
@@ -80,6 +82,7 @@ TEST_CASE_FIXTURE(Tidy, "a zebin runs, and takes no build options") {
 TEST_CASE_FIXTURE(Tidy, "a flag that the driver would ignore is refused") {
   Module module;
   CHECK_OK(loadWith(module, "indirect.spv", " -ze-opt-level=1  -g "));
+  CHECK_OK(loadWith(module, "indirect.spv", "-ze-fp64-gen-emu"));
   CHECK_RESULT(loadWith(module, "indirect.spv", "-g -DTILE=4"), PKA_ERROR_NOT_SUPPORTED, "-DTILE=4");
 }
 
@@ -92,7 +95,7 @@ TEST_CASE_FIXTURE(Tidy, "a repeated launch makes only the calls that it must") {
   };
   const auto before = counts();
   digits.append(1);
-  CHECK(counts() == std::array{before[0] + 1 /* the pointer */, before[1], before[2] + (isNew() ? 0 : 1)});
+  CHECK(counts() == std::array{before[0] + 1 /* the pointer */, before[1], before[2] + (posesAs("old") ? 1 : 0)});
   digits.append(2);
   CHECK_EQ(digits.read(), 112);
 }
@@ -110,6 +113,55 @@ TEST_CASE_FIXTURE(Tidy, "events are reused, and given back by a trim") {
   }
   REQUIRE_OK(pkaDeviceReset(device()));
   CHECK_EQ(liveObjects(), "");
+}
+
+TEST_CASE_FIXTURE(Tidy, "host functions work after events have been reused") {
+  Calls calls;
+  for (int round = 0; round < 20; ++round) {
+    const Queue queue = makeQueue();
+    void* native = nullptr;
+    REQUIRE_OK(pkaQueueGetNative(&native, queue));  // only a gate can hold back other libraries' work
+    REQUIRE_OK(pkaEventRecord(makeEvent(), queue));
+    calls.enqueue(queue);
+    REQUIRE_OK(pkaQueueSynchronize(queue));
+  }
+  CHECK_EQ(calls.count, 20);
+}
+
+TEST_CASE_FIXTURE(Tidy, "fills with a long pattern leave nothing in the list") {
+  const Queue queue = makeQueue();
+  const Buffer buffer = makeBuffer(64);
+  const auto bytesAfterFill = [&] {
+    REQUIRE_OK(pkaBufferFill(buffer, 0, 64, "abcd", 4, queue));
+    REQUIRE_OK(pkaQueueSynchronize(queue));
+    return standIn()->liveObjects().bytes;
+  };
+  const uint64_t warm = bytesAfterFill();
+  CHECK_EQ(bytesAfterFill(), warm);
+}
+
+TEST_CASE_FIXTURE(Tidy, "a kernel that prints can be launched again after the driver refused it") {
+  const Module module = loadModule("kernels/opencl_features.spv");
+  const Queue queue = makeQueue();
+  const pkaKernel_t kernel = getKernel(module, "greet");
+  standIn()->failCall("zeCommandListAppendLaunchKernel", 1, ZE_RESULT_ERROR_UNKNOWN);
+  CHECK_RESULT(launch(kernel, kOneThread, {pkaArgI32(1)}, queue), PKA_ERROR_DRIVER);
+  REQUIRE_OK(launch(kernel, kOneThread, {pkaArgI32(2)}, queue));
+  CHECK_EQ(printedDuring([&] { CHECK_OK(pkaQueueSynchronize(queue)); }), "hello 2\n");
+}
+
+TEST_CASE_FIXTURE(Tidy, "a kernel sees what a host function before it wrote to managed memory" *
+                            doctest::skip(std::getenv("STAND_IN_MIGRATES") == nullptr)) {
+  const Digits digits;
+  const Buffer managed = makeBuffer(4, PKA_BUFFER_MANAGED);
+  auto* number = hostPointerOf<uint32_t>(managed);
+  *number = 1;
+  Gate gate(digits.queue);
+  onHost(digits.queue, [number](pkaResult_t) { *number = 4; });
+  REQUIRE_OK(launch(digits.kernel, kOneThread, {pkaArgBuffer(managed), pkaArgU32(2)}, digits.queue));
+  gate.open();
+  REQUIRE_OK(pkaQueueSynchronize(digits.queue));
+  CHECK_EQ(*number, 42);
 }
 
 TEST_CASE_FIXTURE(Tidy, "a buffer over 4 GB needs a driver that relaxes its limit") {

@@ -1,6 +1,6 @@
 """Runs a program on the Level Zero stand-in, under the real loader with its checks on, and fails on any report.
 
-Usage: run_checked.py old|new PROGRAM [ARGUMENT...]
+Usage: run_checked.py old|middle|new PROGRAM [ARGUMENT...]
 """
 
 import os

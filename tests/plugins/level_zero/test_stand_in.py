@@ -44,6 +44,7 @@ class StandIn(unittest.TestCase):
     def test_names_each_broken_rule(self):
         rules = {
             "signal again": "signalled twice without a reset",
+            "recycled gate": "that an in-order list has signalled",
             "reset awaited event": "an event is reset while",
             "destroy awaited event": "an event is destroyed while",
             "destroy pool": "pool is destroyed before its events",
