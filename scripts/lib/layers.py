@@ -17,7 +17,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "src/image": ["src/support"],
     "src/cli": ["src/support", "src/image"],
     "src/api": ["src/support", "src/core"],
-    "src/plugins/common": ["src/support"],
+    "src/plugins/common": ["src/support", "src/image"],
     **{
         f"src/plugins/{backend}": ["src/support", "src/image", "src/plugins/common"]
         for backend in ["cuda", "hip", "host", "level_zero", "opencl"]

@@ -41,7 +41,7 @@ foreach(pose old new)
     COMMAND ${checked} ${pose} "${PROJECT_BINARY_DIR}/tests/pka_conformance")
 endforeach()
 foreach(pose old middle new)
-  pka_add_device_test(level_zero.plugin_${pose} DEVICE level_zero ENVIRONMENT ${environment}
+  pka_add_device_test(level_zero.plugin_${pose} DEVICE level_zero ENVIRONMENT ${environment} STAND_IN_MIGRATES=1
     COMMAND ${checked} ${pose} $<TARGET_FILE:pka_level_zero_tests>)
 endforeach()
 set_tests_properties(conformance.level_zero_old PROPERTIES LABELS "${PKA_ASAN_ONLY}")

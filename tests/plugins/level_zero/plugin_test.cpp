@@ -150,8 +150,7 @@ TEST_CASE_FIXTURE(Tidy, "a kernel that prints can be launched again after the dr
   CHECK_EQ(printedDuring([&] { CHECK_OK(pkaQueueSynchronize(queue)); }), "hello 2\n");
 }
 
-TEST_CASE_FIXTURE(Tidy, "a kernel sees what a host function before it wrote to managed memory" *
-                            doctest::skip(std::getenv("STAND_IN_MIGRATES") == nullptr)) {
+TEST_CASE_FIXTURE(Tidy, "a kernel sees what a host function before it wrote to managed memory") {
   const Digits digits;
   const Buffer managed = makeBuffer(4, PKA_BUFFER_MANAGED);
   auto* number = hostPointerOf<uint32_t>(managed);
