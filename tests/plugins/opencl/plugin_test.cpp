@@ -46,6 +46,14 @@ struct Guest {
   std::vector<cl_command_queue> queues;
 };
 
+// Its launches reach the driver at once, even behind a host function.
+Queue makeExportedQueue() {
+  Queue queue = makeQueue();
+  void* native = nullptr;
+  REQUIRE_OK(pkaQueueGetNative(&native, queue));
+  return queue;
+}
+
 }  // namespace
 
 TEST_SUITE_BEGIN("working");
@@ -76,14 +84,15 @@ TEST_CASE_FIXTURE(Digits,
   const char* address = pointerOf(later);
   later.destroy();
   REQUIRE_OK(pkaDeviceSynchronize(device()));
-  Gate gate(queue);
-  append(2);
+  const Queue exported = makeExportedQueue();
+  Gate gate(exported);
+  append(2, exported);
   CHECK_EQ(layer().lastLaunchReached(address), posesAs("svm"));
   REQUIRE_OK(pkaDeviceTrimMemory(device()));  // the layer ends the process if this frees too early
-  append(3);
+  append(3, exported);
   CHECK_FALSE(layer().lastLaunchReached(address));
   gate.open();
-  CHECK_EQ(read(), 123);
+  CHECK_EQ(read(exported), 123);
 }
 
 TEST_CASE_FIXTURE(Digits, "USM whose free was put off is freed once the launches are over, or when there is too much") {
@@ -94,8 +103,8 @@ TEST_CASE_FIXTURE(Digits, "USM whose free was put off is freed once the launches
     // It is too large for the cache, so pka is done with it as soon as the first gate opens.
     Buffer doomed = makeBuffer(attribute(PKA_DEVICE_MEMORY_BYTES) / (tooMuch ? 12 : 24));
     Gate first(queue);
-    const Queue other = makeQueue();
     doomed.destroy();
+    const Queue other = makeExportedQueue();
     Gate second(other);
     append(1, other);
     first.open();
