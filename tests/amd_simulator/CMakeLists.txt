@@ -36,6 +36,7 @@ find_path(PKA_SIMULATOR_LLVM_HEADERS llvm-c/Disassembler.h HINTS ${llvm_prefixes
 if(EXISTS "${rocm}/lib/libamdhip64.so.6" AND PKA_SIMULATOR_LLVM AND PKA_SIMULATOR_LLVM_HEADERS AND TARGET pka_hip
    AND PKA_KERNEL_CLANG AND NOT PKA_SANITIZE)
   include(Library.cmake)
+  add_subdirectory(tests)
 endif()
 
 pka_add_test_on_amd_simulator(check COMMAND pka_cli check hip)

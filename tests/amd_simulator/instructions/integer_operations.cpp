@@ -124,6 +124,10 @@ void addIntegerOperations(Operations& table) {
   table.add("v_sad_hi_u8", [](u32 a, u32 b, u32 c) { return Exact<u32>{(distance(a, b, 8) << 16) + c}; });
   table.add("v_sad_u16", [](u32 a, u32 b, u32 c) { return Exact<u32>{distance(a, b, 16) + c}; });
   table.add("v_sad_u32", [](u32 a, u32 b, u32 c) { return Exact<u32>{distance(a, b, 32) + c}; });
+  table.add("v_msad_u8", [](u32 a, u32 reference, u32 c) {
+    for (u32 i = 0; i < 4; ++i) a &= element(reference, 8, i) == 0 ? ~(0xffU << 8 * i) : ~0U;
+    return Exact<u32>{distance(a, reference, 8) + c};
+  });
   table.add("v_lerp_u8", [](u32 a, u32 b, u32 roundsUp) {
     u32 means = 0;
     for (u32 i = 0; i < 4; ++i)

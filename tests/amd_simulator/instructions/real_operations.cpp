@@ -98,16 +98,25 @@ f32 unfusedMultiplyAdd(f32 a, f32 b, f32 c) {
 
 f64 dot(TwoHalves a, TwoHalves b, f64 sum) { return f64{a.low} * f64{b.low} + f64{a.high} * f64{b.high} + sum; }
 
+f32 dotOfBfloats(u32 a, u32 b, f32 sum) {
+  return static_cast<f32>(f64{fromBfloat(a)} * fromBfloat(b) + f64{fromBfloat(a >> 16)} * fromBfloat(b >> 16) + sum);
+}
+
 }  // namespace
 
 void addRealOperations(Operations& table) {
   Reals<f16, f64>::add(table, "f16");
   Reals<f32, f32>::add(table, "f32");
   Reals<f64, f64>::add(table, "f64");
+  table.add("v_fma_legacy_f16", [](f16 a, f16 b, f16 c) { return static_cast<f16>(std::fma(f64{a}, f64{b}, f64{c})); });
   table.add("v_trig_preop_f64", [](f64 angle, u32 piece) { return pieceOfTwoOverPi(angle, piece); });
   table.add("v_mad_f32 v_mac_f32 v_madak_f32 v_madmk_f32",
             [](f32 a, f32 b, f32 c) { return unfusedMultiplyAdd(a, b, c); });
   table.add("v_mul_legacy_f32 v_mul_dx9_zero_f32", [](f32 a, f32 b) { return a == 0 || b == 0 ? 0 : a * b; });
+  table.add("v_fmac_legacy_f32 v_fma_legacy_f32 v_fmac_dx9_zero_f32 v_fma_dx9_zero_f32",
+            [](f32 a, f32 b, f32 c) { return a == 0 || b == 0 ? c : std::fma(a, b, c); });
+  table.add("v_dot2_f32_bf16 v_dot2acc_f32_bf16", [](u32 a, u32 b, f32 sum) { return dotOfBfloats(a, b, sum); });
+  table.add("v_dot2_bf16_bf16", [](u32 a, u32 b, u16 sum) { return toBfloat(dotOfBfloats(a, b, fromBfloat(sum))); });
   table.add("v_fma_mix_f32", [](f32 a, f32 b, f32 c) { return std::fma(a, b, c); });
   table.add("v_fma_mixlo_f16 v_fma_mixhi_f16", [](f32 a, f32 b, f32 c) { return static_cast<f16>(std::fma(a, b, c)); });
   table.add("v_dot2_f32_f16 v_dot2c_f32_f16 v_dot2acc_f32_f16",
