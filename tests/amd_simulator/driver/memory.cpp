@@ -28,8 +28,8 @@ class Ranges {
 
   // If the address is not in the set, this ends before it begins.
   std::pair<u64, u64> rangeAround(u64 address) const {
-    auto range = ends_.upper_bound(address);
-    if (range != ends_.begin() && address < (--range)->second) return *range;
+    const auto next = ends_.upper_bound(address);
+    if (next != ends_.begin() && address < std::prev(next)->second) return *std::prev(next);
     return {~u64{0}, 0};
   }
 

@@ -1,6 +1,5 @@
 // Instructions that decide what runs next, and in which lanes.
 #include <atomic>
-#include <unordered_map>
 #include <utility>
 
 #include "amd_simulator/instructions/families.h"
@@ -89,19 +88,20 @@ Action decodeJump(const Syntax& syntax) {
 Action decodeGridBarrier(Syntax& syntax) {
   constexpr u32 kInstructionBytes = 8;
   thread_local u32 missing = 0;
-  thread_local std::unordered_map<const Wave*, bool> isReleased;
+  thread_local u64 round = 0;
   syntax.ignore("gds");
   return [initialises = syntax.name == "ds_gws_init", count = syntax.operand(0)](Wave& wave) {
     if (initialises) {
       missing = count.read(wave, wave.firstActiveLane());
       return;
     }
-    if (isReleased.emplace(&wave, false).second && missing-- == 0) {
-      for (auto& waiting : isReleased) waiting.second = true;
-      missing = count.read(wave, wave.firstActiveLane());
+    if (!wave.gridBarrierRound) {
+      wave.gridBarrierRound = round;
+      if (missing == 0) ++round;
+      missing = missing == 0 ? count.read(wave, wave.firstActiveLane()) : missing - 1;
     }
-    if (isReleased[&wave]) {
-      isReleased.erase(&wave);
+    if (wave.gridBarrierRound != round) {
+      wave.gridBarrierRound.reset();
     } else {
       wave.pc -= kInstructionBytes;
       wave.state = Wave::State::kAsleep;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -45,6 +46,8 @@ struct Wave {
   u32 mode;
   // After s_set_gpr_idx_on, a bit for each of three sources and the result, whose register numbers grow by M0.
   u32 indexedOperands;
+  // While the wave waits at the barrier of the whole grid, how often that had opened when the wave arrived.
+  std::optional<u64> gridBarrierRound;
   std::array<u32, kScalarRegisters> scalars;
   std::array<std::array<u32, kMaxLanes>, 512> vectors;
 
