@@ -17,7 +17,8 @@ pka_add_test_on_amd_simulator(amd_simulator MACHINES ${gpus} COMMAND pka_amd_sim
 function(expect_abort case message)
   # Under a shell, an abort is an exit status, which CTest ignores in favour of the message.
   pka_add_test_on_amd_simulator(amd_simulator.${case} MACHINES gfx1100
-    COMMAND sh -c "\"$0\" $1 || echo \"status $?\"" $<TARGET_FILE:pka_amd_simulator_tests> --test-case=${case})
+    COMMAND sh -c "ulimit -c 0 && \"$0\" $1 || echo \"status $?\""
+            $<TARGET_FILE:pka_amd_simulator_tests> --test-case=${case})
   set_tests_properties(amd_simulator.${case}.simulated_gfx1100 PROPERTIES PASS_REGULAR_EXPRESSION "${message}.*status 134")
 endfunction()
 expect_abort(trap HSA_STATUS_ERROR_EXCEPTION)
