@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <list>
+#include <map>
 #include <sstream>
 
 #include "drivers/engine/module.h"
@@ -20,6 +21,13 @@ std::vector<fs::path> bundleFolders() {
   dladdr(reinterpret_cast<void*>(&bundleFolders), &self);
   const fs::path build = fs::path(self.dli_fname).parent_path() / "../../..";
   return {build / "tests/kernels", build / "lib/pka"};
+}
+
+std::vector<std::size_t> parameterSizes(const image::Kernel& kernel) {
+  std::vector<std::size_t> sizes;
+  sizes.reserve(kernel.params.size());
+  for (const image::Param& param : kernel.params) sizes.push_back(param.size);
+  return sizes;
 }
 
 // Reads bundles only until it finds what is asked for, smallest first.
@@ -44,7 +52,10 @@ class HostBuilds {
         if (readNext()) build = std::prev(read_.end());
       }
       const auto has = [&](const image::Kernel& kernel) {
-        return kernel.symbol.starts_with("__pka_") || build->symbols.contains(kernel.symbol);
+        if (kernel.symbol.starts_with("__pka_")) return true;
+        // Unrelated tests may give their kernels the same name.
+        const auto found = build->symbols.find(kernel.symbol);
+        return found != build->symbols.end() && sizes_.at({&*build, found->second}) == parameterSizes(kernel);
       };
       if (std::ranges::all_of(wanted.kernels, has)) return &*build;
     }
@@ -60,6 +71,7 @@ class HostBuilds {
       HostBuild& build = read_.emplace_back(HostBuild{std::move(unpacked.code)});
       for (const image::Kernel& kernel : unpacked.description.kernels) {
         build.symbols[kernel.symbol] = kernel.symbol;
+        sizes_[{&build, kernel.symbol}] = parameterSizes(kernel);
         for (const std::string& alias : kernel.aliases) build.symbols[alias] = kernel.symbol;
       }
       return true;
@@ -69,6 +81,7 @@ class HostBuilds {
 
   std::vector<fs::path> unread_;
   std::list<HostBuild> read_;
+  std::map<std::pair<const HostBuild*, std::string>, std::vector<std::size_t>> sizes_;
 };
 
 }  // namespace
