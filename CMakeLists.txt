@@ -7,6 +7,7 @@ set(PKA_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefin
 
 include(cmake/BuildSettings.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Llvm.cmake)
 include(cmake/Fortran.cmake)
 include(cmake/PkaKernels.cmake)
 if(PKA_BUILD_TESTS)
@@ -16,7 +17,7 @@ endif()
 set(folders
   src/support src/image src/core src/api
   src/plugins/common src/plugins/host src/plugins/cuda src/plugins/hip src/plugins/opencl src/plugins/level_zero
-  src/cli src/kernels
+  src/compiler src/cli src/kernels
   bindings/cpp bindings/fortran bindings/python)
 if(PKA_BUILD_TESTS)
   list(APPEND folders

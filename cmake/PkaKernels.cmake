@@ -1,5 +1,5 @@
 # pka_add_kernels(<name> SOURCES <file>... [OUTPUT <file>] [TARGETS <target>...] [REQUIRED] [DEFINES <macro>...]
-#                 [INCLUDE_DIRS <folder>...] [COMPILER nvcc|hipcc|<clang>...] [OPTIONS <flag>...] [EMBED <target>])
+#                 [INCLUDE_DIRS <folder>...] [COMPILER <nvcc>] [OPTIONS <flag>...] [EMBED <target>])
 #
 # Adds the target <name>, which builds a bundle with `pka build`. Its property PKA_BUNDLE is the bundle's path.
 # docs/kernels.md describes the arguments.
@@ -9,21 +9,15 @@ cmake_policy(VERSION 3.21...3.25)
 
 set(PKA_KERNEL_TARGETS "" CACHE STRING "Targets of the bundles that name none; empty for those of `pka build`")
 set(PKA_KERNEL_TOOL "" CACHE FILEPATH "A pka command to build bundles with, in place of this package's own")
-set(pka_default_deps "$ENV{PKA_DEPS}")
-if(NOT pka_default_deps)
-  set(pka_default_deps "$ENV{HOME}/.cache/pka/deps")
-endif()
-set(PKA_DEPS "${pka_default_deps}" CACHE PATH "Folder where pka's scripts put what they take from conda-forge")
-find_program(PKA_KERNEL_CLANG NAMES clang-22 clang-23 clang-24 PATHS "${PKA_DEPS}/llvm/bin"
-             DOC "clang 22 or later, for the GPU targets")
-if(NOT PKA_KERNEL_CLANG AND NOT pka_FIND_QUIETLY)
-  message(STATUS "pka: clang-22 was not found, so bundles will hold only host code, and PTX if nvcc is in PATH")
-endif()
 
 function(pka_add_kernels name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "REQUIRED" "OUTPUT;EMBED" "SOURCES;TARGETS;DEFINES;INCLUDE_DIRS;COMPILER;OPTIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
     message(FATAL_ERROR "pka_add_kernels(${name}) needs SOURCES, and does not take '${arg_UNPARSED_ARGUMENTS}'")
+  endif()
+  if(arg_EMBED AND NOT TARGET "${arg_EMBED}")
+    message(FATAL_ERROR "pka_add_kernels(${name} EMBED ${arg_EMBED}) must come after the command that defines "
+                        "${arg_EMBED}, such as add_executable(${arg_EMBED} ...)")
   endif()
   if(NOT arg_OUTPUT)
     set(arg_OUTPUT "${name}.pka")
@@ -44,9 +38,6 @@ function(pka_add_kernels name)
     cmake_path(ABSOLUTE_PATH folder NORMALIZE)
     list(APPEND flags -I "${folder}")
   endforeach()
-  if(PKA_KERNEL_CLANG)
-    list(PREPEND arg_COMPILER "${PKA_KERNEL_CLANG}")
-  endif()
   list(TRANSFORM arg_COMPILER PREPEND "--compiler=")
   list(TRANSFORM arg_DEFINES PREPEND "--define=")
   list(TRANSFORM arg_TARGETS PREPEND "--target=")
@@ -56,7 +47,7 @@ function(pka_add_kernels name)
   endif()
 
   # Naming the tool only in COMMAND orders it first, without rebuilding every bundle each time that it is relinked.
-  # In pka's own tree, the sources that decide what a bundle holds are dependencies instead.
+  # In pka's own tree, the compiler and its libraries are dependencies instead.
   set(tool pka::cli)
   if(PKA_KERNEL_TOOL)
     set(tool "${PKA_KERNEL_TOOL}")

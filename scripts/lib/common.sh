@@ -15,6 +15,7 @@ configure() {
   if command -v ccache >/dev/null; then
     # Relative paths let one clone reuse another's objects.
     export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+    export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime # for precompiled headers
   fi
   # A warning from a compiler that CI does not have must not stop a user's build.
   [[ ${CI:-} == true ]] || set -- -DPKA_WERROR=OFF "$@"

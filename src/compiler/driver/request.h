@@ -1,6 +1,7 @@
 // What the driver asks of one run of pka-compiler, and what it gets back. They travel in files.
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +28,11 @@ struct Target {
 
   // The NVIDIA architecture that the sources are parsed for: the target's own, or sm_70 for other vendors.
   [[nodiscard]] std::string cudaArchitecture() const;
+  [[nodiscard]] bool wantsCubin() const { return name.ends_with("-real"); }
 };
+
+// The oldest PTX that has the architecture, so that the oldest drivers take it: 70 for PTX 7.0.
+int ptxVersionFor(std::string_view architecture);
 
 // Returns a target whose name is empty if there is no such target.
 Target parseTarget(std::string_view name);
@@ -43,6 +48,12 @@ struct Settings {
   std::string libdevice;  // empty if it is not installed
   Arguments ocmlFolders;  // where to look, in order
   std::string ptxas;      // empty if it is not installed
+};
+
+// A target needs a library or a program that is not installed. The message says what to install.
+class MissingTool : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
 struct Request {

@@ -1,8 +1,10 @@
-// The two ways in which a build fails that are not the compiler's fault. Anything else is reported as a fault in pka.
+// Errors in the user's sources. A fault in pka itself is a std::logic_error.
 #pragma once
 
 #include <stdexcept>
 #include <string>
+
+#include "compiler/driver/request.h"
 
 namespace llvm {
 class Value;
@@ -16,14 +18,9 @@ class Refusal : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// The target needs a library or a program that is not installed. The message says what to install.
-class MissingTool : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-// Throws a Refusal that starts with the place in the user's sources: "k.cu:7:3: error: ...". The place of an instruction
-// is its own line, that of a function its first line, and that of a variable or a declaration the line of one use.
+// Throws a Refusal that starts with the place in the user's sources: "k.cu:7:3: error: ...". The place of an
+// instruction is its own line, that of a function its first line, and that of a variable or a declaration the line of
+// one use.
 [[noreturn]] void refuse(const llvm::Value& place, const std::string& reason);
 
 // The name of a function or a variable as the source spells it, cut short if it is very long.

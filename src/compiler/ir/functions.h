@@ -37,8 +37,8 @@ std::vector<Kind*> instructionsOf(llvm::Module& module) {
 // The direct calls of the function with this name, if the module has one.
 std::vector<llvm::CallInst*> callsOf(llvm::Module& module, llvm::StringRef name);
 
-// The functions that hold an instruction for which `matches` is true, and all that may call one of those. A call through
-// a pointer may call any function whose address is taken.
+// The functions that hold an instruction for which `matches` is true, and all that may call one of those. A call
+// through a pointer may call any function whose address is taken.
 FunctionSet functionsThatReach(llvm::Module& module, llvm::function_ref<bool(const llvm::Instruction&)> matches);
 
 // Calls a function of the device library or a primitive by name, and declares it if the module has not yet.
@@ -48,9 +48,10 @@ llvm::CallInst* callByName(llvm::IRBuilderBase& builder, const llvm::Twine& name
 // Puts `value` in the instruction's place, and erases the instruction.
 void replaceInstruction(llvm::Instruction& instruction, llvm::Value* value);
 
-// Gives a kernel other parameter types, and returns the new function, which has the old one's name, body and attributes.
-// `types` may be longer than the old list. For each parameter whose type changes, `convert` gets a builder at the start
-// of the body and the new parameter, and returns the value that the old one had; such a parameter has no attributes.
+// Gives a kernel other parameter types, and returns the new function, which has the old one's name, body and
+// attributes. `types` may be longer than the old list. For each parameter whose type changes, `convert` gets a builder
+// at the start of the body and the new parameter, and returns the value that the old one had; such a parameter has no
+// attributes.
 llvm::Function* changeParameters(llvm::Function& kernel, llvm::ArrayRef<llvm::Type*> types,
                                  llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::Argument&)> convert);
 

@@ -7,6 +7,9 @@
 
 namespace pka::compiler {
 
+// Sets LLVM's own options, as clang's -mllvm does. They hold for the rest of the process.
+void setLlvmOptions(std::initializer_list<const char*> options);
+
 // Makes position-independent code, and fuses a multiply with an add only where the IR allows it. Throws Refusal if LLVM
 // does not know the processor.
 std::unique_ptr<llvm::TargetMachine> makeMachine(const std::string& triple, const std::string& processor,
@@ -19,7 +22,9 @@ std::string emitAssembly(Compilation& compilation);
 // Writes an object file beside the request's output, and returns its path.
 std::string emitObject(Compilation& compilation);
 
-// Runs a program from the LLVM that pka-compiler was linked with, such as "ld.lld" or "clang". Throws if it fails.
+// The path of a program from the LLVM that pka-compiler was linked with, such as "ld.lld" or "clang".
+std::string llvmTool(const std::string& name);
+// Throws Refusal if the program fails.
 void runLlvmTool(const std::string& name, const Arguments& arguments);
 
 // Describes compiled code, whose format is detected from the bytes.

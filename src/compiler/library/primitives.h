@@ -24,8 +24,8 @@ __device__ unsigned __pka_ballot(unsigned mask, bool vote);
 __device__ void __pka_sync_warp(unsigned mask);
 // The lanes that reach this call together, on a GPU that runs a warp in step.
 __device__ unsigned __pka_active_mask();
-// Made by the pass placeMeetingPoints. It waits until no lane of the warp can go on. Then only the lanes that wait at the
-// lowest `point` continue, and the result is their mask.
+// Made by the pass placeMeetingPoints. It waits until no lane of the warp can go on. Then only the lanes that wait at
+// the lowest `point` continue, and the result is their mask.
 __device__ unsigned __pka_meet(unsigned point);
 
 // Each ends the launch with an error.

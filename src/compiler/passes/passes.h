@@ -14,7 +14,10 @@ namespace pka::compiler {
 // their source lines until `dropLineNumbers`, even without -g.
 void runCommonPasses(Compilation& compilation);
 
-// The steps of runCommonPasses.
+// What the device library goes through, once, when pka is built.
+void prepareDeviceLibrary(Compilation& compilation);
+
+// The steps of those two.
 void keepWhatKernelsUse(Compilation& compilation);
 void alignDynamicSharedMemory(Compilation& compilation);
 void defineUnsetValues(Compilation& compilation);
@@ -23,7 +26,8 @@ void limitRestrict(Compilation& compilation);
 void callMathLibrary(Compilation& compilation);
 void useFastMath(Compilation& compilation);
 void lowerNvvmIntrinsics(Compilation& compilation);
-// Links whatever the module calls and the target's device library defines. A later pass that adds calls may repeat it.
+// Links whatever the module calls and the target's device library defines. A later pass that adds calls may repeat it,
+// and gets new copies of any of the library's variables that those calls use.
 void linkDeviceLibrary(Compilation& compilation);
 
 // Makes offsets and sizes explicit wherever another data layout would change them. It goes before adoptMachine.

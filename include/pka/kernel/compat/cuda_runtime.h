@@ -1,2 +1,0 @@
-// Lets a CUDA source keep its #include line.
-#include <pka/kernel.h>

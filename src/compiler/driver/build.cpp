@@ -1,0 +1,92 @@
+#include "compiler/driver/build.h"
+
+#include <future>
+
+#include "compiler/driver/interruption.h"
+#include "compiler/driver/nvcc.h"
+#include "compiler/driver/steps.h"
+#include "support/text.h"
+
+namespace pka::compiler {
+namespace {
+
+// Takes the targets' results in order, so that the first target's diagnostics are the ones shown.
+class Collector {
+ public:
+  explicit Collector(bool skipMissing) : skipMissing_(skipMissing) {}
+
+  void collect(const Target& target, std::future<TargetResult>& pending) {
+    try {
+      add(target, pending.get());
+    } catch (const MissingTool& missing) {
+      if (!skipMissing_) throw std::runtime_error(concat("target ", target.name, ": ", missing.what()));
+      if (leftOut_.empty() || leftOut_.back().reason != missing.what()) leftOut_.push_back({{}, missing.what()});
+      leftOut_.back().targets.push_back(target.name);
+    } catch (const std::exception& error) {
+      throw std::runtime_error(
+          concat("target ", target.name, ": ", error.what(),
+                 built_.images.empty() ? "" : "\nEarlier targets did build; --target chooses among them."));
+    }
+  }
+
+  Built finish() {
+    if (built_.images.empty()) throw std::runtime_error(leftOut_.front().reason);
+    for (const LeftOut& group : leftOut_) {
+      built_.messages += concat("pka build: left out ", join(group.targets, ", "), ": ", group.reason, '\n');
+    }
+    return std::move(built_);
+  }
+
+ private:
+  struct LeftOut {
+    Arguments targets;
+    std::string reason;
+  };
+
+  void add(const Target& target, TargetResult result) {
+    built_.images.push_back({target.name, std::move(result.image)});
+    built_.filesRead.insert(result.filesRead.begin(), result.filesRead.end());
+    for (const std::string& warning : result.warnings) {
+      if (warnings_.insert(warning).second) built_.messages += warning;
+    }
+  }
+
+  bool skipMissing_;
+  Built built_;
+  std::vector<LeftOut> leftOut_;
+  std::set<std::string> warnings_;
+};
+
+}  // namespace
+
+std::vector<Target> defaultTargets(bool withNvcc) {
+  // The nvcc of CUDA 13 knows nothing older than sm_75. AMD's generic targets need ROCm 6.3, so the GPUs that are most
+  // often used with an older one have images of their own.
+  std::vector<Target> targets;
+  for (const char* name : {"host", withNvcc ? "sm_75" : "sm_70", "spirv64", "gfx908", "gfx90a", "gfx942", "gfx950",
+                           "gfx10-3-generic", "gfx1100", "gfx11-generic", "gfx12-generic"}) {
+    targets.push_back(parseTarget(name));
+  }
+  return targets;
+}
+
+Built compile(const Build& build) {
+  const DeferredInterruption interruption;
+  Steps steps(build);
+  std::vector<std::future<TargetResult>> pending;
+  pending.reserve(build.targets.size());
+  for (const Target& target : build.targets) {
+    pending.push_back(std::async(std::launch::async, [&] {
+      const bool withNvcc = target.family == Family::Nvidia && !build.nvcc.empty();
+      return withNvcc ? compileWithNvcc(build, target) : steps.compile(target);
+    }));
+  }
+  Collector collector(build.skipMissing);
+  for (std::size_t i = 0; i < pending.size(); ++i) collector.collect(build.targets[i], pending[i]);
+  throwIfInterrupted();
+  Built built = collector.finish();
+  if (!build.nvcc.empty()) unifySymbols(built.images);
+  return built;
+}
+
+}  // namespace pka::compiler

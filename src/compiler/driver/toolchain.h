@@ -1,0 +1,25 @@
+// Finds the compiler's own files, and the vendors' libraries and programs.
+#pragma once
+
+#include <string>
+
+#include "compiler/driver/request.h"
+
+namespace pka::compiler {
+
+// The folder beside the running `pka` command that holds pka-compiler, the device libraries and the headers.
+std::string compilerFolder();
+
+// Takes a name or a path, and throws if there is no such program.
+std::string findNvcc(const std::string& name);
+
+// Sets `libdevice`, `ocmlFolders` and `ptxas`. The other arguments are the user's choices, and may be empty.
+void findVendorTools(Settings& settings, const std::string& nvcc, const std::string& libdevice,
+                     const std::string& ocmlFolder);
+
+// Whether NVIDIA's driver defines this function for the PTX that it loads.
+bool isProvidedByNvidia(std::string_view function);
+// Runs ptxas, and returns the path of the cubin.
+std::string assemblePtx(const Settings& settings, const Target& target, const std::string& ptxFile);
+
+}  // namespace pka::compiler

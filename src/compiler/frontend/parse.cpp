@@ -1,0 +1,104 @@
+#include "compiler/frontend/parse.h"
+
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/frontend/hooks.h"
+#include "compiler/ir/bitcode.h"
+
+namespace pka::compiler {
+namespace {
+
+class AllFilesRead : public clang::DependencyCollector {
+  bool needSystemDependencies() override { return true; }
+};
+
+// Whether the source has named any of the PKA_TARGET_ macros, in code that was not skipped.
+bool testsFamily(clang::Preprocessor& preprocessor) {
+  return std::ranges::any_of(std::array{Family::Nvidia, Family::Amd, Family::Spirv, Family::Host}, [&](Family family) {
+    const clang::IdentifierTable& seen = preprocessor.getIdentifierTable();
+    const auto name = seen.find(familyMacro(family));
+    if (name == seen.end()) return false;
+    const clang::MacroInfo* macro = preprocessor.getMacroInfo(name->second);
+    return macro == nullptr || macro->isUsed();
+  });
+}
+
+class ParseAction : public clang::EmitLLVMOnlyAction {
+ public:
+  ParseAction(llvm::LLVMContext& context, Reply& reply) : EmitLLVMOnlyAction(&context), reply_(reply) {}
+
+  std::unique_ptr<llvm::Module> module;
+
+ private:
+  void ExecuteAction() override {
+    clang::CompilerInstance& instance = getCompilerInstance();
+    shieldHeadersFromMacros(instance.getPreprocessor(), compilerFile("include"));
+    refuseToolkitHeaders(instance.getPreprocessor());
+    instance.createSema(getTranslationUnitKind(), nullptr);
+    provideFallbackNames(instance.getSema());
+    endDeclarationHookWithSource(instance.getSema());
+    EmitLLVMOnlyAction::ExecuteAction();
+    reply_.dependsOnFamily = testsFamily(instance.getPreprocessor());
+  }
+
+  void EndSourceFileAction() override {
+    EmitLLVMOnlyAction::EndSourceFileAction();
+    module = takeModule();
+    if (!module) return;
+    recordParameters(*module, *getCodeGenerator(), getCompilerInstance());
+    keepTablesOutOfConstantMemory(*module, *getCodeGenerator());
+  }
+
+  Reply& reply_;
+};
+
+llvm::codegenoptions::DebugInfoKind debugInformationFor(const Request& request) {
+  if (!request.settings.debug || request.target.family == Family::Spirv) return llvm::codegenoptions::LocTrackingOnly;
+  if (request.target.family == Family::Host) return llvm::codegenoptions::FullDebugInfo;
+  // ptxas takes optimised code with `.loc` directives, but not with DWARF.
+  return request.target.family == Family::Nvidia ? llvm::codegenoptions::DebugDirectivesOnly
+                                                 : llvm::codegenoptions::DebugLineTablesOnly;
+}
+
+void adjust(clang::CompilerInvocation& invocation, const Request& request) {
+  clang::CodeGenOptions& code = invocation.getCodeGenOpts();
+  code.setDebugInfo(debugInformationFor(request));
+  code.DwarfVersion = request.settings.debug ? 4 : 0;
+  code.ClearASTBeforeBackend = false;
+  code.VerifyModule = false;
+  // clang's own wrappers of standard headers count on overloading by execution space, which declarations.cpp undoes.
+  std::erase_if(invocation.getHeaderSearchOpts().UserEntries,
+                [](const auto& entry) { return entry.Path.ends_with("/cuda_wrappers"); });
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> parse(const Request& request, llvm::LLVMContext& context, Reply& reply) {
+  const Arguments arguments = clangArguments(request);
+  std::shared_ptr<clang::CompilerInvocation> invocation =
+      clang::createInvocation(llvm::map_to_vector(arguments, [](const std::string& text) { return text.c_str(); }));
+  if (!invocation) return nullptr;
+  adjust(*invocation, request);
+
+  // The process is about to end, so clang's memory is left to the system.
+  invocation->getFrontendOpts().DisableFree = true;
+  clang::CompilerInstance& instance = *std::make_unique<clang::CompilerInstance>(std::move(invocation)).release();
+  instance.createVirtualFileSystem();
+  instance.createDiagnostics();
+  instance.setVerboseOutputStream(llvm::nulls());
+  const auto files = std::make_shared<AllFilesRead>();
+  instance.addDependencyCollector(files);
+
+  ParseAction action(context, reply);
+  if (!instance.ExecuteAction(action)) return nullptr;
+  reply.filesRead = files->getDependencies();
+  return std::move(action.module);
+}
+
+}  // namespace pka::compiler

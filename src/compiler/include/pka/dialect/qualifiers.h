@@ -1,0 +1,26 @@
+// CUDA's qualifiers, as clang's attributes.
+#pragma once
+
+#define __CUDACC__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+
+// The front end makes clang treat declarations as nvcc does, in the handler of this attribute.
+#pragma clang attribute pka.push(__attribute__((pka_declared)), apply_to = function)
+
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define __host__ __attribute__((host))
+#define __constant__ __attribute__((constant))
+#define __shared__ __attribute__((shared, pka_declared))
+#define __managed__ __device__
+#define __grid_constant__
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __maxnreg__(registers)
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __inline_hint__ __inline__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+
+// A debugger steps over these, as it does over an instruction.
+#define PKA_INTRINSIC __device__ inline __attribute__((always_inline, nodebug))

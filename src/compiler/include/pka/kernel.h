@@ -1,0 +1,34 @@
+// CUDA's kernel language on every target. `pka build` includes this header ahead of each source, and defines one of
+// PKA_TARGET_NVIDIA, PKA_TARGET_AMD, PKA_TARGET_SPIRV and PKA_TARGET_HOST.
+#pragma once
+
+#include <pka/dialect/qualifiers.h>
+
+// Sources use these without including them, because nvcc's own headers do.
+#include <assert.h>
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <new>
+#include <type_traits>
+#include <utility>
+
+// Each of these may use those before it.
+// clang-format off
+#include <pka/dialect/vectors.h>
+#include <pka/dialect/threads.h>
+#include <pka/dialect/integer.h>
+#include <pka/dialect/math.h>
+#include <pka/dialect/warp.h>
+#include <pka/dialect/atomics.h>
+#include <pka/dialect/memory.h>
+#include <pka/dialect/half.h>
+#include <cuda_runtime.h>
+// clang-format on

@@ -1,0 +1,50 @@
+#include "compiler/ir/bitcode.h"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include "compiler/driver/system.h"
+#include "compiler/ir/errors.h"
+#include "support/text.h"
+
+namespace pka::compiler {
+
+std::unique_ptr<llvm::Module> readBitcode(const std::string& path, llvm::LLVMContext& context) {
+  llvm::SMDiagnostic problem;
+  std::unique_ptr<llvm::Module> module = llvm::getLazyIRFileModule(path, problem, context);
+  if (!module) throw Refusal(concat("cannot read ", path, ": ", problem.getMessage().str()));
+  return module;
+}
+
+void writeBitcode(const llvm::Module& module, const std::string& path) {
+  std::string bytes;
+  llvm::raw_string_ostream stream(bytes);
+  llvm::WriteBitcodeToFile(module, stream);
+  writeText(path, bytes);
+}
+
+void linkWhatIsNeeded(llvm::Module& module, const std::string& library) {
+  std::unique_ptr<llvm::Module> source = readBitcode(library, module.getContext());
+  source->setTargetTriple(module.getTargetTriple());
+  source->setDataLayout(module.getDataLayout());
+  // A library's flags describe how it was built, and must not decide how the kernels are.
+  while (!source->named_metadata_empty()) source->eraseNamedMetadata(&*source->named_metadata_begin());
+  const auto makeInternal = [](llvm::Module& linked, const llvm::StringSet<>& names) {
+    for (const auto& name : names) {
+      llvm::GlobalValue* symbol = linked.getNamedValue(name.getKey());
+      if (symbol == nullptr || symbol->isDeclaration() || symbol->hasAppendingLinkage()) continue;
+      symbol->setLinkage(llvm::GlobalValue::InternalLinkage);
+      if (auto* object = llvm::dyn_cast<llvm::GlobalObject>(symbol)) object->setComdat(nullptr);
+    }
+  };
+  if (llvm::Linker::linkModules(module, std::move(source), llvm::Linker::LinkOnlyNeeded, makeInternal)) {
+    throw Refusal("cannot link " + library);
+  }
+}
+
+std::string compilerFile(const std::string& name) { return concat(realFolderOf("/proc/self/exe"), '/', name); }
+
+}  // namespace pka::compiler

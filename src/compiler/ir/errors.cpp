@@ -1,0 +1,49 @@
+#include "compiler/ir/errors.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instruction.h>
+
+#include "image/demangle.h"
+#include "support/text.h"
+
+namespace pka::compiler {
+namespace {
+
+// The innermost place that is not in a header of pka's or of the system's.
+const llvm::DILocation* usersOwn(const llvm::DILocation* place) {
+  while (place->getInlinedAt() != nullptr && (place->getLine() == 0 || place->getFilename().starts_with("/usr/") ||
+                                              place->getFilename().contains("/compiler/include/"))) {
+    place = place->getInlinedAt();
+  }
+  return place;
+}
+
+std::string placeOf(const llvm::Value& value, int depth = 0) {
+  const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+  if (instruction != nullptr && instruction->getDebugLoc()) {
+    const llvm::DILocation* place = usersOwn(instruction->getDebugLoc().get());
+    if (place->getLine() != 0)
+      return concat(place->getFilename().str(), ':', place->getLine(), ':', place->getColumn());
+  }
+  const auto* function = llvm::dyn_cast<llvm::Function>(&value);
+  if (function != nullptr && !function->isDeclaration() && function->getSubprogram() != nullptr) {
+    return concat(function->getSubprogram()->getFilename().str(), ':', function->getSubprogram()->getLine());
+  }
+  // Code from the device library has no lines, so follow the calls outwards. The limit ends a search through recursion.
+  constexpr int kDeepestSearch = 12;
+  if (depth == kDeepestSearch) return "";
+  if (instruction != nullptr) return placeOf(*instruction->getFunction(), depth + 1);
+  return value.hasUseList() && !value.user_empty() ? placeOf(*value.user_back(), depth + 1) : "";
+}
+
+}  // namespace
+
+void refuse(const llvm::Value& place, const std::string& reason) {
+  const std::string where = placeOf(place);
+  throw Refusal(concat(where, where.empty() ? "" : ": ", "error: ", reason));
+}
+
+std::string sourceName(const llvm::Value& symbol) { return abbreviate(image::demangle(symbol.getName()).name); }
+
+}  // namespace pka::compiler

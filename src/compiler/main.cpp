@@ -1,0 +1,136 @@
+// pka-compiler, which the driver runs for each step of a build. It is not meant to be run by hand.
+//
+//   pka-compiler REQUEST REPLY                    one step, as driver/request.h describes
+//   pka-compiler --library TARGET SOURCE OUTPUT   compiles the device library, and writes OUTPUT.d
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/TargetSelect.h>
+#include <sys/prctl.h>
+
+#include <csignal>
+
+#include "compiler/amd/target.h"
+#include "compiler/driver/make_rule.h"
+#include "compiler/driver/system.h"
+#include "compiler/frontend/parse.h"
+#include "compiler/host/target.h"
+#include "compiler/ir/bitcode.h"
+#include "compiler/ir/errors.h"
+#include "compiler/ir/kernel_facts.h"
+#include "compiler/nvidia/target.h"
+#include "compiler/passes/link_sources.h"
+#include "compiler/passes/passes.h"
+#include "compiler/spirv/target.h"
+#include "image/pack.h"
+#include "support/error.h"
+
+namespace pka::compiler {
+namespace {
+
+[[noreturn]] void exitWith(std::string_view message) {
+  llvm::errs() << message << '\n';
+  std::_Exit(1);
+}
+
+[[noreturn]] void exitWithOwnFault(const char* what) {
+  exitWith(concat("pka's compiler failed, which is a fault in pka; please report it with this source: ", what));
+}
+
+// LLVM's errors, such as too much shared memory, are about the user's source. Its warnings and remarks are not.
+struct ErrorsOnly : llvm::DiagnosticHandler {
+  bool handleDiagnostics(const llvm::DiagnosticInfo& diagnostic) override {
+    if (diagnostic.getSeverity() != llvm::DS_Error) return true;
+    std::string message = "error: ";
+    llvm::raw_string_ostream stream(message);
+    llvm::DiagnosticPrinterRawOStream printer(stream);
+    diagnostic.print(printer);
+    exitWith(message);
+  }
+};
+
+std::unique_ptr<llvm::Module> parseOrExit(const Request& request, llvm::LLVMContext& context, Reply& reply) {
+  std::unique_ptr<llvm::Module> module = parse(request, context, reply);
+  if (!module) std::_Exit(1);
+  return module;
+}
+
+image::Image compileFor(Family family, Compilation& compilation) {
+  switch (family) {
+    case Family::Nvidia:
+      return compileForNvidia(compilation);
+    case Family::Amd:
+      return compileForAmd(compilation);
+    case Family::Spirv:
+      return compileForSpirv(compilation);
+    case Family::Host:
+      break;
+  }
+  return compileForHost(compilation);
+}
+
+void generate(const Request& request, llvm::LLVMContext& context) {
+  Compilation compilation{request, *linkSources(request.inputs, context).release()};
+  std::vector<image::PackInput> images{{request.target.name, compileFor(request.target.family, compilation)}};
+  completeDescription(images.front().image.description, compilation.kernels);
+  image::replaceFile(request.output, image::packBundle(std::move(images)));
+}
+
+void runStep(const Request& request, const std::string& replyFile, llvm::LLVMContext& context) {
+  Reply reply;
+  try {
+    if (request.step == Request::Step::Parse) {
+      writeBitcode(*parseOrExit(request, context, reply), request.output);
+    } else {
+      generate(request, context);
+    }
+  } catch (const MissingTool& missing) {
+    reply.missing = missing.what();
+  }
+  save(replyFile, reply);
+}
+
+void buildLibrary(const Request& request, llvm::LLVMContext& context) {
+  Reply reply;
+  const std::unique_ptr<llvm::Module> module = parseOrExit(request, context, reply);
+  Compilation compilation{request, *module};
+  prepareDeviceLibrary(compilation);
+  writeText(request.output + ".d", writeMakeRule(request.output, {reply.filesRead.begin(), reply.filesRead.end()}));
+  writeBitcode(*module, request.output);
+}
+
+void run(const Arguments& arguments) {
+  llvm::InitializeAllTargets();
+  llvm::InitializeAllTargetMCs();
+  llvm::InitializeAllAsmPrinters();
+  llvm::InitializeAllAsmParsers();
+  llvm::install_fatal_error_handler([](void*, const char* reason, bool) { exitWithOwnFault(reason); });
+  llvm::LLVMContext context;
+  context.setDiagnosticHandler(std::make_unique<ErrorsOnly>());
+  if (arguments.size() == 4 && arguments[0] == "--library") {
+    buildLibrary({.target = parseTarget(arguments[1]), .inputs = {arguments[2]}, .output = arguments[3]}, context);
+  } else if (arguments.size() == 2) {
+    runStep(loadRequest(arguments[0]), arguments[1], context);
+  } else {
+    exitWith("pka-compiler is a part of `pka build`; run that instead");
+  }
+  std::_Exit(0);  // freeing LLVM's objects would only take time
+}
+
+}  // namespace
+}  // namespace pka::compiler
+
+int main(int count, char** arguments) {
+  using namespace pka::compiler;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  try {
+    run({arguments + 1, arguments + count});
+  } catch (const std::logic_error& error) {
+    exitWithOwnFault(error.what());
+  } catch (const std::exception& error) {
+    exitWith(error.what());
+  }
+}

@@ -1,0 +1,10 @@
+// The passes that only NVIDIA's targets need.
+#pragma once
+
+#include "compiler/ir/compilation.h"
+
+namespace pka::compiler {
+
+void packPrintfArguments(Compilation& compilation);
+
+}  // namespace pka::compiler

@@ -1,0 +1,69 @@
+// PTX, and for a target such as sm_90-real, the cubin that ptxas makes of it.
+#include "compiler/nvidia/target.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include "compiler/driver/system.h"
+#include "compiler/driver/toolchain.h"
+#include "compiler/ir/bitcode.h"
+#include "compiler/ir/machine.h"
+#include "compiler/nvidia/passes.h"
+#include "compiler/passes/passes.h"
+#include "support/text.h"
+
+namespace pka::compiler {
+namespace {
+
+void linkLibdevice(Compilation& compilation) {
+  const auto isNeeded = [](const llvm::Function& function) {
+    return function.isDeclaration() && function.getName().starts_with("__nv_");
+  };
+  const auto needed = llvm::find_if(compilation.module, isNeeded);
+  if (needed == compilation.module.end()) return;
+  const std::string& libdevice = compilation.request.settings.libdevice;
+  if (libdevice.empty()) {
+    throw MissingTool(concat(needed->getName().substr(5).str(),
+                             " needs NVIDIA's libdevice.10.bc; install the CUDA toolkit or conda-forge's "
+                             "cuda-nvvm-tools, or pass --libdevice"));
+  }
+  linkWhatIsNeeded(compilation.module, libdevice);
+}
+
+// As with nvcc, --use_fast_math also treats subnormal floats as zero. libdevice asks for that through the module's
+// flag.
+void chooseSubnormals(Compilation& compilation) {
+  const bool flush = compilation.request.settings.fastMath;
+  compilation.module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz", flush ? 1U : 0U);
+  compilation.module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-prec-sqrt", flush ? 0U : 1U);
+  for (llvm::Function& function : compilation.module) {
+    if (function.isDeclaration()) continue;
+    function.addFnAttr("denormal-fp-math-f32", flush ? "preserve-sign,preserve-sign" : "ieee,ieee");
+  }
+}
+
+void optimise(Compilation& compilation) { runLlvmPasses(compilation, "default<O3>"); }
+
+void refuseWhatTheDriverLacks(Compilation& compilation) { refuseUndefinedSymbols(compilation, isProvidedByNvidia); }
+
+}  // namespace
+
+image::Image compileForNvidia(Compilation& compilation) {
+  const Request& request = compilation.request;
+  const std::string architecture = request.target.cudaArchitecture();
+  // Addresses in shared memory then take one register instead of two.
+  setLlvmOptions({"-nvptx-short-ptr"});
+  const auto machine = makeMachine("nvptx64-nvidia-cuda", architecture, concat("+ptx", ptxVersionFor(architecture)));
+  compilation.machine = machine.get();
+
+  runCommonPasses(compilation);
+  runPasses(compilation,
+            {PKA_PASS(packPrintfArguments), PKA_PASS(linkLibdevice), PKA_PASS(chooseSubnormals), PKA_PASS(adoptMachine),
+             PKA_PASS(optimise), PKA_PASS(refuseWhatTheDriverLacks), PKA_PASS(dropLineNumbers)});
+  const std::string ptx = emitAssembly(compilation);
+  if (!request.target.wantsCubin()) return readImage(ptx);
+  writeText(request.output + ".ptx", ptx);
+  return readImageFile(assemblePtx(request.settings, request.target, request.output + ".ptx"));
+}
+
+}  // namespace pka::compiler

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compiler/ir/compilation.h"
+
+namespace pka::compiler {
+
+image::Image compileForSpirv(Compilation& compilation);
+
+}  // namespace pka::compiler
