@@ -8,6 +8,7 @@ add_library(pka_image STATIC
   source_type.cpp spellings.cpp units.cpp
   amd_targets.cpp
   formats/bundle.cpp formats/bundle_kernels.cpp formats/cubin.cpp formats/describe.cpp formats/fatbin.cpp
+  formats/first_version_names.cpp
   formats/foreign.cpp formats/hsaco.cpp formats/offload_bundle.cpp formats/ptx.cpp formats/ptx_lexer.cpp
   formats/host_binary.cpp formats/offload_binary.cpp formats/spirv.cpp formats/spirv_indices.cpp
   formats/vendor_containers.cpp formats/zebin.cpp

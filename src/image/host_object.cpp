@@ -1,25 +1,18 @@
 #include "image/host_object.h"
 
 #include <algorithm>
-#include <unordered_map>
-#include <unordered_set>
+#include <optional>
 
 #include "image/byte_reader.h"
-#include "image/demangle.h"
 #include "image/elf_file.h"
+#include "image/formats/first_version_names.h"
 #include "image/limits.h"
-#include "image/param_types.h"
 
 namespace pka::image {
 namespace {
 
-constexpr std::string_view kVersionSymbol = "pkaHostObjectVersion";
-// A function's static variable is mangled as _ZZ, the function's own encoding, E, and the variable's name.
-constexpr std::string_view kRecordPrefix = "_ZZ";
-constexpr std::string_view kRecordSuffix = "E9pkaKernel";
-// The symbol of pka::dialect::paramTypes<PkaThread, ...> spells a kernel's parameter types, with every alias resolved.
-// PkaThread is a struct local to the kernel, so its name says which kernel that is.
-constexpr std::string_view kParamTypesPrefix = "_ZN3pka7dialect10paramTypesIZ";
+// Far more than any kernel gets, and small enough that a block's frames cannot overflow a size.
+constexpr std::uint64_t kLargestFrame = 1 << 24;
 
 // The symbol's section, if the symbol lies wholly inside one that gets loaded.
 const ElfSection* loadedSectionOf(const ElfFile& elf, const ElfSymbol& symbol) {
@@ -45,7 +38,7 @@ std::string targetOf(const ElfFile& elf) {
 }
 
 std::uint32_t checkedVersion(const ElfFile& elf, const std::vector<ElfSymbol>& symbols) {
-  const auto marker = std::ranges::find(symbols, kVersionSymbol, &ElfSymbol::name);
+  const auto marker = std::ranges::find(symbols, kHostVersionSymbol, &ElfSymbol::name);
   if (marker == symbols.end() || elf.header().e_type != ET_DYN) {
     refuse(
         "the file is an ordinary program, library or object file for a CPU, or a stripped host object; make kernels "
@@ -59,129 +52,93 @@ std::uint32_t checkedVersion(const ElfFile& elf, const std::vector<ElfSymbol>& s
   return version;
 }
 
-// A function with C linkage is encoded by its name alone: "5saxpy", or "N2ns5saxpyE" inside a namespace.
-std::string_view plainName(std::string_view encoding) {
-  if (encoding.starts_with('N')) encoding.remove_prefix(1);
-  std::string_view name;
-  for (;;) {
-    std::size_t length = 0;
-    const auto [digitsEnd, error] = std::from_chars(encoding.data(), encoding.data() + encoding.size(), length);
-    encoding.remove_prefix(digitsEnd - encoding.data());
-    if (error != std::errc{} || length > encoding.size()) return name;
-    name = encoding.substr(0, length);
-    encoding.remove_prefix(length);
+void checkVectorCodes(ByteReader& bytes, std::uint32_t count) {
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const auto code = bytes.read<dialect::HostVectorCode>();
+    if (code.frameBytes > kLargestFrame) refuse("a host kernel asks for frames of ", code.frameBytes, " bytes");
   }
 }
 
-std::string_view encodingOf(std::string_view record) {
-  return record.substr(kRecordPrefix.size(), record.size() - kRecordPrefix.size() - kRecordSuffix.size());
-}
-
-// "k(int)::local" gives "k(int)". Mangled names cannot be compared instead, because a symbol refers to its own earlier
-// parts by position.
-std::string enclosingFunction(const std::string& localName) { return localName.substr(0, localName.rfind("::")); }
-
-// Maps each kernel's declaration to its parameters' types.
-std::unordered_map<std::string, std::vector<std::string>> findParamTypes(const std::vector<ElfSymbol>& symbols) {
-  std::unordered_map<std::string, std::vector<std::string>> found;
-  for (const ElfSymbol& symbol : symbols) {
-    if (!symbol.name.starts_with(kParamTypesPrefix)) continue;
-    const std::vector<std::string> arguments = templateArgumentsOf(symbol.name);
-    if (arguments.empty()) continue;
-    found.try_emplace(enclosingFunction(arguments.front()), arguments.begin() + 1, arguments.end());
+Param readParam(ByteReader& bytes) {
+  const auto param = bytes.read<dialect::HostParam>();
+  if (param.size == 0 || param.kind > PKA_PARAM_FLOAT || param.kind == PKA_PARAM_LOCAL) {
+    refuse("a host kernel's parameter has kind ", param.kind, " and size ", param.size);
   }
-  return found;
+  return {.size = param.size, .kind = static_cast<ParamKind>(param.kind), .isStruct = param.kind == PKA_PARAM_BYTES};
 }
 
-std::string kernelSymbol(std::string_view record, const std::unordered_set<std::string_view>& functions) {
-  const std::string_view encoding = encodingOf(record);
-  if (std::string mangled = concat("_Z", encoding); functions.contains(mangled)) return mangled;
-  const std::string_view plain = plainName(encoding);
-  if (!functions.contains(plain)) refuse("the host object has no kernel for the record ", abbreviate(record));
-  return std::string(plain);
-}
+class ObjectReader {
+ public:
+  explicit ObjectReader(Bytes file) : elf_(file), symbols_(elf_.symbols(SHT_SYMTAB)) {}
 
-// A parameter pack has one name for any number of parameters. If the counts differ for that reason, no name is used.
-void nameParams(std::vector<Param>& params, std::string_view names) {
-  if (static_cast<std::size_t>(std::ranges::count(names, ',')) + 1 != params.size()) return;
-  for (Param& param : params) {
-    param.name = names.substr(0, names.find(','));
-    names.remove_prefix(std::min(names.size(), param.name.size() + 1));
-  }
-}
-
-Kernel readKernel(Bytes bytes) {
-  ByteReader record(bytes, "a host kernel's record");
-  const auto header = record.read<dialect::HostKernel>();
-  kParams.check(header.paramCount);
-  Kernel kernel;
-  kernel.requirements.maxThreads = header.maxThreads;
-  kernel.requirements.staticSharedBytes = header.staticSharedBytes;
-  for (std::uint32_t i = 0; i < header.paramCount; ++i) {
-    const auto param = record.read<dialect::HostParam>();
-    if (param.size == 0 || param.kind > PKA_PARAM_FLOAT || param.kind == PKA_PARAM_LOCAL) {
-      refuse("a host kernel's parameter has kind ", param.kind, " and size ", param.size);
+  HostObject read() && {
+    object_.description.format = Format::Host;
+    object_.description.target = targetOf(elf_);
+    const std::uint32_t version = checkedVersion(elf_, symbols_);
+    object_.description.version = std::to_string(version);
+    std::ranges::sort(symbols_, {}, [](const ElfSymbol& one) { return std::pair(one.entry.st_value, one.name); });
+    if (version == 1) oldNames_.emplace(symbols_);
+    for (const ElfSymbol& symbol : symbols_) {
+      if (symbol.type() != STT_OBJECT) continue;
+      if (oldNames_ ? FirstVersionNames::isRecord(symbol.name) : symbol.name.starts_with(kHostRecordPrefix)) {
+        addKernel(symbol);
+      } else if (isVariable(symbol)) {
+        object_.description.variables.push_back({.symbol = std::string(symbol.name), .size = symbol.entry.st_size});
+        object_.variableAddresses.push_back(symbol.entry.st_value);
+      }
     }
-    kernel.params.push_back(
-        {.size = param.size, .kind = static_cast<ParamKind>(param.kind), .isStruct = param.kind == PKA_PARAM_BYTES});
+    return std::move(object_);
   }
-  nameParams(kernel.params, asText(record.take(header.namesBytes)));
-  return kernel;
-}
 
-// Leaves out constants, static variables (_ZL, _ZZ), and those of the compiler and the C library.
-bool isVariable(const ElfFile& elf, const ElfSymbol& symbol) {
-  const ElfSection* section = loadedSectionOf(elf, symbol);
-  const auto starts = [&](std::string_view prefix) { return symbol.name.starts_with(prefix); };
-  return section != nullptr && (section->name == ".data" || section->name == ".bss") && symbol.entry.st_size != 0 &&
-         symbol.name.find('.') == std::string_view::npos &&
-         std::ranges::none_of(std::array{"_ZL", "_ZZ", "_ZT", "_ZG", "__"}, starts);
-}
+ private:
+  void addKernel(const ElfSymbol& symbol) {
+    // Overlapping records would let a small file describe a huge number of parameters.
+    if (symbol.entry.st_value < recordsEnd_) refuse("two of the host object's kernel records overlap");
+    recordsEnd_ = symbol.entry.st_value + symbol.entry.st_size;
+
+    ByteReader bytes(contentsOf(elf_, symbol), "a host kernel's record");
+    const auto header = bytes.read<dialect::HostKernel>();
+    kParams.check(header.paramCount);
+    HostRecord& record = object_.records.emplace_back(HostRecord{.address = symbol.entry.st_value});
+    record.engines =
+        oldNames_ ? dialect::HostEngines{dialect::kHostNeedsFibers, 0} : bytes.read<dialect::HostEngines>();
+    checkVectorCodes(bytes, record.engines.vectorCodeCount);
+
+    Kernel& kernel = object_.description.kernels.emplace_back();
+    kernel.requirements.maxThreads = header.maxThreads;
+    kernel.requirements.staticSharedBytes = header.staticSharedBytes;
+    for (std::uint32_t i = 0; i < header.paramCount; ++i) kernel.params.push_back(readParam(bytes));
+    const std::string_view text = asText(bytes.take(header.textBytes));
+    if (oldNames_) {
+      oldNames_->name(kernel, symbol.name, text);
+      record.engineNote = "scalar, because pka 1.0 built it";
+    } else {
+      kernel.symbol = symbol.name.substr(kHostRecordPrefix.size());
+      record.engineNote = text;
+    }
+  }
+
+  [[nodiscard]] bool isVariable(const ElfSymbol& symbol) const {
+    const ElfSection* section = loadedSectionOf(elf_, symbol);
+    if (section == nullptr || (section->name != ".data" && section->name != ".bss")) return false;
+    const bool isExported = ELF64_ST_BIND(symbol.entry.st_info) != STB_LOCAL;
+    return symbol.entry.st_size != 0 && (oldNames_ ? FirstVersionNames::isVariable(symbol.name) : isExported);
+  }
+
+  const ElfFile elf_;
+  std::vector<ElfSymbol> symbols_;
+  std::optional<FirstVersionNames> oldNames_;
+  HostObject object_;
+  std::uint64_t recordsEnd_ = 0;
+};
 
 }  // namespace
 
 bool isHostObject(const ElfFile& elf) {
-  return std::ranges::count(elf.symbols(SHT_SYMTAB), kVersionSymbol, &ElfSymbol::name) != 0;
+  return std::ranges::count(elf.symbols(SHT_SYMTAB), kHostVersionSymbol, &ElfSymbol::name) != 0;
 }
 
-bool isHostKernelRecord(std::string_view symbol) {
-  return symbol.starts_with(kRecordPrefix) && symbol.ends_with(kRecordSuffix);
-}
-
-HostObject readHostObject(Bytes file) {
-  const ElfFile elf(file);
-  std::vector<ElfSymbol> symbols = elf.symbols(SHT_SYMTAB);
-  HostObject object;
-  object.description.format = Format::Host;
-  object.description.target = targetOf(elf);
-  object.description.version = std::to_string(checkedVersion(elf, symbols));
-
-  std::unordered_set<std::string_view> functions;
-  for (const ElfSymbol& symbol : symbols) {
-    if (symbol.type() == STT_FUNC) functions.insert(symbol.name);
-  }
-  std::ranges::sort(symbols, {}, [](const ElfSymbol& symbol) { return std::pair(symbol.entry.st_value, symbol.name); });
-  auto paramTypes = findParamTypes(symbols);
-  std::uint64_t recordsEnd = 0;
-  for (const ElfSymbol& symbol : symbols) {
-    if (symbol.type() != STT_OBJECT) continue;
-    if (isHostKernelRecord(symbol.name)) {
-      // Overlapping records would let a small file describe a huge number of parameters.
-      if (symbol.entry.st_value < recordsEnd) refuse("two of the host object's kernel records overlap");
-      recordsEnd = symbol.entry.st_value + symbol.entry.st_size;
-      Kernel& kernel = object.description.kernels.emplace_back(readKernel(contentsOf(elf, symbol)));
-      kernel.symbol = kernelSymbol(symbol.name, functions);
-      if (const auto types = paramTypes.extract(enclosingFunction(demangle(symbol.name).name))) {
-        addTypes(kernel.params, types.mapped());
-      }
-      object.kernelRecords.push_back(symbol.entry.st_value);
-    } else if (isVariable(elf, symbol)) {
-      object.description.variables.push_back({.symbol = std::string(symbol.name), .size = symbol.entry.st_size});
-      object.variableAddresses.push_back(symbol.entry.st_value);
-    }
-  }
-  return object;
-}
+HostObject readHostObject(Bytes file) { return ObjectReader(file).read(); }
 
 Description describeHostObject(Bytes file) { return readHostObject(file).description; }
 

@@ -22,10 +22,20 @@ inline constexpr std::string_view kHostArchitecture = "aarch64";
 inline constexpr std::string_view kHostArchitecture = "unknown";
 #endif
 
+inline constexpr std::string_view kHostVersionSymbol = "pkaHostObjectVersion";
+inline constexpr std::string_view kHostRecordPrefix = "__pka_kernel_";
+
+// Addresses count from the address that the object is loaded at.
+struct HostRecord {
+  std::uint64_t address = 0;
+  dialect::HostEngines engines{};
+  std::string engineNote;  // how the kernel runs, and why, in words
+};
+
 struct HostObject {
   Description description;
-  // Offsets from the address that the object is loaded at, in the description's order.
-  std::vector<std::uint64_t> kernelRecords;
+  // Both are in the description's order.
+  std::vector<HostRecord> records;
   std::vector<std::uint64_t> variableAddresses;
 };
 
@@ -35,6 +45,5 @@ Description describeHostObject(Bytes file);
 
 // Whether `pka build` made this library.
 bool isHostObject(const ElfFile& elf);
-bool isHostKernelRecord(std::string_view symbol);
 
 }  // namespace pka::image

@@ -40,8 +40,10 @@ inline constexpr Variable kTrace{"PKA_TRACE",
                                  "a file for a Chrome trace (%r is the rank, %p the process), or summary for a table"};
 inline constexpr Variable kCacheLimit{"PKA_CACHE_LIMIT",
                                       "MiB of destroyed buffers that a device keeps for reuse; 0 turns the cache off"};
+inline constexpr Variable kHostIsa{"PKA_HOST_ISA",
+                                   "the widest instructions that host kernels may use: baseline, avx2 or avx512"};
 
-inline constexpr std::array kAll{kDevice, kPluginPath, kLog, kLaunchBlocking, kTrace, kCacheLimit};
+inline constexpr std::array kAll{kDevice, kPluginPath, kLog, kLaunchBlocking, kTrace, kCacheLimit, kHostIsa};
 
 // The variables in which launchers give a process its rank. Launchers can be nested, and a process inherits the
 // variables of all of them. So both lists put inner launchers first: torchrun runs under any of the others, mpirun

@@ -37,11 +37,14 @@ class Cores(unittest.TestCase):
         units, threads = cores(cpus, **variables)
         self.assertEqual(units, min(len(cpus), self.units))
         for name, bound in threads:
-            # A staging thread takes a share of the cores.
-            if name == "pka-stage":
+            # A staging thread or a worker takes a share of the cores.
+            if name in ("pka-stage", "pka-worker"):
                 self.assertLessEqual(set(bound), set(cpus))
             else:
                 self.assertEqual(bound, cpus, name)
+        workers = [bound for name, bound in threads if name == "pka-worker"]
+        if workers and units == len(cpus):
+            self.assertEqual(sorted(workers), [[cpu] for cpu in cpus])
         return {name for name, _ in threads}
 
     def test_threads_use_all_cores_though_openmp_has_bound_their_creator(self):

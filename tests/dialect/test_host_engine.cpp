@@ -136,13 +136,15 @@ TEST_CASE("the reader refuses what is not a sound host object") {
   const auto refusal = [](image::Bytes file) {
     return errorOf(PKA_ERROR_INVALID_IMAGE, [&] { image::describeHostObject(file); });
   };
-  constexpr std::string_view kRecord = "_ZZ7steppedE9pkaKernel";
+  constexpr std::string_view kRecord = "__pka_kernel_stepped";
+  constexpr std::size_t kEngines = sizeof(dialect::HostKernel);
   const std::pair<std::vector<std::byte>, const char*> cases[] = {
       {image::readFile(executablePath()), "pka build"},
-      {damaged("pkaHostObjectVersion", 0, 2), "has version 2"},
+      {damaged("pkaHostObjectVersion", 0, 3), "has version 3"},
       {damaged(kRecord, offsetof(dialect::HostKernel, paramCount), ~0U), "too many parameters"},
-      {damaged(kRecord, offsetof(dialect::HostKernel, namesBytes), 1000), "record"},
-      {damaged(kRecord, sizeof(dialect::HostKernel), 0), "size 0"}};
+      {damaged(kRecord, offsetof(dialect::HostKernel, textBytes), 1000), "record"},
+      {damaged(kRecord, kEngines + offsetof(dialect::HostEngines, vectorCodeCount), 1000), "a host kernel"},
+      {damaged(kRecord, kEngines + sizeof(dialect::HostEngines), 0), "size 0"}};
   for (const auto& [file, words] : cases) {
     const std::string message = refusal(file);
     CHECK_MESSAGE(message.find(words) != std::string::npos, message);

@@ -6,9 +6,17 @@
 namespace pka::dialect {
 
 // The value of the object's symbol `pkaHostObjectVersion`.
-inline constexpr uint32_t kHostObjectVersion = 1;
+inline constexpr uint32_t kHostObjectVersion = 2;
 inline constexpr uint32_t kHostSharedBytes = 256 * 1024;
 inline constexpr uint32_t kHostStackBytes = 256 * 1024;
+
+// How far static shared memory may reach below HostCall::shared. A variable has one place for all kernels that use it,
+// so there can be gaps between one kernel's variables.
+inline constexpr uint32_t kHostStaticSharedSpan = 2 * kHostSharedBytes;
+// Vector code may read this far beyond either end of shared memory, and ignores what it finds there.
+inline constexpr uint32_t kHostSharedMargin = 4096;
+// The alignment of HostCall::shared and HostCall::frames.
+inline constexpr uint32_t kHostMemoryAlignment = 4096;
 
 struct HostCall;
 
@@ -18,7 +26,8 @@ struct HostExchange {
   uint32_t lanes;   // the lanes that took part
 };
 
-// `thread` is the caller's linear index in its block. Other threads of the block run during these calls.
+// `thread` is the caller's linear index in its block. Other threads of the block run during these calls. Vector code
+// calls only those that end the launch.
 struct HostServices {
   // Waits for all live threads, and returns how many of them voted.
   uint32_t (*barrier)(const HostCall* call, uint32_t thread, uint32_t vote);
@@ -28,10 +37,14 @@ struct HostServices {
   uint32_t (*converge)(const HostCall* call, uint32_t thread, uint32_t site);
   // Ends the launch, and never returns.
   void (*trap)(const HostCall* call, uint32_t thread, const char* reason);
+  // Since version 2. Ends the launch, and never returns.
+  void (*failAssertion)(const HostCall* call, uint32_t thread, const char* text, const char* file, uint32_t line);
 };
 
-// Runs a box of one block's threads, x fastest. A thread that calls a service is the call's last: the plugin starts the
-// remaining ones itself, each on a stack of its own.
+// A scalar entry runs a box of one block's threads, x fastest. A thread that calls a service is the call's last: the
+// plugin starts the remaining ones itself, each on a stack of its own.
+//
+// A vector entry runs whole blocks, from `blockIdx` to just before `endBlockX`. It keeps blockIdx[0] up to date.
 struct HostCall {
   const HostServices* services;
   void* const* params;
@@ -40,22 +53,67 @@ struct HostCall {
   uint32_t blockIdx[3];
   uint32_t firstThread[3];
   uint32_t endThread[3];
+  // Since version 2.
+  uint32_t endBlockX;
+  void* shared;  // dynamic shared memory starts here, and static shared memory ends here
+  void* frames;  // HostVectorCode::frameBytes for each warp of a block
 };
-using HostEntry = void (*)(const HostCall* call);
+using HostEntry = void (*)(HostCall* call);
 
 struct HostParam {
   uint32_t size;
   uint32_t kind;  // PKA_PARAM_*
 };
 
-// The start of a kernel's record, which is the static variable `pkaKernel` inside the kernel's function. Its parameters
-// follow, and then their names, separated by commas.
+// The start of a kernel's record.
+//
+// In version 2 the record is the symbol __pka_kernel_<the kernel's symbol>. It goes on with a HostEngines, the vector
+// codes, the parameters, and a text that says how the kernel runs.
+//
+// In version 1 it is the static variable `pkaKernel` inside the kernel's function. It goes on with the parameters, and
+// a text that holds their names, separated by commas.
 struct HostKernel {
-  HostEntry entry;
+  HostEntry entry;  // the scalar entry
   uint32_t paramCount;
-  uint32_t namesBytes;
-  uint32_t maxThreads;         // 0 for no limit
-  uint32_t staticSharedBytes;  // written by `pka build`
+  uint32_t textBytes;
+  uint32_t maxThreads;  // 0 for no limit
+  uint32_t staticSharedBytes;
+};
+
+enum HostKernelFlags : uint32_t {
+  kHostUsesSharedMemory = 1,
+  kHostNeedsFibers = 2,  // the scalar entry may call a service that waits
+  kHostPolls = 4,        // a thread may loop until another one, perhaps of an earlier block, has written to memory
+  kHostVectorsNeedSmallGrid = 8,  // vector code is right only if gridDim.x * blockDim.x is at most 2^31
+};
+
+struct HostEngines {
+  uint32_t flags;  // HostKernelFlags
+  uint32_t vectorCodeCount;
+};
+
+// Each includes the one before it.
+enum class HostInstructionSet : uint32_t {
+  Baseline,
+  Avx2,    // x86-64-v3
+  Avx512,  // x86-64-v4
+};
+
+// The blocks that one vector code can run. A row is the threads that differ only in threadIdx.x.
+enum class HostBlockShape : uint32_t {
+  WholeWarps,  // blockDim.x is a multiple of 32
+  RowsOf16,    // blockDim.x is 16, and blockDim.y is even
+  RowsOf8,     // blockDim.x is 8, and blockDim.y is a multiple of 4
+  OneRow,      // blockDim.y and blockDim.z are 1
+  Any,         // each row starts a new warp, so only a kernel that cannot observe warps has such code
+};
+
+// A kernel's vector codes are listed best first.
+struct HostVectorCode {
+  HostEntry entry;
+  HostInstructionSet instructionSet;
+  HostBlockShape shape;
+  uint64_t frameBytes;
 };
 
 }  // namespace pka::dialect

@@ -10,6 +10,7 @@
 #include "cli/command.h"
 #include "image/container.h"
 #include "image/demangle.h"
+#include "image/host_object.h"
 #include "image/names.h"
 #include "image/spellings.h"
 #include "support/text.h"
@@ -77,7 +78,7 @@ std::vector<std::string> argumentMapOf(const Kernel& kernel) {
   return parts;
 }
 
-void printKernel(const Kernel& kernel, const std::string& name) {
+void printKernel(const Kernel& kernel, const std::string& name, const std::string& engine) {
   const auto printDetail = [](std::string_view label, const std::string& text) {
     if (!text.empty()) printLine(concat("    ", label, ": ", text));
   };
@@ -93,6 +94,7 @@ void printKernel(const Kernel& kernel, const std::string& name) {
   printDetail("launch", join(requirementsOf(kernel.requirements), ", "));
   printDetail("types", sourceSignature(kernel.signature));
   printDetail("in this image", join(argumentMapOf(kernel), ", "));
+  printDetail("engine", engine);
 }
 
 void printImage(const InspectedImage& inspected) {
@@ -101,7 +103,9 @@ void printImage(const InspectedImage& inspected) {
   printLine(concat(image::formatName(description.format), description.version.empty() ? "" : " ", description.version,
                    " for ", description.target, ": ", count, count == 1 ? " kernel, " : " kernels, ", inspected.bytes,
                    " bytes"));
-  for (std::size_t i = 0; i < count; ++i) printKernel(description.kernels[i], inspected.names[i]);
+  for (std::size_t i = 0; i < count; ++i) {
+    printKernel(description.kernels[i], inspected.names[i], inspected.engines.empty() ? "" : inspected.engines[i]);
+  }
   for (const image::Variable& variable : description.variables) {
     printLine(concat("  variable ", abbreviate(image::demangle(variable.symbol).name), ": ", variable.size, " bytes"));
   }
@@ -144,12 +148,22 @@ void addDisplayNames(std::vector<InspectedImage>& images) {
   }
 }
 
+std::vector<std::string> enginesOf(const image::Image& image) {
+  std::vector<std::string> engines;
+  if (image.description.format != image::Format::Host) return engines;
+  for (image::HostRecord& record : image::readHostObject(image.code).records) {
+    engines.push_back(std::move(record.engineNote));
+  }
+  return engines;
+}
+
 Inspection inspect(image::Bytes file) {
   Inspection inspection;
   std::vector<image::Image> images = image::unpackAll(
       file, [&](const std::string& part) { inspection.skipped.push_back(part); },
       [&](const image::Entry& entry, image::Image& image) {
-        inspection.images.push_back({{}, std::exchange(image.code, {}).size(), entry.unit, entry.member});
+        inspection.images.push_back({{}, image.code.size(), entry.unit, entry.member, {}, enginesOf(image)});
+        image.code = std::vector<std::byte>();
       });
   for (std::size_t i = 0; i < images.size(); ++i) inspection.images[i].description = std::move(images[i].description);
   addDisplayNames(inspection.images);

@@ -12,8 +12,9 @@ struct InspectedImage {
   image::Description description;
   std::size_t bytes = 0;
   std::uint32_t unit = 0;
-  std::string member;              // the archive member that holds the image, if any
-  std::vector<std::string> names;  // the kernels' display names
+  std::string member;                // the archive member that holds the image, if any
+  std::vector<std::string> names;    // the kernels' display names
+  std::vector<std::string> engines;  // how each kernel runs; empty unless the image is a host object
 };
 
 struct Inspection {

@@ -45,8 +45,10 @@ Json toJson(const image::Kernel& kernel, const std::string& name) {
 Json toJson(const InspectedImage& inspected) {
   const image::Description& description = inspected.description;
   Json kernels = Json::array();
-  for (const image::Kernel& kernel : description.kernels)
-    kernels.push_back(toJson(kernel, inspected.names[kernels.size()]));
+  for (std::size_t i = 0; i < description.kernels.size(); ++i) {
+    kernels.push_back(toJson(description.kernels[i], inspected.names[i]));
+    if (!inspected.engines.empty()) kernels.back()["engine"] = inspected.engines[i];
+  }
   Json variables = Json::array();
   for (const image::Variable& variable : description.variables) {
     variables.push_back(

@@ -1,3 +1,4 @@
+// The target for CPUs. docs/backends/host.md describes what it makes.
 #pragma once
 
 #include "compiler/ir/compilation.h"

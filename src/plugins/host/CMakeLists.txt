@@ -9,13 +9,10 @@ endif()
 
 add_library(pka_host_engine STATIC
   block_state.cpp fiber_stacks.cpp grid.cpp machine.cpp memory.cpp module.cpp pool.cpp
-  private_library.cpp system_library.cpp)
+  private_library.cpp spin.cpp system_library.cpp vector_code.cpp workspace.cpp)
 target_link_libraries(pka_host_engine PUBLIC pka_image Threads::Threads
                                       PRIVATE "${PKA_BOOST_CONTEXT}" pka_hardware ${CMAKE_DL_LIBS})
 target_include_directories(pka_host_engine SYSTEM PRIVATE "${PKA_BOOST_INCLUDE_DIR}")
-# The pool's queue has a mutex, and ThreadSanitizer does not understand Asio's additional fences.
-set_source_files_properties(pool.cpp PROPERTIES COMPILE_DEFINITIONS
-                            "BOOST_ASIO_DISABLE_FENCED_BLOCK;BOOST_ASIO_DISABLE_CO_AWAIT;BOOST_ASIO_DISABLE_CONCEPTS")
 # Kernels are not instrumented. If the code that switches between their stacks is not either, a sanitizer sees one
 # ordinary thread, and needs no state for each of a block's thousand fibers.
 if(PKA_SANITIZE)

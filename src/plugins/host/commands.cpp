@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "plugins/host/fiber_stacks.h"
 #include "plugins/host/pool.h"
 #include "support/host_box.h"
 
@@ -36,8 +35,9 @@ void transferInParallel(const Transfer& whole, void (*transfer)(const Transfer&)
 }  // namespace
 
 void Batch::add(const pkaPluginLaunch_t& launch) {
-  reserveStacks(launch.block[0] * launch.block[1] * launch.block[2]);
   const auto* kernel = reinterpret_cast<const Kernel*>(launch.kernel);
+  const Launch shape{kernel, std::to_array(launch.grid), std::to_array(launch.block)};
+  reserveMemory(shape);
   const std::vector<image::Param>& params = kernel->description->params;
   const std::size_t start = arguments_.size();
   for (std::size_t i = 0; i < params.size(); ++i) {
@@ -45,7 +45,7 @@ void Batch::add(const pkaPluginLaunch_t& launch) {
     arguments_.insert(arguments_.end(), value, value + params[i].size);
   }
   addresses_.reserve(params.size());
-  add(RunKernel{{kernel, std::to_array(launch.grid), std::to_array(launch.block)}, start});
+  add(RunKernel{shape, start});
 }
 
 void Batch::clear() noexcept {

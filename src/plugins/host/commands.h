@@ -33,7 +33,7 @@ using Command = std::variant<RunKernel, pkaPluginCopy_t, pkaPluginFill_t, Record
 class Batch {
  public:
   void add(Command command) { commands_.push_back(std::move(command)); }
-  // Copies the arguments and reserves the launch's stacks. A lack of memory therefore throws PKA_ERROR_OUT_OF_MEMORY
+  // Copies the arguments and reserves the launch's memory. A lack of memory therefore throws PKA_ERROR_OUT_OF_MEMORY
   // here, and not later when the launch runs.
   void add(const pkaPluginLaunch_t& launch);
   void clear() noexcept;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 #include "image/host_object.h"
 
@@ -15,8 +16,10 @@ inline constexpr std::uint32_t kWarpSize = 32;
 
 struct Kernel {
   const image::Kernel* description = nullptr;
-  dialect::HostEntry entry = nullptr;
   const image::Description* module = nullptr;
+  dialect::HostEntry scalarEntry = nullptr;
+  std::uint32_t flags = 0;                           // dialect::HostKernelFlags
+  std::vector<dialect::HostVectorCode> vectorCodes;  // those that this CPU can run, best first
 
   // For error messages only, since it goes through all of the module's kernels.
   [[nodiscard]] std::string displayName() const;
@@ -48,6 +51,15 @@ struct Launch {
   std::array<std::uint32_t, 3> block{};
   void* const* params = nullptr;  // the address of each parameter's value, not necessarily aligned
 };
+
+// Null if the launch runs on the scalar entry.
+const dialect::HostVectorCode* vectorCodeFor(const Launch& launch);
+
+// Sets aside the memory that a block of this launch needs, so that runGrid cannot lack it later. Throws
+// PKA_ERROR_OUT_OF_MEMORY.
+void reserveMemory(const Launch& launch);
+// Unmaps the stacks and workspaces that are idle, except those that are reserved.
+void releaseSpareMemory() noexcept;
 
 // Runs the grid on this thread and on the shared pool, and returns when it is done. Any number of threads may call it
 // at once. A kernel that traps or deadlocks throws PKA_ERROR_DEVICE_LOST. PKA_ERROR_OUT_OF_MEMORY comes only before

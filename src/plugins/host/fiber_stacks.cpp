@@ -3,15 +3,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <atomic>
 #include <bit>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
-#include <vector>
 
-#include "plugins/host/machine.h"
 #include "support/error.h"
 
 namespace pka::host {
@@ -23,83 +17,6 @@ std::atomic<int> guardsLeft = 8192;
 
 std::size_t pageBytes() { return static_cast<std::size_t>(getpagesize()); }
 std::size_t bytesPerStack() { return dialect::kHostStackBytes + 3 * pageBytes(); }
-
-// One thread of a block runs on the system thread's own stack. Rounding up keeps the number of different set sizes
-// small.
-std::uint32_t stacksFor(std::uint32_t threadsPerBlock) { return std::bit_ceil(threadsPerBlock) - 1; }
-
-class StackPool {
- public:
-  StackPool() { idle_.reserve(mostIdle_ + 1); }
-
-  void reserve(std::uint32_t count) {
-    if (count <= reservedCount_.load(std::memory_order_acquire)) return;
-    const std::lock_guard lock(mutex_);
-    if (count <= reservedCount_) return;
-    keepAtMost(1);
-    idle_.push_back({std::make_unique<FiberStacks>(count), {}});
-    keepAtMost(mostIdle_);
-    reservedCount_ = count;
-    returned_.notify_all();
-  }
-
-  FiberStacks* borrow(std::uint32_t count) noexcept {
-    std::unique_lock lock(mutex_);
-    for (;; returned_.wait(lock)) {
-      // Prefer the set that this thread used last, which is likely still in its core's cache.
-      const auto preference = [&](const Idle& idle) {
-        return std::pair(idle.stacks->count() >= count, idle.lastUser == std::this_thread::get_id());
-      };
-      if (const auto best = std::ranges::max_element(idle_, {}, preference);
-          best != idle_.end() && preference(*best).first) {
-        FiberStacks* stacks = best->stacks.release();
-        idle_.erase(best);
-        return stacks;
-      }
-      try {
-        return new FiberStacks(count);
-      } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the reserved set is out, and will come back
-      }
-    }
-  }
-
-  void takeBack(FiberStacks* stacks) noexcept {
-    const std::lock_guard lock(mutex_);
-    idle_.push_back({std::unique_ptr<FiberStacks>(stacks), std::this_thread::get_id()});
-    keepAtMost(mostIdle_);
-    returned_.notify_all();
-  }
-
-  void releaseSpare() noexcept {
-    const std::lock_guard lock(mutex_);
-    keepAtMost(1);
-  }
-
- private:
-  struct Idle {
-    std::unique_ptr<FiberStacks> stacks;
-    std::thread::id lastUser;
-  };
-
-  // The smallest sets are dropped first, so a set of the reserved size always remains.
-  void keepAtMost(std::size_t sets) {
-    while (idle_.size() > sets) {
-      idle_.erase(std::ranges::min_element(idle_, {}, [](const Idle& idle) { return idle.stacks->count(); }));
-    }
-  }
-
-  const std::size_t mostIdle_ = machine().cores;
-  std::atomic<std::uint32_t> reservedCount_ = 0;
-  std::mutex mutex_;
-  std::condition_variable returned_;
-  std::vector<Idle> idle_;
-};
-
-// Never destroyed, since the process may exit with work in flight.
-StackPool& stackPool() {
-  static auto* const instance = new StackPool;
-  return *instance;
-}
 
 }  // namespace
 
@@ -140,14 +57,8 @@ void FiberStacks::giveAllBack() noexcept {
   for (freeCount_ = 0; freeCount_ < everTaken_; ++freeCount_) free_[freeCount_] = topOf(freeCount_);
 }
 
-void reserveStacks(std::uint32_t threadsPerBlock) { stackPool().reserve(stacksFor(threadsPerBlock)); }
-
-void ReturnStacks::operator()(FiberStacks* stacks) const noexcept { stackPool().takeBack(stacks); }
-
-BorrowedStacks borrowStacks(std::uint32_t threadsPerBlock) noexcept {
-  return BorrowedStacks(stackPool().borrow(stacksFor(threadsPerBlock)));
-}
-
-void releaseSpareStacks() noexcept { stackPool().releaseSpare(); }
+// One thread of a block runs on the system thread's own stack. Rounding up keeps the number of different set sizes
+// small.
+std::uint32_t stacksFor(std::uint32_t threadsPerBlock) { return std::bit_ceil(threadsPerBlock) - 1; }
 
 }  // namespace pka::host

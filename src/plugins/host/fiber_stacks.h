@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstddef>
-#include <memory>
 
 #include "plugins/host/engine.h"
 
@@ -18,7 +17,7 @@ class FiberStacks {
   FiberStacks& operator=(const FiberStacks&) = delete;
   ~FiberStacks();
 
-  [[nodiscard]] std::uint32_t count() const { return count_; }
+  [[nodiscard]] std::uint32_t size() const { return count_; }
   // Returns the top of a stack of dialect::kHostStackBytes. At most `count` stacks may be in use at a time.
   std::byte* take() noexcept;
   void giveBack(std::byte* top) noexcept { free_[freeCount_++] = top; }
@@ -36,19 +35,7 @@ class FiberStacks {
   int guards_ = 0;
 };
 
-// Makes sure that from now on there is always a set for blocks of this size, so that a launch that has been accepted
-// cannot fail half-way. Throws PKA_ERROR_OUT_OF_MEMORY.
-void reserveStacks(std::uint32_t threadsPerBlock);
-
-struct ReturnStacks {
-  void operator()(FiberStacks* stacks) const noexcept;
-};
-using BorrowedStacks = std::unique_ptr<FiberStacks, ReturnStacks>;
-
-// Call reserveStacks first. If no new set can be allocated, this waits for another thread to return one.
-BorrowedStacks borrowStacks(std::uint32_t threadsPerBlock) noexcept;
-
-// Unmaps the idle sets, except the reserved one.
-void releaseSpareStacks() noexcept;
+// The size of the set that a block needs.
+std::uint32_t stacksFor(std::uint32_t threadsPerBlock);
 
 }  // namespace pka::host

@@ -1,5 +1,5 @@
-// Runs a grid on the CPU. A block starts as a plain loop over its threads. Only when a thread has to wait, as at a
-// barrier, do the remaining threads get fibers.
+// Runs a grid on the CPU. Vector code runs whole blocks by itself. With scalar code, a block starts as a plain loop
+// over its threads, and only when a thread has to wait, as at a barrier, do the remaining threads get fibers.
 #include <boost/context/detail/fcontext.hpp>
 #include <csetjmp>
 #include <cstdio>
@@ -9,6 +9,9 @@
 #include "plugins/host/engine.h"
 #include "plugins/host/fiber_stacks.h"
 #include "plugins/host/pool.h"
+#include "plugins/host/reserved_pool.h"
+#include "plugins/host/vector_code.h"
+#include "plugins/host/workspace.h"
 #include "support/error.h"
 
 namespace pka::host {
@@ -20,36 +23,90 @@ using boost::context::detail::fcontext_t;
 using boost::context::detail::transfer_t;
 using dialect::HostCall;
 
+using Reason = std::array<char, 512>;
+
 class BlockRunner;
 
 struct Call : HostCall {
   BlockRunner* runner;
 };
 
+// What a launch runs, and the sizes of the things that each of its system threads borrows. Zero means none.
+struct Plan {
+  explicit Plan(const Launch& launch)
+      : threads(launch.block[0] * launch.block[1] * launch.block[2]), vectorCode(vectorCodeFor(launch)) {
+    const std::uint32_t flags = launch.kernel->flags;
+    const std::uint64_t frames = vectorCode ? vectorCode->frameBytes * warpsIn(launch.block, vectorCode->shape) : 0;
+    if (frames != 0 || (flags & dialect::kHostUsesSharedMemory) != 0) workspaceBytes = workspaceBytesFor(frames);
+    if (vectorCode != nullptr) return;
+    if ((flags & dialect::kHostNeedsFibers) != 0) stacks = stacksFor(threads);
+    // A block that waits for an earlier one counts on that one having started, as it has on a GPU.
+    order = (flags & dialect::kHostPolls) != 0 ? Order::OneByOne : Order::Ascending;
+  }
+
+  void reserveMemory() const {
+    if (workspaceBytes != 0) reservedPool<Workspace>().reserve(workspaceBytes);
+    if (stacks != 0) reservedPool<FiberStacks>().reserve(stacks);
+  }
+
+  std::uint32_t threads;
+  const dialect::HostVectorCode* vectorCode;
+  std::uint64_t workspaceBytes = 0;
+  std::uint32_t stacks = 0;
+  Order order = Order::Any;
+};
+
 class BlockRunner {
  public:
-  void run(const Launch& launch, std::uint64_t firstBlock, std::uint64_t endBlock) {
+  void run(const Launch& launch, const Plan& plan, Ranges& blocks) {
     kernel_ = launch.kernel;
     const auto [gridX, gridY, gridZ] = launch.grid;
     const auto [x, y, z] = launch.block;
     block_ = {{&kServices, launch.params, {gridX, gridY, gridZ}, {x, y, z}, {}, {}, {x, y, z}}, this};
-    threadCount_ = x * y * z;
+    threadCount_ = plan.threads;
+    if (plan.workspaceBytes != 0) {
+      workspace_ = reservedPool<Workspace>().borrow(plan.workspaceBytes);
+      block_.shared = workspace_->shared();
+      block_.frames = workspace_->frames();
+    }
     // A kernel's fault returns here by longjmp. An exception could not unwind through a kernel from loadPrivately.
     if (setjmp(afterFault_) != 0) throwFault();
-    runBlocks(firstBlock, endBlock);
-    stacks_.reset();
+    runRanges(plan, blocks);
+    returnMemory();
   }
 
  private:
-  [[gnu::noinline]] void runBlocks(std::uint64_t firstBlock, std::uint64_t endBlock) {
-    std::uint32_t* index = block_.blockIdx;
-    split(firstBlock, block_.gridDim, index);
-    for (std::uint64_t block = firstBlock; block < endBlock; ++block) {
-      loopThread_ = BlockState::kNobody;
-      kernel_->entry(&block_);
-      if (loopThread_ != BlockState::kNobody) finishBlock();
-      for (int axis = 0; axis < 3 && ++index[axis] == block_.gridDim[axis]; ++axis) index[axis] = 0;
+  [[gnu::noinline]] void runRanges(const Plan& plan, Ranges& blocks) {
+    while (const std::optional<Range> range = blocks.take()) {
+      split(range->begin, block_.gridDim, block_.blockIdx);
+      for (std::uint64_t left = range->end - range->begin; left != 0;) {
+        left -= plan.vectorCode != nullptr ? runVectorBlocks(*plan.vectorCode, left) : runScalarBlock();
+        std::uint32_t* index = block_.blockIdx;
+        for (int axis = 0; axis < 3 && ++index[axis] == block_.gridDim[axis]; ++axis) index[axis] = 0;
+      }
     }
+  }
+
+  // Each of these two returns how many blocks it ran, and leaves `blockIdx` at the last of them.
+  std::uint32_t runVectorBlocks(const dialect::HostVectorCode& code, std::uint64_t most) {
+    const auto count =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(most, block_.gridDim[0] - block_.blockIdx[0]));
+    block_.endBlockX = block_.blockIdx[0] + count;
+    loopThread_ = BlockState::kNobody;
+    code.entry(&block_);
+    return count;
+  }
+
+  std::uint32_t runScalarBlock() {
+    loopThread_ = BlockState::kNobody;
+    kernel_->scalarEntry(&block_);
+    if (loopThread_ != BlockState::kNobody) finishBlock();
+    return 1;
+  }
+
+  void returnMemory() {
+    stacks_.reset();
+    workspace_.reset();
   }
 
   template <typename Linear>
@@ -98,7 +155,14 @@ class BlockRunner {
     self.switchTo(self.recordFault(thread, reason), thread);
   }
 
-  static constexpr dialect::HostServices kServices{barrier, exchange, converge, trap};
+  static void failAssertion(const HostCall* call, std::uint32_t thread, const char* text, const char* file,
+                            std::uint32_t line) {
+    Reason reason;
+    std::snprintf(reason.data(), reason.size(), "failed the assertion `%s` at %s:%u", text, file, line);
+    trap(call, thread, reason.data());
+  }
+
+  static constexpr dialect::HostServices kServices{barrier, exchange, converge, trap, failAssertion};
 
   // Returns the thread to switch to. That is the one that ran the plain loop, since only its stack leads back to `run`.
   std::uint32_t recordFault(std::uint32_t thread, const char* reason) {
@@ -111,7 +175,7 @@ class BlockRunner {
     std::array<std::uint32_t, 3> thread{};
     split(std::exchange(faultThread_, BlockState::kNobody), block_.blockDim, thread.data());
     if (stacks_) stacks_->giveAllBack();
-    stacks_.reset();
+    returnMemory();
     fail(PKA_ERROR_DEVICE_LOST, kernel_->displayName(), ": thread (", join(thread, ", "), ") of block (",
          join(block_.blockIdx, ", "), ") ", faultReason_.data());
   }
@@ -130,7 +194,7 @@ class BlockRunner {
 
   std::uint32_t startFiber() {
     const std::uint32_t thread = unstarted_++;
-    if (!stacks_) stacks_ = borrowStacks(threadCount_);
+    if (!stacks_) stacks_ = reservedPool<FiberStacks>().borrow(stacksFor(threadCount_));
     tops_[thread] = stacks_->take();
     contexts_[thread] = boost::context::detail::make_fcontext(tops_[thread], dialect::kHostStackBytes, runFiber);
     return thread;
@@ -154,7 +218,7 @@ class BlockRunner {
     Call call = self.block_;
     split(thread, call.blockDim, call.firstThread);
     for (int axis = 0; axis < 3; ++axis) call.endThread[axis] = call.firstThread[axis] + 1;
-    self.kernel_->entry(&call);
+    self.kernel_->scalarEntry(&call);
 
     self.state_.exit(thread);
     // Choose the next thread before giving back the stack, or a new fiber could get the stack that this one is still
@@ -177,10 +241,11 @@ class BlockRunner {
   std::uint32_t unstarted_ = 0;
   std::uint32_t suspending_ = 0;
   std::uint32_t faultThread_ = BlockState::kNobody;
-  std::array<char, 512> faultReason_{};
+  Reason faultReason_{};
   BlockState state_{};
   std::jmp_buf afterFault_{};
-  BorrowedStacks stacks_;
+  Borrowed<Workspace> workspace_;
+  Borrowed<FiberStacks> stacks_;
   std::array<fcontext_t, kMaxThreadsPerBlock> contexts_{};
   std::array<std::byte*, kMaxThreadsPerBlock> tops_{};
 };
@@ -189,10 +254,18 @@ thread_local BlockRunner runner;
 
 }  // namespace
 
+void reserveMemory(const Launch& launch) { Plan(launch).reserveMemory(); }
+
+void releaseSpareMemory() noexcept {
+  reservedPool<Workspace>().releaseSpare();
+  reservedPool<FiberStacks>().releaseSpare();
+}
+
 void runGrid(const Launch& launch) {
-  reserveStacks(launch.block[0] * launch.block[1] * launch.block[2]);
-  parallelFor(std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2],
-              [&launch](std::uint64_t begin, std::uint64_t end) { runner.run(launch, begin, end); });
+  const Plan plan(launch);
+  plan.reserveMemory();
+  shareWork(std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2], plan.order,
+            [&launch, &plan](Ranges& blocks) { runner.run(launch, plan, blocks); });
 }
 
 }  // namespace pka::host

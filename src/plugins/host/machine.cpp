@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "support/cpus.h"
 #include "support/hardware.h"
 
@@ -11,6 +13,7 @@ namespace {
 Machine detectMachine() {
   Machine found;
   found.cores = usableCpuCount();
+  if (found.cores == processCpus().size()) found.cpus.assign(processCpus().begin(), processCpus().end());
   found.installedBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   const Hardware hardware = loadHardware(PciDevices::Omit);
   if (!hardware) return found;
@@ -20,6 +23,10 @@ Machine detectMachine() {
   if (allowedBytes != 0 && hwloc_topology_is_thissystem(hardware.get()) != 0) {
     found.installedBytes = std::min(found.installedBytes, allowedBytes);
   }
+  std::ranges::stable_sort(found.cpus, {}, [&](unsigned cpu) {
+    const hwloc_obj* unit = hwloc_get_pu_obj_by_os_index(hardware.get(), cpu);
+    return unit != nullptr ? unit->logical_index : cpu;
+  });
   const unsigned firstCpu = *processCpus().begin();
   for (hwloc_obj_t level = hwloc_get_pu_obj_by_os_index(hardware.get(), firstCpu); level; level = level->parent) {
     if (hwloc_obj_type_is_dcache(level->type) != 0) found.cacheBytes = level->attr->cache.size;

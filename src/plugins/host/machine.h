@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "support/cgroup.h"
 
@@ -12,6 +13,9 @@ struct Machine {
   std::string model = "CPU";
   std::string vendor;
   std::uint32_t cores = 1;  // how many threads can be kept busy
+  // One hardware thread for each of `cores`, with those that share a cache or a NUMA node next to each other. Empty
+  // under a CPU quota, since the process then shares its CPUs with others.
+  std::vector<unsigned> cpus;
   std::uint64_t installedBytes = 0;
   std::uint64_t cacheBytes = 0;
   ControlGroups groups;

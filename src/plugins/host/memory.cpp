@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "plugins/host/fiber_stacks.h"
+#include "plugins/host/engine.h"
 #include "plugins/host/pool.h"
 #include "support/error.h"
 
@@ -72,7 +72,7 @@ void* Memory::allocate(std::uint64_t bytes) {
   approvedBytes_ -= bytes;
   void* pointer = allocateAligned(bytes);
   if (pointer == nullptr) {
-    releaseSpareStacks();
+    releaseSpareMemory();
     pointer = allocateAligned(bytes);
   }
   if (pointer == nullptr) {

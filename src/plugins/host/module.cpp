@@ -6,6 +6,7 @@
 #include "image/names.h"
 #include "plugins/host/engine.h"
 #include "plugins/host/library.h"
+#include "plugins/host/vector_code.h"
 #include "support/error.h"
 
 namespace pka::host {
@@ -53,11 +54,19 @@ struct Module::Loaded {
 };
 
 Module::Module(image::Bytes object) : loaded_(std::make_unique<Loaded>(object)) {
-  const auto& [description, kernelRecords, variableAddresses] = loaded_->object;
+  const auto& [description, records, variableAddresses] = loaded_->object;
   std::byte* base = loaded_->library->base();
+  const dialect::HostInstructionSet widest = widestInstructionSet();
   for (std::size_t i = 0; i < description.kernels.size(); ++i) {
-    const auto* record = reinterpret_cast<const dialect::HostKernel*>(base + kernelRecords[i]);
-    loaded_->kernels[description.kernels[i].symbol] = {&description.kernels[i], record->entry, &description};
+    const std::byte* record = base + records[i].address;
+    Kernel& kernel = loaded_->kernels[description.kernels[i].symbol];
+    kernel = {&description.kernels[i], &description, reinterpret_cast<const dialect::HostKernel*>(record)->entry,
+              records[i].engines.flags};
+    const auto* codes = reinterpret_cast<const dialect::HostVectorCode*>(record + sizeof(dialect::HostKernel) +
+                                                                         sizeof(dialect::HostEngines));
+    for (const dialect::HostVectorCode& code : std::span(codes, records[i].engines.vectorCodeCount)) {
+      if (code.instructionSet <= widest) kernel.vectorCodes.push_back(code);
+    }
   }
   for (std::size_t i = 0; i < description.variables.size(); ++i) {
     const image::Variable& variable = description.variables[i];

@@ -2,7 +2,6 @@
 #include <pka/plugin.h>
 
 #include "plugins/common/boundary.h"
-#include "plugins/host/fiber_stacks.h"
 #include "plugins/host/machine.h"
 #include "plugins/host/memory.h"
 #include "plugins/host/queue.h"
@@ -200,7 +199,7 @@ constinit pkaPluginApi_t table{
     .kernelGetOccupancy = guarded<kernelGetOccupancy>,
     .kernelDestroy = [](pkaPluginKernel_t) {},  // its module owns it
     .launch = guarded<submit<pkaPluginLaunch_t>>,
-    .deviceTrim = [](pkaPluginDevice_t) { releaseSpareStacks(); },
+    .deviceTrim = [](pkaPluginDevice_t) { releaseSpareMemory(); },
 };
 
 }  // namespace

@@ -1,19 +1,23 @@
-// The pool is Boost.Asio's. OpenMP's would disturb the application: it makes a team for each calling thread, spins when
-// idle, pins the application's thread to a core when it loads, and ends the process if it cannot start a thread.
+// There is a worker for each core, and it stays on that core. The thread that starts a loop takes the place of the
+// worker on whose core it happens to run, and invites the others.
+//
+// OpenMP's pool would disturb the application: it makes a team for each calling thread, spins for long when idle, pins
+// the application's thread to a core when it loads, and ends the process if it cannot start a thread.
 #include "plugins/host/pool.h"
 
-#include <utility>
-// Boost 1.74 forgets to include the header above.
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
-#include <boost/asio/post.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <condition_variable>
-#include <memory>
 #include <mutex>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "plugins/host/machine.h"
+#include "plugins/host/spin.h"
+#include "support/cpus.h"
 #include "support/thread.h"
 
 namespace pka::host {
@@ -21,94 +25,233 @@ namespace {
 
 // Enough ranges to even out blocks of different lengths, and few enough that taking one costs nothing.
 constexpr std::uint64_t kRangesPerCore = 16;
+// Two lines, since CPUs fetch them in pairs.
+constexpr std::size_t kCacheLines = 128;
+
+// Lets threads sleep until an atomic condition holds. Ringing it costs nothing while nobody sleeps.
+class Bell {
+ public:
+  template <typename Condition>
+  void waitUntil(const Condition& holds) {
+    if (spinUntil(holds)) return;
+    std::unique_lock lock(mutex_);
+    ++sleepers_;
+    rung_.wait(lock, holds);
+    --sleepers_;
+  }
+
+  void ring() {
+    if (sleepers_ == 0) return;
+    // Once the lock is free, a sleeper that has tested its condition is really waiting.
+    std::unique_lock(mutex_).unlock();
+    rung_.notify_all();
+  }
+
+ private:
+  std::atomic<int> sleepers_ = 0;
+  std::mutex mutex_;
+  std::condition_variable rung_;
+};
+
+struct alignas(kCacheLines) Worker {
+  // Null while the worker is idle, then the loop that has invited it, and then the worker's own address.
+  std::atomic<void*> task = nullptr;
+  Bell invited;
+};
+
+struct Pool {
+  std::vector<Worker> workers{machine().cores};
+  Bell helperLeft;
+};
+
+Pool& pool();
+
+// The place in `workers` of the core that this thread is on. Without pinning, any will do.
+std::uint32_t ownPlace() {
+  const std::vector<unsigned>& cpus = machine().cpus;
+  const auto found = std::ranges::find(cpus, static_cast<unsigned>(sched_getcpu()));
+  return found != cpus.end() ? static_cast<std::uint32_t>(found - cpus.begin()) : 0;
+}
+
+struct alignas(kCacheLines) Part {
+  std::atomic<std::uint64_t> next = 0;
+  std::uint64_t end = 0;
+};
+
+// One shareWork call.
+class Loop {
+ public:
+  Loop(std::uint64_t count, Order order, const std::function<void(Ranges&)>& work, std::span<Part> parts)
+      : work_(work),
+        parts_(parts.first(order == Order::Any ? threads(count) : 1)),
+        threads_(threads(count)),
+        longestRange_(order == Order::OneByOne ? 1 : std::max<std::uint64_t>(1, count / (threads_ * kRangesPerCore))) {
+    for (std::uint64_t i = 0, begin = 0; i < parts_.size(); ++i) {
+      parts_[i].next.store(begin, std::memory_order_relaxed);
+      parts_[i].end = begin += count / parts_.size() + static_cast<std::uint64_t>(i < count % parts_.size());
+    }
+  }
+
+  void run() {
+    workAt(ownPlace_);
+    for (std::uint32_t thread = 0; thread < threads_; ++thread) {
+      std::atomic<void*>& task = pool().workers[placeOf(thread)].task;
+      if (void* expected = this; task == expected && task.compare_exchange_strong(expected, nullptr)) --helpers_;
+    }
+    pool().helperLeft.waitUntil([this] { return helpers_ == 0; });
+    if (error_) std::rethrow_exception(error_);
+  }
+
+  void workAt(std::uint32_t place) noexcept {
+    Share share(*this, threadAt(place) % parts_.size());
+    try {
+      work_(share);
+    } catch (...) {
+      if (!hasFailed_.exchange(true)) error_ = std::current_exception();
+    }
+  }
+
+  // The loop may be gone as soon as this has been called.
+  void leave() { --helpers_; }
+
+ private:
+  class Share final : public Ranges {
+   public:
+    Share(Loop& loop, std::size_t ownPart) : loop_(loop), part_(ownPart) {}
+
+    std::optional<Range> take() noexcept override {
+      for (; partsSeen_ < loop_.parts_.size() && !loop_.hasFailed_; ++partsSeen_) {
+        if (const std::optional<Range> range = loop_.takeFrom(loop_.parts_[part_])) {
+          loop_.invite();
+          return range;
+        }
+        part_ = (part_ + 1) % loop_.parts_.size();
+      }
+      return std::nullopt;
+    }
+
+   private:
+    Loop& loop_;
+    std::size_t part_;
+    std::size_t partsSeen_ = 0;
+  };
+
+  static std::uint32_t threads(std::uint64_t count) { return std::min<std::uint64_t>(machine().cores, count); }
+
+  // A short loop uses fewer threads than there are workers. They are spread evenly, so that they share no core.
+  [[nodiscard]] std::uint32_t placeOf(std::uint32_t thread) const { return thread * machine().cores / threads_; }
+  [[nodiscard]] std::uint32_t threadAt(std::uint32_t place) const {
+    return ((place + 1) * threads_ - 1) / machine().cores;
+  }
+
+  // The ranges get shorter near a part's end, so that all threads finish at about the same time.
+  std::optional<Range> takeFrom(Part& part) const {
+    for (std::uint64_t begin = part.next.load(std::memory_order_relaxed); begin < part.end;) {
+      const std::uint64_t sharers = 3 + threads_ / parts_.size();
+      const std::uint64_t end = begin + std::clamp<std::uint64_t>((part.end - begin) / sharers, 1, longestRange_);
+      if (part.next.compare_exchange_weak(begin, end, std::memory_order_relaxed)) return Range{begin, end};
+    }
+    return std::nullopt;
+  }
+
+  // With each range a thread invites a few more, so that waking them is shared too, and a short loop wakes few. A
+  // worker that is busy with another loop is asked again in the next round.
+  void invite() {
+    constexpr int kAtOnce = 4;
+    for (int i = 0; i < kAtOnce && helpers_.load(std::memory_order_relaxed) + 1 < threads_; ++i) {
+      const std::uint32_t thread = nextInvited_.fetch_add(1, std::memory_order_relaxed) % threads_;
+      Worker& worker = pool().workers[placeOf(thread)];
+      if (thread == threadAt(ownPlace_) || worker.task.load(std::memory_order_relaxed) != nullptr) continue;
+      ++helpers_;
+      if (void* idle = nullptr; worker.task.compare_exchange_strong(idle, this)) {
+        worker.invited.ring();
+      } else {
+        --helpers_;
+      }
+    }
+  }
+
+  const std::function<void(Ranges&)>& work_;
+  const std::span<Part> parts_;
+  const std::uint32_t threads_;
+  const std::uint64_t longestRange_;
+  const std::uint32_t ownPlace_ = ownPlace();
+  std::atomic<std::uint32_t> nextInvited_ = 0;
+  std::atomic<std::uint32_t> helpers_ = 0;  // invited, and not yet gone
+  std::atomic<bool> hasFailed_ = false;
+  std::exception_ptr error_;
+};
+
+[[noreturn]] void serve(Pool& pool, std::uint32_t place) {
+  Worker& worker = pool.workers[place];
+  for (;;) {
+    worker.invited.waitUntil([&] { return worker.task != nullptr; });
+    void* task = worker.task;
+    if (task == nullptr || !worker.task.compare_exchange_strong(task, &worker)) continue;
+    static_cast<Loop*>(task)->workAt(place);
+    worker.task = nullptr;
+    static_cast<Loop*>(task)->leave();
+    pool.helperLeft.ring();
+  }
+}
+
+void startWorker(Pool& pool, std::uint32_t place) {
+  std::thread thread = startThread("pka-worker", [&pool, place] {
+    if (!machine().cpus.empty()) bindThisThread({machine().cpus[place]});
+    serve(pool, place);
+  });
+  thread.detach();
+}
 
 // Started on first need, and never destroyed, since the process may exit with work in flight.
-boost::asio::thread_pool& pool() {
-  static boost::asio::thread_pool* const instance = [] {
-    auto* created = new boost::asio::thread_pool(0);
-    try {
-      for (std::uint32_t i = 1; i < machine().cores; ++i) {
-        startThread("pka-worker", [created] { created->attach(); }).detach();
+Pool& pool() {
+  static Pool* const instance = [] {
+    auto* created = new Pool;
+    for (std::uint32_t place = 0; place < created->workers.size(); ++place) {
+      try {
+        // Without pinning, the thread that starts a loop always takes the first place.
+        if (place != 0 || !machine().cpus.empty()) startWorker(*created, place);
+      } catch (const std::exception&) {
+        created->workers[place].task = &created->workers[place];  // busy for ever, so the others do its share
       }
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads still do all the work
     }
     return created;
   }();
   return *instance;
 }
 
-// One parallelFor call, shared by the threads that help with it. A helper that starts late finds no range left, and so
-// never touches `body_`, which may be gone by then.
-class Loop : public std::enable_shared_from_this<Loop> {
+class WholeRange final : public Ranges {
  public:
-  Loop(std::uint64_t count, const RangeFunction& body)
-      : body_(body),
-        count_(count),
-        step_(std::max<std::uint64_t>(1, count / (machine().cores * kRangesPerCore))),
-        unfinished_(count),
-        helpersWanted_(static_cast<int>(std::min<std::uint64_t>(machine().cores, count)) - 1) {}
-
-  void work() {
-    std::uint64_t finished = 0;
-    std::exception_ptr error;
-    for (std::uint64_t begin = 0; (begin = next_.fetch_add(step_, std::memory_order_relaxed)) < count_;) {
-      if (finished == 0) wakeHelpers();
-      const std::uint64_t end = std::min(begin + step_, count_);
-      finished += end - begin;
-      try {
-        body_(begin, end);
-      } catch (...) {
-        error = std::current_exception();
-        finished += count_ - std::min(next_.exchange(count_, std::memory_order_relaxed), count_);
-      }
-    }
-    if (finished == 0) return;
-    const std::lock_guard lock(mutex_);
-    if (error) std::swap(error, error_);
-    error = nullptr;
-    unfinished_ -= finished;
-    if (unfinished_ == 0) done_.notify_one();
-  }
-
-  void wait() {
-    std::unique_lock lock(mutex_);
-    done_.wait(lock, [this] { return unfinished_ == 0; });
-    if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
-  }
+  explicit WholeRange(std::uint64_t count) : left_(Range{0, count}) {}
+  std::optional<Range> take() noexcept override { return std::exchange(left_, std::nullopt); }
 
  private:
-  // Each thread that finds work wakes two more, so a short loop wakes few.
-  void wakeHelpers() noexcept {
-    try {
-      for (int i = 0; i < 2 && helpersWanted_.fetch_sub(1, std::memory_order_relaxed) > 0; ++i) {
-        boost::asio::post(pool(), [loop = shared_from_this()] { loop->work(); });
-      }
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): this thread then does their share
-    }
-  }
-
-  const RangeFunction& body_;
-  const std::uint64_t count_;
-  const std::uint64_t step_;
-  std::uint64_t unfinished_;
-  std::atomic<std::uint64_t> next_ = 0;
-  std::atomic<int> helpersWanted_;
-  std::mutex mutex_;
-  std::condition_variable done_;
-  std::exception_ptr error_;
+  std::optional<Range> left_;
 };
+
+// Kept from one loop to the next, so that a loop allocates nothing. Empty if memory is short.
+std::span<Part> partsOfThisThread() noexcept {
+  thread_local std::vector<Part> parts;
+  try {
+    if (parts.empty()) parts = std::vector<Part>(pool().workers.size());
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): working alone needs no memory
+  }
+  return parts;
+}
 
 }  // namespace
 
-void parallelFor(std::uint64_t count, const RangeFunction& body) {
-  std::shared_ptr<Loop> loop;
-  try {
-    if (count > 1 && machine().cores > 1) loop = std::make_shared<Loop>(count, body);
-  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): working alone needs no memory
-  }
-  if (!loop) return body(0, count);
-  loop->work();
-  loop->wait();
+void shareWork(std::uint64_t count, Order order, const std::function<void(Ranges&)>& work) {
+  const std::span<Part> parts = count > 1 && machine().cores > 1 ? partsOfThisThread() : std::span<Part>();
+  if (!parts.empty()) return Loop(count, order, work, parts).run();
+  WholeRange whole(count);
+  work(whole);
+}
+
+void parallelFor(std::uint64_t count, const std::function<void(std::uint64_t begin, std::uint64_t end)>& body) {
+  shareWork(count, Order::Any, [&body](Ranges& ranges) {
+    while (const std::optional<Range> range = ranges.take()) body(range->begin, range->end);
+  });
 }
 
 }  // namespace pka::host

@@ -3,14 +3,38 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 namespace pka::host {
 
-using RangeFunction = std::function<void(std::uint64_t begin, std::uint64_t end)>;
+struct Range {
+  std::uint64_t begin;
+  std::uint64_t end;
+};
 
-// Calls `body` on ranges that together cover [0, count). The calling thread works too, so the loop advances even while
-// other loops occupy all of the pool's threads. If `body` throws, the remaining ranges are dropped, and the exception
-// is thrown again here.
-void parallelFor(std::uint64_t count, const RangeFunction& body);
+// Hands one thread its share of a loop, a range at a time.
+class Ranges {
+ public:
+  virtual std::optional<Range> take() noexcept = 0;
+
+ protected:
+  ~Ranges() = default;
+};
+
+enum class Order {
+  // Each core starts on its own part, which is the same in every loop of this length. So it tends to find the part's
+  // data in its cache and on its NUMA node. When it has finished, it helps its neighbours.
+  Any,
+  Ascending,  // a range starts only after all earlier ones have
+  OneByOne,   // the same, with ranges of one
+};
+
+// Calls `work` on several threads, whose ranges together cover [0, count). The calling thread is one of them, so the
+// loop advances even while other loops occupy all of the pool's threads. If `work` throws, the remaining ranges are
+// dropped, and the exception is thrown again here.
+void shareWork(std::uint64_t count, Order order, const std::function<void(Ranges&)>& work);
+
+// The same in any order, with one call for each range.
+void parallelFor(std::uint64_t count, const std::function<void(std::uint64_t begin, std::uint64_t end)>& body);
 
 }  // namespace pka::host

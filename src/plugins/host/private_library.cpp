@@ -33,8 +33,8 @@ struct ThreadLocalIndex {
   std::uint64_t offset;
 };
 
-// An object's thread-local variables are its shared memory and its index variables, which matter only while a block
-// runs. A thread runs one block at a time, so one area for each thread serves all objects.
+// An object's thread-local variables describe the running block, and in version 1 they are its shared memory too. A
+// thread runs one block at a time, so one area for each thread serves all objects.
 struct ThreadLocalArea {
   std::uint64_t owner = 0;
   std::byte* start = nullptr;
@@ -54,8 +54,14 @@ void* threadLocalAddress(const ThreadLocalIndex* index) noexcept {
   return area.start + index->offset;
 }
 
-// Whether this is a part of the C library, which the process has already loaded.
-bool isAlwaysLoaded(std::string_view library) {
+// The C library's vector math, which the process may not have loaded yet. Null if it is not installed.
+void* vectorMathLibrary() {
+  static void* const library = dlopen("libmvec.so.1", RTLD_NOW | RTLD_LOCAL);
+  return library;
+}
+
+bool isPartOfCLibrary(std::string_view library) {
+  if (library == "libmvec.so.1") return vectorMathLibrary() != nullptr;
   return library == "libc.so.6" || library == "libm.so.6" || library == "ld-linux-x86-64.so.2";
 }
 
@@ -119,7 +125,7 @@ class PrivateLibrary final : public Library {
     for (std::size_t offset = 0; offset < dynamic->data.size(); offset += sizeof(Elf64_Dyn)) {
       const auto entry = image::readAt<Elf64_Dyn>(dynamic->data, offset, kWhat);
       const bool known = entry.d_tag == DT_NEEDED
-                             ? isAlwaysLoaded(image::stringAt(strings->data, entry.d_un.d_val, kWhat))
+                             ? isPartOfCLibrary(image::stringAt(strings->data, entry.d_un.d_val, kWhat))
                              : isUnderstood(entry.d_tag);
       if (!known) return false;
       tags_[entry.d_tag] = entry.d_un.d_val;
@@ -165,7 +171,8 @@ class PrivateLibrary final : public Library {
     if (symbol.type() == STT_GNU_IFUNC && symbol.isDefined()) return std::nullopt;
     if (symbol.isDefined()) return address(symbol.entry.st_value);
     if (symbol.name == "__tls_get_addr") return reinterpret_cast<std::uintptr_t>(&threadLocalAddress);
-    const void* found = dlsym(RTLD_DEFAULT, std::string(symbol.name).c_str());
+    void* const library = symbol.name.starts_with("_ZGV") ? vectorMathLibrary() : RTLD_DEFAULT;
+    const void* found = dlsym(library, std::string(symbol.name).c_str());
     if (found == nullptr && ELF64_ST_BIND(symbol.entry.st_info) != STB_WEAK) return std::nullopt;
     return reinterpret_cast<std::uintptr_t>(found);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plugins/host/spin.h"
 #include "support/thread.h"
 
 namespace pka::host {
@@ -42,14 +43,20 @@ bool Queue::isIdle() {
 }
 
 void Queue::synchronize() {
+  const std::uint64_t count = submitted_;
+  if (spinUntil([&] { return completed_ >= count; })) return;
   std::unique_lock lock(mutex_);
-  progressed_.wait(lock, [this, count = submitted_] { return hasCompleted(count); });
+  progressed_.wait(lock, [&] { return hasCompleted(count); });
 }
 
 void Queue::serve() {
   Batch running;
   std::unique_lock lock(mutex_);
   for (;;) {
+    if (incoming_.size() == 0) {
+      lock.unlock();
+      if (!spinUntil([&] { return submitted_ != completed_ && lock.try_lock(); })) lock.lock();
+    }
     workArrived_.wait(lock, [this] { return closing_ || incoming_.size() != 0; });
     if (incoming_.size() == 0) return;
     std::swap(running, incoming_);

@@ -1,6 +1,7 @@
 // Each host queue has a thread of its own, so that nothing it runs or waits for can hold up another queue.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -42,8 +43,9 @@ class Queue {
   std::condition_variable workArrived_;
   std::condition_variable progressed_;
   Batch incoming_;
-  std::uint64_t submitted_ = 0;
-  std::uint64_t completed_ = 0;
+  // These two change only under the lock, but a thread that spins reads them without it.
+  std::atomic<std::uint64_t> submitted_ = 0;
+  std::atomic<std::uint64_t> completed_ = 0;
   std::uint64_t notifyAt_ = UINT64_MAX;
   std::uint64_t stalledAt_ = UINT64_MAX;
   bool closing_ = false;

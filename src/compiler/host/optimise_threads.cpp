@@ -1,0 +1,17 @@
+// LLVM's usual pipeline is wrong for code that will become vectors. It duplicates code after branches, so that lanes
+// come together later, and it widens counters to 64 bits, which doubles their vectors. This is the rest of it.
+#include "compiler/host/passes.h"
+
+namespace pka::compiler::host {
+
+void optimiseThreads(Compilation& compilation) {
+  const std::string tidy = "instcombine<no-verify-fixpoint>,simplifycfg";
+  runLlvmPasses(compilation, "inferattrs,function(lower-expect,sroa,early-cse<memssa>,simplifycfg," + tidy +
+                                 "),globalopt,function(reassociate,loop-mssa(loop-instsimplify,loop-simplifycfg,"
+                                 "licm<no-allowspeculation>,loop-rotate,licm)," +
+                                 tidy + ",loop(loop-deletion,loop-unroll-full),sroa,gvn,sccp," + tidy +
+                                 ",memcpyopt,dse,loop-mssa(licm),adce," + tidy +
+                                 ",lower-constant-intrinsics),globaldce");
+}
+
+}  // namespace pka::compiler::host
