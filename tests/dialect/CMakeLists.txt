@@ -14,7 +14,7 @@ target_link_libraries(pka_dialect_tests PRIVATE pka_test_support)
 add_dependencies(pka_dialect_tests pka_dialect_kernels pka_plugins)
 pka_add_test_on_devices(dialect DEVICES host COMMAND pka_dialect_tests LABELS sanitize)
 pka_add_test_on_devices(dialect DEVICES pocl intel_cpu cuda COMMAND pka_dialect_tests)
-pka_add_test_on_amd_simulator(dialect COMMAND pka_dialect_tests "--test-case-exclude=all extern shared arrays are one")
+pka_add_test_on_amd_simulator(dialect COMMAND pka_dialect_tests)
 
 pka_add_test_program(pka_host_engine_tests test_host_engine.cpp test_host_cgroups.cpp)
 target_link_libraries(pka_host_engine_tests PRIVATE pka_host_engine pka_test_files)
@@ -27,19 +27,16 @@ if(PKA_SANITIZE)
   return()
 endif()
 
-# The same kernels from the compilers of a machine without clang: the C++ compiler, and nvcc.
-set(other_targets host)
+# nvcc's build of the same kernels shows that the tests want the right answers.
 if(CUDAToolkit_NVCC_EXECUTABLE)
-  list(APPEND other_targets sm_75)
-  set(other_compiler COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}")
+  pka_add_kernels(pka_dialect_nvcc_kernels SOURCES ${sources} OUTPUT "${bundles}/nvcc.pka" TARGETS sm_75
+                  COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}")
+  pka_add_test_on_devices(dialect.nvcc DEVICES cuda COMMAND pka_dialect_tests ENVIRONMENT DIALECT_BUNDLE=nvcc)
 endif()
-pka_add_kernels(pka_dialect_other_kernels SOURCES ${sources} OUTPUT "${bundles}/other_compilers.pka"
-                TARGETS ${other_targets} ${other_compiler} OPTIONS --host-compiler "${CMAKE_CXX_COMPILER}")
-pka_add_test_on_devices(dialect.other_compilers DEVICES host cuda COMMAND pka_dialect_tests
-                        ENVIRONMENT DIALECT_BUNDLE=other_compilers)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-foreach(script build cmake images)
+include(Cases.cmake)
+foreach(script build cmake images refusals sources)
   add_test(NAME dialect.${script} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")
   set_tests_properties(dialect.${script} PROPERTIES ENVIRONMENT "PKA_COMMAND=$<TARGET_FILE:pka_cli>" TIMEOUT 900)
 endforeach()

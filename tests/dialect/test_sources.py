@@ -1,0 +1,99 @@
+"""How `pka build` reads and links several sources."""
+
+import struct
+import unittest
+
+from build_case import PKA, BuildCase
+
+
+class Linking(BuildCase):
+    def link(self, *sources, flags=("-t", "host"), **options):
+        names = [self.write(f"{letter}.cu", source).name for letter, source in zip("abc", sources, strict=False)]
+        return self.call(PKA, "build", *names, "-o", "k.pka", *flags, **options)
+
+    def result(self, kernel):
+        self.call(PKA, "run", "-d", "host", "k.pka", kernel, "out:i32:1:out.bin")
+        return struct.unpack("i", (self.folder / "out.bin").read_bytes())[0]
+
+    def test_a_source_uses_the_functions_and_variables_of_another(self):
+        self.link(
+            "__device__ int base = 40; __device__ int more(int x) { return x + 2; }",
+            "extern __device__ int base; __device__ int more(int); __global__ void k(int* x) { *x = more(base); }",
+        )
+        self.assertEqual(self.result("k"), 42)
+
+    def test_each_source_keeps_its_own_names_and_macros(self):
+        source = """
+            #ifndef VALUE
+            #define VALUE {0}
+            #endif
+            __constant__ int table[1] = {{VALUE}};
+            __device__ int helper() {{ return 10 * VALUE; }}
+            __device__ inline int small() {{ return 100 * VALUE; }}
+            __global__ void k{0}(int* x) {{ *x = table[0] + helper() + small(); }}
+        """
+        self.link(source.format(1), source.format(2), flags=("-t", "host,sm_70,spirv64,gfx942"))
+        self.assertEqual([self.result("k1"), self.result("k2")], [111, 222])
+
+    def test_an_instance_is_one_kernel_and_static_kernels_are_two(self):
+        source = """
+            template <int N> __global__ void shared(int* x) {{ *x = N; }}
+            static __global__ void own(int* x) {{ *x = {0}; }}
+            void launch{0}() {{ shared<7><<<1, 1>>>(nullptr); }}
+        """
+        self.link(source.format(1), source.format(2), flags=("-t", "host,sm_70"))
+        self.assertEqual([len(names) for names in self.kernel_names()], [3, 3])
+        self.assertEqual(self.result("shared"), 7)
+        self.assertIn("ambiguous", self.call(PKA, "run", "-d", "host", "k.pka", "own", "zeros:i32:1", status=1))
+        symbols = [kernel["symbol"] for kernel in self.images()[0]["kernels"] if "own" in kernel["symbol"]]
+        self.assertEqual(sorted(map(self.result, symbols)), [1, 2])
+
+    def test_what_is_defined_twice_and_cannot_be_told_apart_is_refused(self):
+        kernel, helper = "__global__ void k() {}", "__device__ int f() { return 1; }"
+        self.assertIn("the kernel k is defined in both a.cu and b.cu", self.link(kernel, kernel, status=1))
+        user = "__device__ int f();\n__global__ void k(int* x) { *x = f(); }"
+        self.assertRegex(self.link(helper, helper, user, status=1), r"c.cu:2:.* f is defined in both a.cu and b.cu")
+
+
+class Families(BuildCase):
+    def test_each_family_sees_its_own_macro_however_the_source_asks(self):
+        targets = {"HOST": "host", "NVIDIA": "sm_70", "SPIRV": "spirv64", "AMD": "gfx942"}
+        for number, test in enumerate(("#if PKA_TARGET_{}", "#ifdef PKA_TARGET_{}", "#if defined(PKA_TARGET_{})")):
+            for family in list(targets)[number::3]:
+                source = f"__global__ void always() {{}}\n{test.format(family)}\n__global__ void only() {{}}\n#endif"
+                self.build(source, "-t", ",".join(targets.values()))
+                self.assertEqual(["only" in names for names in self.kernel_names()], [each == family for each in targets])
+
+    def test_each_nvidia_target_sees_its_own_architecture(self):
+        source = "template <int> __global__ void k() {}\ntemplate __global__ void k<__CUDA_ARCH__>();"
+        self.build(source, "-t", "gfx942,sm_90,sm_70")
+        self.assertEqual(self.kernel_names(), [["k<700>"], ["k<900>"], ["k<700>"]])
+
+    def test_types_and_names_are_known_without_a_host_image(self):
+        source = """
+            template <typename T> struct Traits { using Real = double; };
+            template <typename T> __global__ void aliased(typename Traits<T>::Real* reals) {}
+            template __global__ void aliased<int>(double*);
+            extern "C" __global__ void plain(const float* values, short count) {}
+        """
+        self.build(source, "-t", "sm_70,spirv64,gfx942")
+        for image in self.images():
+            params = {param["name"]: param["type"] for kernel in image["kernels"] for param in kernel["params"]}
+            self.assertEqual(params, {"reals": "double*", "values": "float const*", "count": "short"})
+
+    def test_the_host_takes_flags_and_calls_the_c_library(self):
+        source = """
+            #include <unistd.h>
+            __global__ void k(int* x) {
+            #if PKA_TARGET_HOST
+              *x = (getpid() > 0) + MORE;
+            #endif
+            }
+        """
+        self.build(source, "-t", "sm_70,host", "--host-flag=-DMORE=4", "--host-flag=-march=native")
+        self.call(PKA, "run", "-d", "host", "k.pka", "k", "out:i32:1:out.bin")
+        self.assertEqual((self.folder / "out.bin").read_bytes(), struct.pack("i", 5))
+
+
+if __name__ == "__main__":
+    unittest.main()
