@@ -56,6 +56,8 @@ void linkRocmLibraries(Compilation& compilation) {
   // A failed assert still ends the launch where there is no library to print its message with.
   defineIfUsed(module, "__pka_can_print", isInstalled ? 1 : 0);
   if (!isInstalled) runLlvmPasses(compilation, "function(instsimplify,simplifycfg),globaldce");
+  // The libraries are read with the module's data layout, which says in which address space their local variables are.
+  module.setDataLayout(compilation.machine->createDataLayout());
   for (const std::string library : {"ocml", "ockl"}) {
     const llvm::StringRef needed = firstNeeded(module, concat("__", library, '_'));
     if (needed.empty()) continue;
