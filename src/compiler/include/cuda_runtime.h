@@ -1,3 +1,11 @@
+// CUDA's runtime API, with its C++ overloads. Every source of kernels already sees it.
 #pragma once
-typedef struct CUstream_st* cudaStream_t;
-extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0, void* stream = nullptr);
+
+#define __CUDA_RUNTIME_H__
+
+#include <cuda_runtime_api.h>
+#include <library_types.h>
+
+#ifdef __cplusplus
+#include <pka/runtime/overloads.h>
+#endif

@@ -1,19 +1,34 @@
-// CUDA's vector types, with the alignment that nvcc gives them.
+// CUDA's vector types, with the alignment that nvcc gives them, for C and C++.
 #pragma once
 
+#include <pka/dialect/qualifiers.h>
+
+// Libraries test these to learn whether the types exist.
+#define __VECTOR_TYPES_H__
+#define __VECTOR_FUNCTIONS_H__
+
+#ifdef __CUDACC__
 #define PKA_MAKER __host__ __device__ constexpr __attribute__((always_inline, nodebug))
-#define PKA_VECTOR4(name, T, alignment) \
-  struct alignas(alignment) name {      \
-    T x, y, z, w;                       \
-  };                                    \
-  PKA_MAKER name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }
-#define PKA_VECTORS(name, T)                                            \
-  struct name##1 { T x; };                                              \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                    \
-  struct name##3 { T x, y, z; };                                        \
-  PKA_MAKER name##1 make_##name##1(T x) { return {x}; }                 \
-  PKA_MAKER name##2 make_##name##2(T x, T y) { return {x, y}; }         \
-  PKA_MAKER name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
+#elif defined(__cplusplus)
+#define PKA_MAKER constexpr
+#endif
+#ifdef __cplusplus
+#define PKA_MAKE(name, parameters, ...) \
+  PKA_MAKER name make_##name parameters { return {__VA_ARGS__}; }
+#else
+#define PKA_MAKE(name, parameters, ...) \
+  static __inline__ name make_##name parameters { return (name){__VA_ARGS__}; }
+#endif
+#define PKA_VECTOR(name, T, alignment, parameters, ...) \
+  typedef struct __align__(alignment) name {            \
+    T __VA_ARGS__;                                      \
+  } name;                                               \
+  PKA_MAKE(name, parameters, __VA_ARGS__)
+#define PKA_VECTOR4(name, T, alignment) PKA_VECTOR(name, T, alignment, (T x, T y, T z, T w), x, y, z, w)
+#define PKA_VECTORS(name, T)                                  \
+  PKA_VECTOR(name##1, T, sizeof(T), (T x), x)                 \
+  PKA_VECTOR(name##2, T, 2 * sizeof(T), (T x, T y), x, y)     \
+  PKA_VECTOR(name##3, T, sizeof(T), (T x, T y, T z), x, y, z) \
   PKA_VECTOR4(name##4, T, sizeof(T) < 4 ? 4 * sizeof(T) : 16)
 #define PKA_WIDE_VECTORS(name, T) PKA_VECTORS(name, T) PKA_VECTOR4(name##4_16a, T, 16) PKA_VECTOR4(name##4_32a, T, 32)
 PKA_VECTORS(char, signed char)
@@ -31,11 +46,15 @@ PKA_WIDE_VECTORS(double, double)
 #undef PKA_WIDE_VECTORS
 #undef PKA_VECTORS
 #undef PKA_VECTOR4
+#undef PKA_VECTOR
+#undef PKA_MAKE
 
-struct dim3 {
+typedef struct dim3 {
   unsigned x, y, z;
+#ifdef __cplusplus
   PKA_MAKER dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1) : x(width), y(height), z(depth) {}
   PKA_MAKER dim3(uint3 extent) : x(extent.x), y(extent.y), z(extent.z) {}
   PKA_MAKER operator uint3() const { return {x, y, z}; }
-};
+#endif
+} dim3;
 #undef PKA_MAKER
