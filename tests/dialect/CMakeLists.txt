@@ -2,14 +2,14 @@ if(NOT TARGET pka_host)
   return()
 endif()
 
-set(sources kernels/applications.cu kernels/cooperation.cu kernels/language.cu kernels/numbers.cu)
+set(sources kernels/applications.cu kernels/cooperation.cu kernels/language.cu)
 set(bundles "${PROJECT_BINARY_DIR}/tests/dialect")
 pka_add_kernels(pka_dialect_kernels SOURCES ${sources} OUTPUT "${bundles}/kernels.pka"
                 TARGETS host sm_70 spirv64 ${PKA_SIMULATED_AMD_GPUS})
 pka_add_kernels(pka_dialect_host_only SOURCES kernels/host_only.cu OUTPUT "${bundles}/host_only.pka" TARGETS host
                 OPTIONS --debug)
 
-pka_add_test_program(pka_dialect_tests test_applications.cpp test_cooperation.cpp test_language.cpp test_numbers.cpp)
+pka_add_test_program(pka_dialect_tests test_applications.cpp test_cooperation.cpp test_language.cpp)
 target_link_libraries(pka_dialect_tests PRIVATE pka_test_support)
 add_dependencies(pka_dialect_tests pka_dialect_kernels pka_plugins)
 pka_add_test_on_devices(dialect DEVICES host COMMAND pka_dialect_tests LABELS sanitize)
@@ -26,6 +26,8 @@ set_tests_properties(dialect.host_engine PROPERTIES LABELS sanitize TIMEOUT 300)
 if(PKA_SANITIZE)
   return()
 endif()
+
+add_subdirectory(math)
 
 # nvcc's build of the same kernels shows that the tests want the right answers.
 if(CUDAToolkit_NVCC_EXECUTABLE)

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "dialect/fixture.h"
-#include "dialect/half_reference.h"
+#include "dialect/math/formats.h"
 
 namespace pka::test {
 
@@ -62,12 +62,12 @@ TEST_CASE_FIXTURE(Dialect, "a 3D stencil") {
 }
 
 TEST_CASE_FIXTURE(Dialect, "axpy in half precision") {
-  const uint16_t a = nearestHalf(0.3);
-  auto x = wholeNumbers<uint16_t>(1000, kHalfInfinity);
-  auto y = wholeNumbers<uint16_t>(1000, kHalfInfinity);
+  const uint16_t a = kHalf.encode(0.3);
+  auto x = wholeNumbers<uint16_t>(1000, kHalf.infinity());
+  auto y = wholeNumbers<uint16_t>(1000, kHalf.infinity());
   auto expected = y;
   for (size_t i = 0; i < x.size(); ++i)
-    expected[i] = nearestHalf(valueOfHalf(a) * valueOfHalf(x[i]) + valueOfHalf(y[i]));
+    expected[i] = kHalf.encode(kHalf.decode(a) * kHalf.decode(x[i]) + kHalf.decode(y[i]));
   run("halfAxpy", blocks(8, 64), {pkaArgI32(500), pkaArgF16(a), array(x), array(y)});
   checkEqual(y, expected);
 }

@@ -53,19 +53,3 @@ EVERYWHERE inline void computeIdioms(uint32_t x, const Pixel* pixels, uint32_t* 
   out[7] = local[x / 7 % 7];
   out[8] = static_cast<int32_t>(x) < 5 ? -1 : static_cast<int32_t>(x) > 5;
 }
-
-// X(name, scale, ulps): the function is tried on scale * (0, 1), and may be off by OpenCL's bound, the loosest of any
-// target's library.
-// clang-format off
-#define UNARY_FUNCTIONS(X)                                                                                          \
-  X(exp, 80, 3) X(exp2, -100, 3) X(exp10, 30, 3) X(expm1, 0.001, 3) X(log, 1000, 3) X(log2, 3, 3) X(log10, 3, 3)    \
-  X(log1p, 0.001, 2) X(sin, 10000, 4) X(cos, 10000, 4) X(tan, 100, 5) X(asin, 1, 4) X(acos, -1, 4) X(atan, 50, 5)   \
-  X(sinh, 9, 4) X(cosh, 9, 4) X(tanh, 3, 5) X(asinh, 99, 4) X(atanh, 1, 5) X(cbrt, -99, 2) X(erf, 3, 16)            \
-  X(erfc, 3, 16) X(tgamma, 9, 16) X(sqrt, 99, 3) X(logb, 1e9, 0) X(floor, -9, 0) X(ceil, -9, 0) X(trunc, -9, 0)     \
-  X(rint, 32, 0) X(round, -32, 0) X(fabs, -1, 0)
-#define BINARY_FUNCTIONS(X)                                                                                         \
-  X(pow, 9, 16) X(atan2, -3, 6) X(hypot, 1e30, 4) X(fmod, 1e6, 0) X(remainder, 1e6, 0) X(fdim, 5, 0) X(fmin, 5, 0)  \
-  X(fmax, 5, 0) X(copysign, -1, 0) X(nextafter, 5, 0)
-// clang-format on
-inline constexpr double kSecondOperand = 2.75;
-inline constexpr int kMathInputs = 64;

@@ -1,0 +1,21 @@
+// The fast forms, and the other intrinsics that only float has. See ../tables.h.
+// clang-format off
+
+CALL(__expf, float, (a), reals(1, -105, 90), expl(a), fastExpBound(1.173))
+CALL(__exp10f, float, (a), reals(1, -46, 39), exp10l(a), fastExpBound(2.97))
+CALL(__logf, float, (a), reals(1, 0, 4), logl(a), fastLogBound(21.41, 3))
+CALL(__log2f, float, (a), reals(1, 0, 4), log2l(a), fastLogBound(22, 2))
+CALL(__log10f, float, (a), reals(1, 0, 4), log10l(a), fastLogBound(24, 3))
+CALL(__sinf, float, (a), reals(1, -M_PI, M_PI), sinl(a), fastSineBound(21.41))
+CALL(__cosf, float, (a), reals(1, -M_PI, M_PI), cosl(a), fastSineBound(21.19))
+ROW(__sincosf, float, reals(1, -M_PI, M_PI), (__sincosf(a, &first, &second), n ? second : first), n ? cosl(a) : sinl(a), fastSineBound(21.19))
+CALL(__tanf, float, (a), reals(1, -M_PI, M_PI), tanl(a), fastTangentBound())
+CALL(__powf, float, (a, b), reals(2, -9, 9), exp2l(b * log2l(a)), fastPowerBound())
+CALL(__tanhf, float, (a), reals(1, -9, 9), tanhl(a), relative(11))
+CALL(__fdividef, float, (a, b), reals(2, -9, 9), a / (fabsl(b) > 0x1p126 ? b * INFINITY : b), fastDivisionBound())
+CALL(__frsqrt_rn, float, (a), reals(1, 0, 9), 1 / sqrtl(a), exact())
+CALL(__saturatef, float, (a), reals(1, -1, 2), toUnitRange(a), eitherZero(exact()))
+CALL(__float_as_int, float, (a), reals(1, -9, 9), int32_t(kFloat.encode(a)), exact())
+CALL(__float_as_uint, float, (a), reals(1, -9, 9), kFloat.encode(a), exact())
+CALL(__int_as_float, int32_t, (a), integers(), kFloat.decode(uint32_t(int32_t(a))), exact())
+CALL(__uint_as_float, uint32_t, (a), integers(), kFloat.decode(uint32_t(a)), exact())
