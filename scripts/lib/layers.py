@@ -7,6 +7,15 @@ from pathlib import Path
 
 CORE_LAYERS = ["base", "device", "queue", "memory", "launch", "transfer", "graph", "lifecycle"]  # lowest first
 
+COMPILER_LAYERS: dict[str, list[str]] = {
+    "driver": [],
+    "ir": ["driver"],
+    "frontend": ["driver", "ir"],
+    "ptx": ["driver", "ir"],
+    "passes": ["driver", "ir", "ptx"],
+    **{target: ["driver", "ir", "passes"] for target in ["nvidia", "amd", "spirv", "host"]},
+}
+
 # What each folder may include, beside its own files and the public headers.
 MAY_INCLUDE: dict[str, list[str]] = {
     "include": [],
@@ -15,7 +24,14 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "src/support": [],
     "src/kernels": [],
     "src/image": ["src/support"],
-    "src/cli": ["src/support", "src/image"],
+    "src/cli": ["src/support", "src/image", "src/compiler/driver"],
+    "src/compiler/include": [],
+    "src/compiler/library": [],
+    **{
+        f"src/compiler/{folder}": ["src/support", "src/image", *(f"src/compiler/{below}" for below in uses)]
+        for folder, uses in COMPILER_LAYERS.items()
+    },
+    "src/compiler": ["src/support", "src/image"],
     "src/api": ["src/support", "src/core"],
     "src/plugins/common": ["src/support", "src/image"],
     **{

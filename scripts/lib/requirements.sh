@@ -7,15 +7,16 @@ require_build_tools() {
     nlohmann-json3-dev libzstd-dev liblz4-dev zlib1g-dev libboost-context-dev opencl-headers
 }
 
-# Kernels for GPUs. Debian 12 has these compilers in its security archive; Ubuntu 24.04 has none so new.
+# pka's compiler. Debian 12 has LLVM 22 in its security archive; Ubuntu 24.04 has none so new.
 require_kernel_compiler() {
-  [[ $(type -P clang-22 ld.lld-22 opt-22 | wc -l) == 3 ]] && return
-  conda_has "$PKA_DEPS/llvm" clang-22 lld=22 && return
-  apt_install_if_offered clang-22 lld-22 llvm-22 && return
+  apt_install spirv-headers spirv-tools
+  local from_conda=(clangdev=22 llvmdev=22 lld=22)
+  conda_has "$PKA_DEPS/llvm" "${from_conda[@]}" && return
+  apt_install_if_offered clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev && return
   if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
-    note "apt offers no clang-22; it is in the archive bookworm-security, which apt's sources may lack"
+    note "apt offers no LLVM 22; it is in the archive bookworm-security, which apt's sources may lack"
   fi
-  conda_environment llvm "the GPU compiler (clang 22)" clang-22 lld=22 llvm-tools=22
+  conda_environment llvm "the compiler (LLVM 22)" "${from_conda[@]}"
 }
 
 # cuda.h for the plugin, and libdevice for the math functions in PTX.

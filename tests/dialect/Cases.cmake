@@ -39,3 +39,15 @@ endforeach()
 add_custom_target(pka_debug_cases ALL DEPENDS ${lists})
 add_dependencies(pka_debug_cases pka_cli)
 pka_add_test_on_devices(cases.debug DEVICES host COMMAND pka_dialect_cases ENVIRONMENT DIALECT_CASES=dialect/debug_cases)
+
+# The differential test, which random_kernels/generate.py describes.
+file(GLOB generator random_kernels/*.py)
+add_custom_command(OUTPUT "${bundles}/random/random0.txt"
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/random_kernels/generate.py" $<TARGET_FILE:pka_cli>
+          "${bundles}/random" 0 50 -t ${targets}
+  DEPENDS ${generator} ${tool_sources} COMMENT "Building random kernels" VERBATIM)
+add_custom_target(pka_random_kernels ALL DEPENDS "${bundles}/random/random0.txt")
+add_dependencies(pka_random_kernels pka_dialect_cases pka_cli pka_plugins)
+set(run_random COMMAND pka_dialect_cases ENVIRONMENT DIALECT_CASES=dialect/random)
+pka_add_test_on_devices(random_kernels DEVICES host pocl intel_cpu cuda ${run_random})
+pka_add_test_on_amd_simulator(random_kernels ${run_random})

@@ -4,58 +4,46 @@ import os
 import shutil
 import signal
 import struct
+import subprocess
 import unittest
 
-from build_case import PKA, BuildCase, needs
+from build_case import BUILD, PKA, BuildCase, needs
 
 FILL = "__global__ void fill(int* out) { out[threadIdx.x] = 1; }\n"
 
 
 class Targets(BuildCase):
-    @needs("clang-22")
     def test_the_default_is_every_kind_of_device_and_the_bytes_are_reproducible(self):
         self.assertEqual(self.build(FILL), "")
-        self.assertEqual([image["format"] for image in self.images()], ["host", "ptx", "spirv"] + 3 * ["hsaco"])
+        self.assertEqual([image["format"] for image in self.images()], ["host", "ptx", "spirv"] + 8 * ["hsaco"])
         self.call(PKA, "build", "k.cu", "-o", "again.pka")
         self.assertEqual((self.folder / "k.pka").read_bytes(), (self.folder / "again.pka").read_bytes())
 
-    def test_a_machine_with_only_gcc_builds_for_the_host_and_says_what_it_left_out(self):
-        bare = {"PATH": self.path_with("g++", "as", "ld"), "PKA_DEPS": str(self.folder)}
-        output = self.build(FILL, **bare)
-        self.assertRegex(output, r"left out sm_70, spirv64, gfx90a, gfx942, gfx1100: .*install clang-22\n$")
-        self.assertEqual([image["format"] for image in self.images()], ["host"])
-        self.assertIn("target spirv64: there is no clang", self.build(FILL, "-t", "spirv64", status=1, **bare))
-        self.assertIn("no compiler", self.build(FILL, "-t", "gfx942", "--skip-missing", status=1, **bare))
+    def test_an_installation_without_the_compiler_says_what_to_install_and_what_it_lacks(self):
+        shutil.copytree(BUILD / "lib", self.folder / "lib", ignore=shutil.ignore_patterns("pka-compiler", "*.pka", "*.a"))
+        (self.folder / "bin").mkdir()
+        bare = shutil.copy(PKA, self.folder / "bin")
+        self.write("k.cu", FILL)
+        self.assertIn("install LLVM 22", self.call(bare, "build", "k.cu", "-o", "k.pka", status=1))
+        self.assertRegex(self.call(bare, "info", LD_LIBRARY_PATH=""), "(?s)self_test.pka is missing.*transfer.pka is missing")
+        self.build(FILL, "-t", "host")
+        self.call(bare, "run", "-d", "host", "k.pka", "fill", "zeros:i32:4", LD_LIBRARY_PATH="")
 
-    @needs("clang-22")
-    def test_the_clang_that_the_scripts_installed_need_not_be_in_the_path(self):
-        clang = self.folder / "llvm/bin/clang-22"
-        clang.parent.mkdir(parents=True)
-        clang.symlink_to(shutil.which("clang-22"))
-        self.build(FILL, "-t", "sm_70,gfx942", PATH=self.path_with(), PKA_DEPS=str(self.folder))
-        self.assertEqual([image["format"] for image in self.images()], ["ptx", "hsaco"])
+    def test_no_program_need_be_in_the_path(self):
+        self.build(FILL, "-t", "host,sm_70,spirv64,gfx90a:xnack-", PATH=self.path_with())
+        self.assertEqual([image["target"] for image in self.images()][1:], ["sm_70", "spirv64", "gfx90a:xnack-"])
 
-    @needs("clang-22")
     def test_a_missing_math_library_matters_only_to_a_source_that_calls_it(self):
         self.write("ocml/ocml.bc", "")
         flags = ("-t", "gfx942", "--ocml", "ocml")
-        self.build("__global__ void k(float* x) { *x = sqrtf(*x); }", *flags)
+        self.build("__global__ void k(float* x) { assert(*x > 0); *x = sqrtf(*x); }", *flags)
         output = self.build("__global__ void k(float* x) { *x = sinf(*x); }", *flags, status=1)
         self.assertIn("sin needs AMD's ocml for gfx942", output)
 
-    @needs("clang-22")
-    def test_hipcc_is_used_on_request(self):
-        # A stand-in: the real hipcc is likewise a script around a clang that knows where its libraries are.
-        lld = os.path.dirname(os.path.realpath(shutil.which("clang-22")))
-        self.write("hipcc", f'#!/bin/sh\ntouch used\nexec clang-22 -nogpulib -B{lld} "$@"\n').chmod(0o755)
-        self.build(FILL, "-t", "gfx90a:xnack-", "--compiler", "./hipcc")
-        self.assertTrue((self.folder / "used").exists())
-        self.assertEqual(self.images()[0]["target"], "gfx90a:xnack-")
-
     @needs("nvcc")
-    def test_nvcc_and_gcc_agree_on_kernels_that_they_mangle_differently(self):
+    def test_nvcc_and_pka_agree_on_kernels_that_they_mangle_differently(self):
         source = f"static {FILL} namespace {{ __global__ void hidden(float) {{}} }}"
-        self.build(source, "-t", "host,sm_80,sm_90-real", "--compiler", "nvcc", "--host-compiler", "g++")
+        self.build(source, "-t", "host,sm_80,sm_90-real", "--compiler", "nvcc")
         images = self.images()
         self.assertEqual([image["format"] for image in images], ["host", "ptx", "cubin"])
         self.assertEqual(self.kernel_names(), 3 * [self.kernel_names()[0]])
@@ -70,7 +58,6 @@ class Targets(BuildCase):
         self.call(PKA, "build", "a, b/first.cu", "k.cu", "-o", "k.pka", *flags)
         self.assertEqual(self.kernel_names(), [["k<1, 2>"]])
 
-    @needs("clang-22")
     def test_a_kernel_may_be_for_one_target_alone(self):
         self.build(f"#if PKA_TARGET_NVIDIA\n{FILL}#endif", "-t", "host,sm_70")
         self.assertEqual(self.kernel_names(), [[], ["fill"]])
@@ -82,29 +69,29 @@ class Sources(BuildCase):
         self.call(PKA, "build", "noyau é.cu", "-o", "k.pka", "-t", "host")
         self.assertEqual(self.kernel_names(), [["k"]])
 
-    def test_only_loading_runs_a_host_object(self):
-        marks = (
-            'extern "C" int creat(const char*, unsigned); __attribute__((constructor)) void f() { creat("ran", 0600); }'
-        )
-        self.build(f"{marks}\n__global__ void k() {{}}", "-t", "host")
-        self.call(PKA, "pack", "-o", "again.pka", self.unpack("k.pka", "so"))
-        self.assertEqual(self.kernel_names("again.pka"), [["k"]])
-        self.assertFalse((self.folder / "ran").exists())
-        self.call(PKA, "run", "again.pka", "k", "--items", "1", PKA_DEVICE="host")
-        self.assertTrue((self.folder / "ran").exists())
-
     def test_macros_folders_and_several_sources(self):
         self.write("some headers/value.h", "constexpr int kValue = BASE + 2;")
         self.write("first.cu", '#include "value.h"\n__device__ int value() { return kValue; }')
-        self.write("k.cu", "__global__ void store(int* out) { *out = value(); }")
+        self.write("k.cu", "__device__ int value();\n__global__ void store(int* out) { *out = value(); }")
         flags = ("-t", "host", "-DBASE=40", "-I", "some headers", "--depfile", "k.d")
         self.call(PKA, "build", "first.cu", "k.cu", "-o", "k.pka", *flags)
         self.call(PKA, "run", "-d", "host", "k.pka", "store", "out:i32:1:out.bin")
         self.assertEqual(struct.unpack("i", (self.folder / "out.bin").read_bytes()), (42,))
         self.assertIn(r"some\ headers/value.h", (self.folder / "k.d").read_text())
 
-    @needs("clang-22")
-    def test_every_form_of_declaration_on_the_host_matches_a_gpu_compiler(self):
+    @needs("make")
+    def test_any_path_works_as_a_source_and_in_a_make_rule(self):
+        self.write("k.cu", FILL)
+        for name in ('3.5" disk', "run-12:30", "a|b", "100%", "$HOME #1", "back\\slash"):
+            self.write(f"{name}/a.cu", "__global__ void a() {}")
+            flags = ("-o", "k.pka", "-t", "host", "--depfile", "k.d")
+            self.call(PKA, "build", f"{name}/a.cu", "k.cu", *flags, TMPDIR=str(self.folder / name))
+            self.assertEqual(self.kernel_names(), [["a", "fill"]])
+            self.call("make", "-f", "k.d")
+        self.write("a;b/a.cu", FILL)
+        self.assertIn("a make rule cannot name", self.call(PKA, "build", "a;b/a.cu", *flags, status=1))
+
+    def test_every_form_of_declaration_gives_the_same_signature_on_each_target(self):
         self.require_math_library("sm_70")
         source = r"""
             #include <algorithm>
@@ -130,13 +117,12 @@ class Sources(BuildCase):
         def signatures(image):
             return {kernel["symbol"]: [param["size"] for param in kernel["params"]] for kernel in image["kernels"]}
 
-        for compiler in ("g++", "clang-22"):
-            self.assertEqual(self.build(source, "-t", "host,sm_70", "--host-compiler", compiler), "")
-            host, ptx = self.images()
-            self.assertEqual(signatures(host), signatures(ptx))
-            self.assertEqual(len(host["kernels"]), 7)
+        self.assertEqual(self.build(source, "-t", "host,sm_70,spirv64,gfx942"), "")
+        host, *others = map(signatures, self.images())
+        self.assertEqual(others, 3 * [host])
+        self.assertEqual(len(host), 7)
 
-    def test_the_vectorised_index_hint_never_changes_an_answer(self):
+    def test_each_form_of_bounds_test_guards_the_right_threads(self):
         source = """
             #define INDEX blockIdx.x * blockDim.x + threadIdx.x
             __global__ void below(int* out, int n) { int i = INDEX; if (i < n) out[i] = i + 1; }
@@ -165,7 +151,8 @@ class Errors(BuildCase):
         for flags, words in (
             (("-t", "sm80"), "unknown target 'sm80'"),
             (("-t", "host,"), "unknown target ''"),
-            (("--compiler", "icx"), "--compiler takes"),
+            (("--compiler", "hipcc"), "--compiler takes nvcc"),
+            (("--std", "gnu++2z"), "--std takes"),
         ):
             self.assertIn(words, self.build(FILL, *flags, status=2))
 
@@ -181,15 +168,14 @@ class Errors(BuildCase):
         self.assertIn("absent.cu", self.call(PKA, "build", "absent.cu", "-o", "k.pka", status=1))
         self.assertIn("pka pack", self.call(PKA, "build", PKA, "-o", "k.pka", status=1))
         self.assertIn("cannot find the compiler", self.build(FILL, "--compiler", "/absent/nvcc", status=1))
-        self.assertIn("needs an instantiation", self.build(f"template <int> {FILL}", "-t", "host", status=1))
-        self.assertIn("middle of a kernel", self.build("__global__ void k() {", "-t", "host", status=1))
+        self.assertIn("needs a launch or an instantiation", self.build(f"template <int> {FILL}", "-t", "host", status=1))
+        self.assertIn("expected '}'", self.build("__global__ void k() {", "-t", "host", status=1))
 
     def test_what_is_not_kernel_source_is_named(self):
         for content, words in (
             (FILL.encode("utf-16"), "save it as UTF-8"),
             (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "git lfs pull"),
             (b"// Generated\n.version 8.0\n.target sm_80\n", "pka pack"),
-            (FILL.encode() + b"int main() { fill<<<1, 1>>>(nullptr); }", "device code only"),
         ):
             (self.folder / "k.cu").write_bytes(content)
             self.assertIn(words, self.call(PKA, "build", "k.cu", "-o", "k.pka", "-t", "host", status=1))
@@ -203,37 +189,37 @@ class Errors(BuildCase):
         self.assertEqual((self.folder / "k.pka").read_text(), "old")
         self.assertEqual(list((self.folder / "tmp").iterdir()), [])
 
-    def test_an_interrupted_build_leaves_the_old_bundle_and_no_litter(self):
-        self.write("k.cu", FILL)
+    def test_a_signal_ends_the_compiler_and_leaves_the_old_bundle_and_no_litter(self):
+        # The compiler cannot finish while nobody closes the other end of the header.
+        os.mkfifo(self.folder / "endless.h")
+        self.write("k.cu", f'#include "endless.h"\n{FILL}')
         self.write("k.pka", "old")
         (self.folder / "tmp").mkdir()
-        script = '#!/bin/sh\n[ "$1" = --version ] || kill -s $SIGNAL $PPID\nexec g++ "$@"\n'
-        compiler = self.write("interrupting/g++", script)
-        compiler.chmod(0o755)
-        command = (PKA, "build", "k.cu", "-o", "k.pka", "-t", "host", "--host-compiler", compiler)
+
+        def interrupt(handling, name):
+            command = ("env", handling, f"TMPDIR={self.folder}/tmp", PKA, "build", "k.cu", "-o", "k.pka", "-t", "host")
+            build = subprocess.Popen(command, cwd=self.folder)
+            header = open(self.folder / "endless.h", "wb", buffering=0)  # noqa: SIM115
+            self.addCleanup(header.close)
+            build.send_signal(getattr(signal, "SIG" + name))
+            return build, header
+
         for name in ("HUP", "INT", "TERM"):
-            status = -getattr(signal, "SIG" + name)
-            self.call("env", "--default-signal", *command, status=status, SIGNAL=name, TMPDIR=str(self.folder / "tmp"))
+            build, header = interrupt("--default-signal", name)
+            self.assertEqual(build.wait(), -getattr(signal, "SIG" + name))
+            self.assertRaises(BrokenPipeError, header.write, b" ")
+            header.close()
             self.assertEqual((self.folder / "k.pka").read_text(), "old")
             self.assertEqual(list((self.folder / "tmp").iterdir()), [])
-        self.call("env", "--ignore-signal=HUP", *command, SIGNAL="HUP")
+        build, header = interrupt("--ignore-signal=HUP", "HUP")
+        header.close()
+        self.assertEqual(build.wait(), 0)
         self.assertEqual(self.kernel_names(), [["fill"]])
 
-    @needs("clang-22")
     def test_what_a_target_cannot_do(self):
-        recursive = "__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2) + 1; }"
-        undefined = "__device__ int f(int);"
         for target, before, body, words in (
-            ("spirv64", recursive, "*x = f(*x);", "f is recursive"),
-            ("spirv64", "", 'printf("%d", *x);', "printf works only for"),
-            ("gfx942", "", 'printf("%d", *x);', "printf works only for"),
-            ("spirv64", "#include <cassert>\n", "assert(*x);", "define NDEBUG"),
-            ("spirv64", "", "*x = _BitInt(24)(*x) / _BitInt(24)(x[1]);", "integer of 24 bits"),
-            ("spirv64", "", 'asm volatile("exit;");', "inline assembly"),
-            ("spirv64", undefined, "*x = f(1);", "uses f, which neither"),
-            ("sm_70", undefined, "*x = f(1);", "uses f, which neither"),
-            ("gfx942", undefined, "*x = f(1);", "uses f(int), which neither"),
-            ("host", undefined, "*x = f(1);", "f(int)"),
+            ("gfx9999", "", "", "does not know the processor gfx9999"),
+            ("sm_70", "__constant__ int c[20000];", "*x = c[*x];", "80000 bytes of __constant__"),
             ("host", "", "volatile __shared__ char s[300000]; s[*x] = 1;", "300000 bytes of static shared memory"),
             ("host", "", "volatile char s[300000]; s[*x] = 1;", "frame"),
         ):

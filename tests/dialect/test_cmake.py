@@ -1,6 +1,5 @@
 """pka_add_kernels in a project of its own."""
 
-import shutil
 import time
 import unittest
 
@@ -18,10 +17,6 @@ DUMP = """
 #include "my-kernels.pka.h"
 int main(void) { return fwrite(my_kernels_pka, my_kernels_pka_size, 1, fopen("dumped.pka", "wb")) != 1; }
 """
-FIND_CLANG = f"""
-include("{TESTS.parents[1]}/cmake/PkaKernels.cmake")
-message(STATUS "${{PKA_KERNEL_CLANG}}")
-"""
 
 
 class AddKernels(BuildCase):
@@ -38,13 +33,10 @@ class AddKernels(BuildCase):
             self.assertEqual(self.kernel_names("dumped.pka"), [[f"{name}_one"]])
             self.assertIn("no work to do", self.call("cmake", "--build", "build"))
 
-    def test_the_clang_that_the_scripts_installed_need_not_be_in_the_path(self):
-        clang = self.folder / "llvm/bin/clang-22"
-        clang.parent.mkdir(parents=True)
-        clang.touch(0o755)
-        self.write("find.cmake", FIND_CLANG)
-        bare = {"PATH": self.path_with(), "PKA_DEPS": str(self.folder)}
-        self.assertEqual(self.call(shutil.which("cmake"), "-P", "find.cmake", **bare), f"-- {clang}\n")
+    def test_embedding_into_a_target_that_does_not_exist_yet_says_so(self):
+        self.write("CMakeLists.txt", PROJECT.replace("add_executable(dump dump.c)", ""))
+        output = self.call("cmake", "-S", ".", "-B", "build", "-G", "Ninja", f"-DPKA_KERNEL_TOOL={PKA}", status=1)
+        self.assertIn("must come after the command that defines dump", " ".join(output.split()))
 
 
 if __name__ == "__main__":

@@ -10,11 +10,11 @@ BUNDLE = BUILD / "tests/dialect/kernels.pka"
 
 
 class VendorTools(BuildCase):
-    @needs("clang-22", "spirv-val")
+    @needs("spirv-val")
     def test_the_spirv_is_valid(self):
         self.call("spirv-val", self.unpack(BUNDLE, "spv"))
 
-    @needs("clang-22", "ocloc")
+    @needs("ocloc")
     def test_intel_compiles_the_spirv_for_a_gpu(self):
         spirv = self.unpack(BUNDLE, "spv").rename(self.folder / "k.spv")
         self.call("ocloc", "compile", "-file", spirv.name, "-spirv_input", "-device", "pvc", "-out_dir", "intel")
@@ -22,12 +22,12 @@ class VendorTools(BuildCase):
         for kernel in self.images(spirv)[0]["kernels"]:
             self.assertIn(kernel["symbol"].encode(), native)
 
-    @needs("clang-22", "ptxas")
+    @needs("ptxas")
     def test_nvidia_assembles_the_ptx(self):
         self.call("ptxas", "-arch=sm_90", self.unpack(BUNDLE, "ptx"), "-o", "k.cubin")
         self.assertEqual(self.kernel_names("k.cubin")[0], self.kernel_names(BUNDLE)[0])
 
-    @needs("clang-22", "llvm-readelf-22")
+    @needs("llvm-readelf-22")
     def test_hsaco_signatures_match_llvm_readelf(self):
         self.require_math_library("gfx942")
         hsaco = self.unpack(BUNDLE, "hsaco")

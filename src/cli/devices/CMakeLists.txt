@@ -9,5 +9,7 @@ target_link_libraries(pka_cli_machine_json PRIVATE pka_cpp pka_support nlohmann_
 target_link_libraries(pka_cli PRIVATE pka_cli_machine_json pka_cpp ${CMAKE_DL_LIBS})
 
 # The command builds this bundle, so it cannot embed it.
-pka_add_kernels(pka_self_test SOURCES built_in.cu OUTPUT "${PKA_PLUGIN_BUILD_DIR}/self_test.pka")
-install(FILES "${PKA_PLUGIN_BUILD_DIR}/self_test.pka" DESTINATION "${PKA_PLUGIN_INSTALL_DIR}" COMPONENT runtime)
+if(PKA_CAN_BUILD_KERNELS)
+  pka_add_kernels(pka_self_test SOURCES built_in.cu OUTPUT "${PKA_PLUGIN_BUILD_DIR}/self_test.pka")
+  install(FILES "${PKA_PLUGIN_BUILD_DIR}/self_test.pka" DESTINATION "${PKA_PLUGIN_INSTALL_DIR}" COMPONENT runtime)
+endif()

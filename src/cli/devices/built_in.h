@@ -7,4 +7,7 @@ namespace pka::cli {
 
 Module loadBuiltInKernels(Device device);
 
+// One line for each of pka's own bundles that this installation lacks, with what does not work without it.
+std::string describeMissingKernels();
+
 }  // namespace pka::cli

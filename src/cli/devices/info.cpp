@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cli/command.h"
+#include "cli/devices/built_in.h"
 #include "cli/devices/machine.h"
 #include "support/environment.h"
 
@@ -44,7 +45,7 @@ void printMachine() {
   printDefaultDevice();
   std::cout << '\n';
   printPlugins(std::cout);
-  std::cout << '\n';
+  std::cout << describeMissingKernels() << '\n';
   printEnvironment();
 }
 

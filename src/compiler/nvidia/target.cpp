@@ -7,6 +7,7 @@
 #include "compiler/driver/system.h"
 #include "compiler/driver/toolchain.h"
 #include "compiler/ir/bitcode.h"
+#include "compiler/ir/errors.h"
 #include "compiler/ir/machine.h"
 #include "compiler/nvidia/passes.h"
 #include "compiler/passes/passes.h"
@@ -46,6 +47,19 @@ void optimise(Compilation& compilation) { runLlvmPasses(compilation, "default<O3
 
 void refuseWhatTheDriverLacks(Compilation& compilation) { refuseUndefinedSymbols(compilation, isProvidedByNvidia); }
 
+void checkConstantMemory(Compilation& compilation) {
+  constexpr std::uint64_t kConstantBytes = 65536;
+  std::uint64_t bytes = 0;
+  for (const llvm::GlobalVariable& variable : compilation.module.globals()) {
+    if (variable.getAddressSpace() != kConstant) continue;
+    bytes += compilation.module.getDataLayout().getTypeAllocSize(variable.getValueType());
+    if (bytes > kConstantBytes) {
+      refuse(variable, concat("with ", sourceName(variable), " there are ", bytes, " bytes of __constant__ variables, and ",
+                              "NVIDIA's GPUs hold ", kConstantBytes, "; make the large ones __device__"));
+    }
+  }
+}
+
 }  // namespace
 
 image::Image compileForNvidia(Compilation& compilation) {
@@ -59,7 +73,7 @@ image::Image compileForNvidia(Compilation& compilation) {
   runCommonPasses(compilation);
   runPasses(compilation,
             {PKA_PASS(packPrintfArguments), PKA_PASS(linkLibdevice), PKA_PASS(chooseSubnormals), PKA_PASS(adoptMachine),
-             PKA_PASS(optimise), PKA_PASS(refuseWhatTheDriverLacks), PKA_PASS(dropLineNumbers)});
+             PKA_PASS(optimise), PKA_PASS(refuseWhatTheDriverLacks), PKA_PASS(checkConstantMemory), PKA_PASS(dropLineNumbers)});
   const std::string ptx = emitAssembly(compilation);
   if (!request.target.wantsCubin()) return readImage(ptx);
   writeText(request.output + ".ptx", ptx);
