@@ -50,11 +50,9 @@
 PKA_STANDARD(exp, PKA_X)
 PKA_STANDARD(exp2, PKA_X)
 PKA_STANDARD(exp10, PKA_X)
-PKA_STANDARD(expm1, PKA_X)
 PKA_STANDARD(log, PKA_X)
 PKA_STANDARD(log2, PKA_X)
 PKA_STANDARD(log10, PKA_X)
-PKA_STANDARD(log1p, PKA_X)
 PKA_STANDARD(sin, PKA_X)
 PKA_STANDARD(cos, PKA_X)
 PKA_STANDARD(tan, PKA_X)
@@ -70,13 +68,29 @@ PKA_STANDARD(atanh, PKA_X)
 PKA_STANDARD(cbrt, PKA_X)
 PKA_STANDARD(erf, PKA_X)
 PKA_STANDARD(erfc, PKA_X)
-PKA_STANDARD(tgamma, PKA_X)
 PKA_STANDARD(lgamma, PKA_X)
 PKA_STANDARD(pow, PKA_XY)
 PKA_STANDARD(atan2, PKA_XY)
 PKA_STANDARD(hypot, PKA_XY)
 PKA_STANDARD(fmod, PKA_XY)
 PKA_STANDARD(remainder, PKA_XY)
+
+#if PKA_TARGET_AMD
+// ocml loses the sign of -0 in two functions, and is off by up to 100 ulp in tgammaf of a negative number.
+PKA_IMPORT(expm1, PKA_X)
+PKA_IMPORT(log1p, PKA_X)
+PKA_IMPORT(tgamma, PKA_X)
+PKA_EXPORT float expm1f(float x) noexcept { return x == 0 ? x : pka::math::expm1(x); }
+PKA_EXPORT double expm1(double x) noexcept { return x == 0 ? x : pka::math::expm1(x); }
+PKA_EXPORT float log1pf(float x) noexcept { return pka::math::log1p(x); }
+PKA_EXPORT double log1p(double x) noexcept { return x == 0 ? x : pka::math::log1p(x); }
+PKA_EXPORT float tgammaf(float x) noexcept { return x < 0 ? pka::math::tgamma(double{x}) : pka::math::tgamma(x); }
+PKA_EXPORT double tgamma(double x) noexcept { return pka::math::tgamma(x); }
+#else
+PKA_STANDARD(expm1, PKA_X)
+PKA_STANDARD(log1p, PKA_X)
+PKA_STANDARD(tgamma, PKA_X)
+#endif
 #undef PKA_STANDARD
 
 #if PKA_TARGET_NVIDIA
