@@ -50,14 +50,20 @@ PKA_EACH_ROUNDING(PKA_DEFINE)
 PKA_EXPORT double __int2double_rn(int x) { return x; }
 PKA_EXPORT double __uint2double_rn(unsigned x) { return x; }
 
+#if PKA_TARGET_NVIDIA
+PKA_EXPORT float __nv_frsqrt_rn(float);
+PKA_EXPORT float __frsqrt_rn(float x) { return __nv_frsqrt_rn(x); }
+#else
 PKA_EXPORT float __frsqrt_rn(float x) {
   using namespace pka::math;
   const int power = split(x).exponent >> 1;
-  const float scaled = pka::math::ldexp(x, -2 * power);
-  const float guess = rsqrtf(scaled);
+  const float scaled = pka::math::ldexp(x, -2 * power), rough = rsqrtf(scaled);
+  // The step after this one rounds correctly from any guess that is within 1 ulp.
+  const float guess = fmaf(rough / 2, fmaf(-scaled * rough, rough, 1), rough);
   // With e = 1 - x guess^2 to twice the digits, the result is guess (1 + e/2 + 3e^2/8).
   const Wide<float> square = exactProduct(guess, guess), product = exactProduct(scaled, square.high);
   const float e = 1 - product.high - fmaf(scaled, square.low, product.low);
   const float result = fmaf(guess, fmaf(0.375F * e, e, 0.5F * e), guess);
-  return x > 0 && isFinite(x) ? result * powerOfTwo<float>(-power) : guess;
+  return x > 0 && isFinite(x) ? result * powerOfTwo<float>(-power) : rough;
 }
+#endif

@@ -13,6 +13,8 @@
 #include <pka/dialect/float16/math.h>
 // clang-format on
 
+#undef PKA_JOIN
+#undef PKA_RAW_OF
 #undef PKA_BITS
 #undef PKA_FROM_BITS
 #undef PKA_FLOAT
