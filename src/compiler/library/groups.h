@@ -49,8 +49,11 @@ __device__ void __pka_sync_grid(unsigned* barrier) {
 #else
 
 __device__ bool __pka_launch_is_cooperative() { return false; }
-// thread_group::sync names this, but no group holds a grid's barrier, since __pka_grid_barrier is refused.
-__device__ void __pka_sync_grid(unsigned*) { __builtin_unreachable(); }
+// thread_group::sync names this, but no group holds a grid's barrier, since __pka_grid_barrier is refused. Using the
+// argument keeps that call from being optimised away.
+__device__ void __pka_sync_grid(unsigned* barrier) {
+  if (barrier != nullptr) __pka_trap();
+}
 
 #endif
 }

@@ -15,9 +15,12 @@
 #include "target_host.h"
 #endif
 
+#include "address_spaces.h"
 #include "atomics.h"
 #include "c_library.h"
+#include "cache_hints.h"
 #include "conversions.h"
+#include "groups.h"
 #include "half.h"
 #include "integer.h"
 #include "math.h"

@@ -6,5 +6,6 @@
 namespace pka::compiler {
 
 void packPrintfArguments(Compilation& compilation);
+void spellOutAtomics(Compilation& compilation);
 
 }  // namespace pka::compiler

@@ -54,8 +54,9 @@ void checkConstantMemory(Compilation& compilation) {
     if (variable.getAddressSpace() != kConstant) continue;
     bytes += compilation.module.getDataLayout().getTypeAllocSize(variable.getValueType());
     if (bytes > kConstantBytes) {
-      refuse(variable, concat("with ", sourceName(variable), " there are ", bytes, " bytes of __constant__ variables, and ",
-                              "NVIDIA's GPUs hold ", kConstantBytes, "; make the large ones __device__"));
+      refuse(variable,
+             concat("with ", sourceName(variable), " there are ", bytes, " bytes of __constant__ variables, and ",
+                    "NVIDIA's GPUs hold ", kConstantBytes, "; make the large ones __device__"));
     }
   }
 }
@@ -73,7 +74,8 @@ image::Image compileForNvidia(Compilation& compilation) {
   runCommonPasses(compilation);
   runPasses(compilation,
             {PKA_PASS(packPrintfArguments), PKA_PASS(linkLibdevice), PKA_PASS(chooseSubnormals), PKA_PASS(adoptMachine),
-             PKA_PASS(optimise), PKA_PASS(refuseWhatTheDriverLacks), PKA_PASS(checkConstantMemory), PKA_PASS(dropLineNumbers)});
+             PKA_PASS(optimise), PKA_PASS(spellOutAtomics), PKA_PASS(refuseWhatTheDriverLacks),
+             PKA_PASS(checkConstantMemory), PKA_PASS(dropLineNumbers)});
   const std::string ptx = emitAssembly(compilation);
   if (!request.target.wantsCubin()) return readImage(ptx);
   writeText(request.output + ".ptx", ptx);

@@ -21,16 +21,16 @@ void simplifyLibrary(Compilation& compilation) {
 void runCommonPasses(Compilation& compilation) {
   const bool isNvidia = compilation.request.target.family == Family::Nvidia;
   runPasses(compilation, {PKA_PASS(keepWhatKernelsUse), PKA_PASS(alignDynamicSharedMemory), PKA_PASS(limitRestrict),
-                          PKA_PASS(defineUnsetValues), PKA_PASS(defineArithmetic)});
+                          PKA_PASS(defineUnsetValues), PKA_PASS(scopeAtomics)});
   if (!isNvidia) runPasses(compilation, {PKA_PASS(lowerInlinePtx)});
-  runPasses(compilation, {PKA_PASS(describeKernels), PKA_PASS(callMathLibrary)});
+  runPasses(compilation, {PKA_PASS(defineArithmetic), PKA_PASS(describeKernels), PKA_PASS(callMathLibrary)});
   if (compilation.request.settings.fastMath) runPasses(compilation, {PKA_PASS(useFastMath)});
   if (!isNvidia) runPasses(compilation, {PKA_PASS(lowerNvvmIntrinsics)});
   runPasses(compilation, {PKA_PASS(linkDeviceLibrary)});
 }
 
 void prepareDeviceLibrary(Compilation& compilation) {
-  runPasses(compilation, {PKA_PASS(simplifyLibrary), PKA_PASS(callMathLibrary)});
+  runPasses(compilation, {PKA_PASS(scopeAtomics), PKA_PASS(simplifyLibrary), PKA_PASS(callMathLibrary)});
   if (compilation.request.target.family != Family::Nvidia) runPasses(compilation, {PKA_PASS(lowerNvvmIntrinsics)});
 }
 

@@ -9,6 +9,11 @@ namespace pka::compiler {
 namespace {
 
 std::string reasonFor(const llvm::GlobalValue& symbol) {
+  // A declaration may give the reason itself, in the attribute `error`.
+  const auto* function = llvm::dyn_cast<llvm::Function>(&symbol);
+  if (function != nullptr && function->hasFnAttribute("dontcall-error")) {
+    return function->getFnAttribute("dontcall-error").getValueAsString().str();
+  }
   llvm::StringRef name = symbol.getName();
   if (name.consume_front("__pka_nvvm_") || name.consume_front("__nv_")) {
     return concat("the intrinsic ", name.str(), " works only on NVIDIA's GPUs; put it under #if PKA_TARGET_NVIDIA");
