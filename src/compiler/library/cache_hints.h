@@ -55,7 +55,6 @@ PKA_READ_ONLY_LOAD(1, unsigned char, uc)
 PKA_READ_ONLY_LOAD(2, unsigned short, us)
 PKA_READ_ONLY_LOAD(4, unsigned, ui)
 PKA_READ_ONLY_LOAD(8, unsigned long long, ull)
-PKA_READ_ONLY_LOAD(16, pka::library::Words4, ui4)
 #undef PKA_READ_ONLY_LOAD
 
 // As with nvcc, only the loads that ask for fresh data are ordered with the accesses around them.
@@ -71,16 +70,18 @@ PKA_READ_ONLY_LOAD(16, pka::library::Words4, ui4)
   X(hint, 2, unsigned short, unsigned short, "h", u16, __VA_ARGS__) \
   X(hint, 4, unsigned, unsigned, "r", u32, __VA_ARGS__)             \
   X(hint, 8, unsigned long long, unsigned long long, "l", u64, __VA_ARGS__)
-#define PKA_LOAD(hint, ...)                                                                                        \
-  PKA_SCALARS(PKA_LOAD_OF, hint, __VA_ARGS__)                                                                      \
-  PKA_HINTED(ld##hint, 16, uint4 v; asm volatile("ld.global." #hint ".v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(v.x), \
-                                                 "=r"(v.y), "=r"(v.z), "=r"(v.w) : "l"(from)__VA_ARGS__);          \
+#define PKA_VECTOR_LOAD(name, hint, ...)                                                                       \
+  PKA_HINTED(name, 16, uint4 v; asm volatile("ld.global." #hint ".v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(v.x), \
+                                             "=r"(v.y), "=r"(v.z), "=r"(v.w) : "l"(from)__VA_ARGS__);          \
              PKA_AT(uint4, to) = v)
+#define PKA_LOAD(hint, ...) PKA_SCALARS(PKA_LOAD_OF, hint, __VA_ARGS__) PKA_VECTOR_LOAD(ld##hint, hint, __VA_ARGS__)
 #define PKA_STORE(hint)                                                                                         \
   PKA_SCALARS(PKA_STORE_OF, hint)                                                                               \
   PKA_HINTED(st##hint, 16, const uint4 v = PKA_AT(uint4, from);                                                 \
              asm volatile("st.global." #hint ".v4.u32 [%0], {%1, %2, %3, %4};" : : "l"(to), "r"(v.x), "r"(v.y), \
                           "r"(v.z), "r"(v.w) : "memory"))
+// LLVM may split a vector load and join it again, and then forgets that it was read-only.
+PKA_VECTOR_LOAD(ldg, nc)
 PKA_LOAD(ca)
 PKA_LOAD(cg)
 PKA_LOAD(cs)
@@ -92,6 +93,7 @@ PKA_STORE(cs)
 PKA_STORE(wt)
 #undef PKA_STORE
 #undef PKA_LOAD
+#undef PKA_VECTOR_LOAD
 #undef PKA_SCALARS
 #undef PKA_STORE_OF
 #undef PKA_LOAD_OF

@@ -26,9 +26,13 @@ static PKA_INTRINSIC unsigned* __pka_grid_workspace() {
   return workspace;
 }
 __device__ bool __pka_launch_is_cooperative() { return __pka_grid_workspace() != nullptr; }
-__device__ unsigned* __pka_grid_barrier() {
+extern "C++" {
+namespace pka::dialect {
+__device__ __attribute__((always_inline)) unsigned* gridBarrier() {
   if (!__pka_launch_is_cooperative()) __pka_trap();
   return __pka_grid_workspace() + 1;
+}
+}  // namespace pka::dialect
 }
 
 // The blocks' contributions add up to 2^31, so the top bit flips when the last one arrives and nothing needs resetting.
@@ -49,7 +53,7 @@ __device__ void __pka_sync_grid(unsigned* barrier) {
 #else
 
 __device__ bool __pka_launch_is_cooperative() { return false; }
-// thread_group::sync names this, but no group holds a grid's barrier, since __pka_grid_barrier is refused. Using the
+// thread_group::sync names this, but no group holds a grid's barrier, since gridBarrier is refused. Using the
 // argument keeps that call from being optimised away.
 __device__ void __pka_sync_grid(unsigned* barrier) {
   if (barrier != nullptr) __pka_trap();

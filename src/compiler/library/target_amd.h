@@ -68,9 +68,9 @@ __device__ unsigned __pka_grid_size(unsigned axis) {
 __device__ unsigned __pka_lane() { return pka::library::laneInWave() % 32; }
 
 __device__ void __pka_barrier() {
-  __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_WRKGRP);
+  PKA_FENCE(__ATOMIC_RELEASE, BLOCK);
   pka::library::waitForWaves();
-  __scoped_atomic_thread_fence(__ATOMIC_ACQUIRE, __MEMORY_SCOPE_WRKGRP);
+  PKA_FENCE(__ATOMIC_ACQUIRE, BLOCK);
 }
 // Any thread may have exited, so all that are left clear the count.
 __device__ unsigned __pka_barrier_count(bool vote) {
@@ -91,9 +91,9 @@ __device__ unsigned __pka_ballot(unsigned mask, bool vote) {
   return static_cast<unsigned>(pka::library::ballotOfWave(vote) >> (pka::library::laneInWave() & 32)) & mask;
 }
 __device__ void __pka_sync_warp(unsigned) {
-  __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_WRKGRP);
+  PKA_FENCE(__ATOMIC_RELEASE, BLOCK);
   pka::library::keepOrderInWave();
-  __scoped_atomic_thread_fence(__ATOMIC_ACQUIRE, __MEMORY_SCOPE_WRKGRP);
+  PKA_FENCE(__ATOMIC_ACQUIRE, BLOCK);
 }
 __device__ unsigned __pka_active_mask() { return __pka_ballot(~0U, true); }
 

@@ -38,9 +38,9 @@ __device__ bool __pka_nvvm_barrier_cta_red_or_aligned_all(unsigned, bool vote) {
   return __pka_barrier_count(vote) != 0;
 }
 
-__device__ void __pka_nvvm_membar_cta() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_WRKGRP); }
-__device__ void __pka_nvvm_membar_gl() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_DEVICE); }
-__device__ void __pka_nvvm_membar_sys() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_SYSTEM); }
+__device__ void __pka_nvvm_membar_cta() { PKA_FENCE(__ATOMIC_SEQ_CST, BLOCK); }
+__device__ void __pka_nvvm_membar_gl() { PKA_FENCE(__ATOMIC_SEQ_CST, DEVICE); }
+__device__ void __pka_nvvm_membar_sys() { PKA_FENCE(__ATOMIC_SEQ_CST, SYSTEM); }
 
 #endif
 }

@@ -14,6 +14,8 @@ void scopeAtomics(Compilation& compilation) {
         auto* access = llvm::cast<llvm::Instruction>(user);
         if (access->isAtomic()) llvm::setAtomicSyncScopeID(access, scope);
       }
+      auto* fence = llvm::dyn_cast_if_present<llvm::FenceInst>(marker->getPrevNode());
+      if (fence != nullptr && marker->use_empty()) fence->setSyncScopeID(scope);
       replaceInstruction(*marker, marker->getArgOperand(0));
     }
   }

@@ -13,7 +13,7 @@ class grid_group {
   struct arrival_token {};
 
   PKA_INTRINSIC bool is_valid() const { return __pka_launch_is_cooperative(); }
-  PKA_INTRINSIC void sync() const { __pka_sync_grid(__pka_grid_barrier()); }
+  PKA_INTRINSIC void sync() const { __pka_sync_grid(pka::dialect::gridBarrier()); }
   PKA_INTRINSIC arrival_token barrier_arrive() const { return {}; }
   PKA_INTRINSIC void barrier_wait(arrival_token&&) const { sync(); }
 
@@ -38,7 +38,7 @@ class grid_group {
   }
 
   PKA_INTRINSIC operator thread_group() const {
-    unsigned* barrier = __pka_grid_barrier();
+    unsigned* barrier = pka::dialect::gridBarrier();
     return details::Access::make<thread_group>(thread_rank(), num_threads(), barrier);
   }
 };

@@ -1,12 +1,12 @@
 // thread_group, which stands for a group of any kind.
 #pragma once
 
-// Only NVIDIA's library defines the first. It gives the counter that the driver keeps for a cooperative launch.
-extern "C" {
-__device__ __attribute__((const)) unsigned* __pka_grid_barrier()
+namespace pka::dialect {
+// The counter that the driver keeps for a cooperative launch. Only NVIDIA's library defines this.
+__device__ __attribute__((const)) unsigned* gridBarrier()
     __attribute__((error("only NVIDIA GPUs can synchronise a whole grid; end the kernel here and launch another")));
-__device__ void __pka_sync_grid(unsigned* barrier);
-}
+}  // namespace pka::dialect
+extern "C" __device__ void __pka_sync_grid(unsigned* barrier);
 
 namespace cooperative_groups {
 namespace details {

@@ -26,6 +26,8 @@ __device__ void* __pka_in_device_scope(const void* address);
 #define PKA_IN_BLOCK_SCOPE(address) static_cast<decltype(+(address))>(__pka_in_block_scope(address))
 #define PKA_IN_DEVICE_SCOPE(address) static_cast<decltype(+(address))>(__pka_in_device_scope(address))
 #define PKA_IN_SYSTEM_SCOPE(address) (address)
+// A fence has no address, so the call comes right after it.
+#define PKA_FENCE(order, scope) (__atomic_thread_fence(order), (void)PKA_IN_##scope##_SCOPE(static_cast<int*>(nullptr)))
 
 #define PKA_ATOMIC(T, name, scope, operation)                                                    \
   PKA_INTRINSIC T name(T* address, T value) {                                                    \
