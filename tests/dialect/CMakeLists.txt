@@ -38,7 +38,7 @@ endif()
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 include(Cases.cmake)
-foreach(script build cmake images refusals sources)
+foreach(script build cmake images inline_ptx instructions refusals sources)
   add_test(NAME dialect.${script} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")
   set_tests_properties(dialect.${script} PROPERTIES ENVIRONMENT "PKA_COMMAND=$<TARGET_FILE:pka_cli>" TIMEOUT 900)
 endforeach()
