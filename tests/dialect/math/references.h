@@ -46,6 +46,9 @@ inline Exact fractionOf(Exact x) { return copysignl(std::isinf(x) ? 0 : x - trun
 inline int exponentOf(Exact x) { return x != 0 && std::isfinite(x) ? std::ilogb(x) + 1 : 0; }
 inline Exact lengthOf(Exact a, Exact b, Exact c, Exact d) { return hypotl(hypotl(a, b), hypotl(c, d)); }
 inline Exact powerOfTwoBeside(Exact x, bool above) { return logbl(x) + (above && fabsl(x) > exp2l(logbl(x))); }
+inline Exact bitsOfE8m0(Exact x, bool up) {
+  return std::isnan(x) ? 255 : 127 + saturated(powerOfTwoBeside(x, up), 127);
+}
 
 // The larger for a direction of 1, and the smaller for -1, with -0 below +0.
 inline Exact extreme(Exact a, Exact b, int direction, bool keepsNaN) {

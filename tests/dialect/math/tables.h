@@ -37,6 +37,7 @@ END_TABLE
 #define NAMED(before, after) before##half##after
 TABLE(halfFunctions, float, "`__half` and `__half2`")
 #include "tables/float16.h"
+ROW(__half2half2, Scalar, reals(1, -9, 9), pick(__half2half2(a)), a, exact())
 END_TABLE
 #undef NAMED
 #undef Scalar
@@ -45,6 +46,7 @@ END_TABLE
 #define NAMED(before, after) before##bfloat16##after
 TABLE(bfloatFunctions, float, "`__nv_bfloat16` and `__nv_bfloat162`")
 #include "tables/float16.h"
+ROW(__bfloat162bfloat162, Scalar, reals(1, -9, 9), pick(__bfloat162bfloat162(a)), a, exact())
 END_TABLE
 #undef NAMED
 #undef Scalar

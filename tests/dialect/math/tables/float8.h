@@ -10,13 +10,26 @@ ROW(__nv_cvt_float_to_fp8, float, reals(1, -500, 500), DECODED(__nv_cvt_float_to
 ROW(__nv_cvt_float_to_fp8, float, reals(1, -7e4, 7e4), DECODED(__nv_cvt_float_to_fp8(a, __NV_NOSAT, FORMAT)), n ? kE5m2.round(a) : fabsl(kE4m3.round(a)) > 448 ? NAN : kE4m3.round(a), exact())
 ROW(__nv_cvt_halfraw_to_fp8, __half, everyValue(), DECODED(__nv_cvt_halfraw_to_fp8(a, __NV_SATFINITE, FORMAT)), NEAREST(a), exact())
 ROW(__nv_cvt_bfloat16raw_to_fp8, __nv_bfloat16, everyValue(), DECODED(__nv_cvt_bfloat16raw_to_fp8(a, __NV_SATFINITE, FORMAT)), NEAREST(a), exact())
-ROW(__nv_cvt_float2_to_fp8x2, float, reals(2, -500, 500), DECODED(__nv_cvt_float2_to_fp8x2({a, b}, __NV_SATFINITE, FORMAT) >> 8), NEAREST(b), exact())
+#define PAIR(name, T, argument) \
+  ROW(name, T, reals(2, -500, 500), pick(__half2(__nv_cvt_fp8x2_to_halfraw2(name(argument, __NV_SATFINITE, FORMAT), FORMAT))), NEAREST(n ? b : a), exact())
+PAIR(__nv_cvt_float2_to_fp8x2, float, make_float2(a, b))
+PAIR(__nv_cvt_halfraw2_to_fp8x2, __half, pairOf(a, b))
+PAIR(__nv_cvt_bfloat16raw2_to_fp8x2, __nv_bfloat16, pairOf(a, b))
+#undef PAIR
+ROW(__nv_cvt_fp8x2_to_halfraw2, uint8_t, integers(), pick(__half2(__nv_cvt_fp8x2_to_halfraw2(a | b << 8, __NV_E5M2))), kE5m2.decode(uint8_t(n ? b : a)), exact())
 #undef NEAREST
 #undef DECODED
 #undef FORMAT
 
 ROW(__nv_cvt_e8m0_to_bf16raw, uint8_t, everyValue(), __nv_bfloat16(__nv_cvt_e8m0_to_bf16raw(a)), a == 255 ? NAN : exp2l(a - 127), exact())
-CALL(__nv_cvt_float_to_e8m0, float, (a, __NV_SATFINITE, n ? cudaRoundPosInf : cudaRoundZero), reals(1, -9, 9), std::isnan(a) ? 255 : 127 + saturated(powerOfTwoBeside(a, n), 127), exact())
+ROW(__nv_cvt_e8m0x2_to_bf162raw, uint8_t, integers(), __nv_bfloat162(__nv_cvt_e8m0x2_to_bf162raw(a | b << 8)).y, b == 255 ? NAN : exp2l(b - 127), exact())
+#define TO_POWER(name, T, argument, shift) \
+  ROW(name, T, reals(2, -9, 9), name(argument, __NV_SATFINITE, n ? cudaRoundPosInf : cudaRoundZero) >> shift, bitsOfE8m0(a, n), exact())
+TO_POWER(__nv_cvt_float_to_e8m0, float, a, 0)
+TO_POWER(__nv_cvt_bfloat16raw_to_e8m0, __nv_bfloat16, a, 0)
+TO_POWER(__nv_cvt_float2_to_e8m0x2, float, make_float2(b, a), 8)
+TO_POWER(__nv_cvt_bfloat162raw_to_e8m0x2, __nv_bfloat16, pairOf(b, a), 8)
+#undef TO_POWER
 
 #define TYPES(format, reference)                                                                                       \
   ROW(__nv_fp8_##format, float, reals(1, -500, 500), float(__nv_fp8_##format(a)), reference(a), exact())               \
