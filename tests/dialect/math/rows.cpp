@@ -1,5 +1,6 @@
 #include "dialect/math/rows.h"
 
+#include <array>
 #include <climits>
 
 #include "dialect/math/references.h"

@@ -102,7 +102,7 @@ EXACT(NAMED(__, _as_short), 1, NAMED(__, _as_short)(a), int16_t(formatOf<Scalar>
 EXACT(NAMED(__, _as_ushort), 1, NAMED(__, _as_ushort)(a), formatOf<Scalar>().encode(a))
 
 // The pair that each of these makes holds `low` and `high`.
-#define MAKES(name, T, arguments, low, high) ROW(name, T, reals(4, -9, 9), pick(name arguments), n ? high : low, exact())
+#define MAKES(name, T, arguments, low, high) ROW(name, T, reals(4, -9, 9), pick(name arguments), (std::array{low, high}[n]), exact())
 MAKES(NAMED(__float2, 2_rn), float, (a), a, a)
 MAKES(NAMED(__floats2, 2_rn), float, (a, b), a, b)
 MAKES(NAMED(__float22, 2_rn), float, ({a, b}), a, b)

@@ -24,7 +24,7 @@ ROW(__nv_cvt_fp8x2_to_halfraw2, uint8_t, integers(), pick(__half2(__nv_cvt_fp8x2
 ROW(__nv_cvt_e8m0_to_bf16raw, uint8_t, everyValue(), __nv_bfloat16(__nv_cvt_e8m0_to_bf16raw(a)), a == 255 ? NAN : exp2l(a - 127), exact())
 ROW(__nv_cvt_e8m0x2_to_bf162raw, uint8_t, integers(), __nv_bfloat162(__nv_cvt_e8m0x2_to_bf162raw(a | b << 8)).y, b == 255 ? NAN : exp2l(b - 127), exact())
 #define TO_POWER(name, T, argument, shift) \
-  ROW(name, T, reals(2, -9, 9), name(argument, __NV_SATFINITE, n ? cudaRoundPosInf : cudaRoundZero) >> shift, bitsOfE8m0(a, n), exact())
+  ROW(name, T, reals(2, -9, 9), name(argument, __NV_SATFINITE, n ? cudaRoundPosInf : cudaRoundZero) >> (shift), bitsOfE8m0(a, n), exact())
 TO_POWER(__nv_cvt_float_to_e8m0, float, a, 0)
 TO_POWER(__nv_cvt_bfloat16raw_to_e8m0, __nv_bfloat16, a, 0)
 TO_POWER(__nv_cvt_float2_to_e8m0x2, float, make_float2(b, a), 8)
