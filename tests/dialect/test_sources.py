@@ -3,7 +3,7 @@
 import struct
 import unittest
 
-from build_case import PKA, BuildCase
+from build_case import BUILD, PKA, BuildCase
 
 
 class Linking(BuildCase):
@@ -55,6 +55,62 @@ class Linking(BuildCase):
         self.assertRegex(self.link(helper, helper, user, status=1), r"c.cu:2:.* f is defined in both a.cu and b.cu")
 
 
+class HostCode(BuildCase):
+    KERNEL = "template <int N> __global__ void k() {}\n"
+
+    def test_a_launch_instantiates_its_kernel_wherever_the_templates_are(self):
+        source = f"""
+            int early() {{ return 0; }}
+            namespace outer {{
+            int alsoEarly() {{ return 0; }}
+            template <int N> void run();
+            int start() {{ run<1>(); return 0; }}
+            {self.KERNEL}
+            template <int N> void run() {{ k<N><<<1, 1>>>(); }}
+            struct Runner {{ void go() {{ k<2><<<1, 1>>>(); }} }};
+            }}
+        """
+        self.build(source, "-t", "sm_70")
+        self.assertEqual(self.kernel_names(), [["outer::k<1>", "outer::k<2>"]])
+
+    def test_launch_brackets_may_be_spaced(self):
+        source = f"""{self.KERNEL}
+            template <typename T> int operator<<(T*, dim3);
+            template <> int operator<< <int>(int*, dim3);
+            static_assert("<< <"[2] == ' ', "");
+            int main() {{ k<1> << <1, 64 >> 1 >> >(); k<2><<<1, 1>> >(); k<3><< < 1, 1 >>>(); }}
+        """
+        self.build(source, "-t", "sm_70")
+        self.assertEqual(self.kernel_names(), [["k<1>", "k<2>", "k<3>"]])
+
+    def test_a_host_function_that_never_ends_hides_no_kernel(self):
+        source = "__global__ void first() {}\nvoid host() {\n__global__ void second() {}"
+        self.assertRegex(self.build(source, "-t", "sm_70", status=1), r"(?s)expected '}'.*k.cu:2:")
+
+    def test_a_forgiven_error_hides_no_other(self):
+        source = "__global__ void a() { oops; }\n__global__ void b(int* x) {\n#pragma unroll\n*x = 1; }"
+        self.assertIn("oops", self.build(source, "-t", "sm_70", status=1))
+
+    def test_older_standards_leave_newer_names_free(self):
+        source = """
+            #include <cooperative_groups.h>
+            #include <cuda_bf16.h>
+            #include <cuda_fp16.h>
+            using namespace std;
+            typedef unsigned char byte;
+            __global__ void k(byte* x) { *x = __shfl_sync(~0u, min(*x, 1), 0); }
+        """
+        for standard in ("c++11", "c++14"):
+            self.build(source, "-t", "sm_70", "--std", standard)
+
+    def test_the_runtime_headers_are_plain_c_and_cpp(self):
+        headers = ("cuda.h", "cuda_profiler_api.h", "cuda_runtime.h", "omp.h")
+        self.write("a.c", "".join(f"#include <{header}>\n" for header in headers))
+        flags = ("-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-I", BUILD / "lib/pka/compiler/include")
+        self.call("cc", "-std=c99", *flags, "a.c")
+        self.call("cc", "-std=c++11", "-xc++", *flags, "a.c")
+
+
 class Families(BuildCase):
     def test_each_family_sees_its_own_macro_however_the_source_asks(self):
         targets = {"HOST": "host", "NVIDIA": "sm_70", "SPIRV": "spirv64", "AMD": "gfx942"}
@@ -62,7 +118,9 @@ class Families(BuildCase):
             for family in list(targets)[number::3]:
                 source = f"__global__ void always() {{}}\n{test.format(family)}\n__global__ void only() {{}}\n#endif"
                 self.build(source, "-t", ",".join(targets.values()))
-                self.assertEqual(["only" in names for names in self.kernel_names()], [each == family for each in targets])
+                self.assertEqual(
+                    ["only" in names for names in self.kernel_names()], [each == family for each in targets]
+                )
 
     def test_each_nvidia_target_sees_its_own_architecture(self):
         source = "template <int> __global__ void k() {}\ntemplate __global__ void k<__CUDA_ARCH__>();"

@@ -101,7 +101,7 @@ void checkFiles(const Options& options) {
   if (std::ranges::any_of(settings.defines + settings.includeFolders, isEmpty)) {
     throw UsageError("-D and -I need a value that is not empty");
   }
-  if (const Arguments known{"c++17", "c++20"}; std::ranges::count(known, settings.standard) == 0) {
+  if (const Arguments known{"c++11", "c++14", "c++17", "c++20"}; std::ranges::count(known, settings.standard) == 0) {
     throw UsageError(
         concat("--std takes one of ", join(known, ", "), ", and not '", abbreviate(settings.standard), '\''));
   }
@@ -155,7 +155,7 @@ Command describe() {
         &options->targets},
        {"-D,--define", "a macro, as NAME or NAME=VALUE", &settings.defines},
        {"-I,--include-dir", "a folder to search for headers", &settings.includeFolders},
-       {"--std", "the C++ standard: c++17, or c++20, which is the default", &settings.standard},
+       {"--std", "the C++ standard: c++11, c++14, c++17, or c++20, which is the default", &settings.standard},
        {"--use_fast_math", "faster and less exact float math, as with nvcc", &settings.fastMath},
        {"-g,--debug", "host code that gdb can step through, and line numbers for NVIDIA and AMD", &settings.debug},
        {"--skip-missing", "leave out a named target that needs something which is not installed", &build.skipMissing},

@@ -24,12 +24,13 @@ Arguments deviceArguments(const Target& target) {
 
 Arguments languageArguments() {
   return {"-fdeclspec", "-fno-math-errno", "-fno-builtin-printf", "-fno-threadsafe-statics", "-Xclang",
-          "-fcuda-allow-variadic-functions",
+          "-fcuda-allow-variadic-functions", "-fgnu-keywords",
           // Undefined on paper, and common in kernels: punned types, unset arguments and a missing `return`.
           "-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis", "-fno-strict-return",
           // Errors in clang, and at most warnings in nvcc.
           "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal", "-Wno-error=non-pod-varargs",
           "-Wno-missing-template-arg-list-after-template-kw", "-Wno-error=dynamic-exception-spec",
+          "-Wno-error=return-mismatch", "-Wno-increment-bool", "-Wno-microsoft",
           // These would be about pka's choices, or about host code.
           "-Wno-unknown-cuda-version", "-Wno-undefined-inline", "-Wno-unused-command-line-argument",
           "-Wno-vla-cxx-extension", "-Wno-unused-result", "-Wno-writable-strings", "-Wno-deprecated-volatile"};
@@ -53,7 +54,9 @@ Arguments preprocessorFlags(const Arguments& flags) {
 
 Arguments clangArguments(const Request& request) {
   const Settings& settings = request.settings;
-  Arguments arguments = Arguments{llvmTool("clang"), "--driver-mode=g++", "-std=" + settings.standard} +
+  // pka's headers need C++14, which takes any C++11 source.
+  const std::string standard = settings.standard == "c++11" ? "c++14" : settings.standard;
+  Arguments arguments = Arguments{llvmTool("clang"), "--driver-mode=g++", "-std=" + standard} +
                         deviceArguments(request.target) + languageArguments() +
                         Arguments{concat("-D", familyMacro(request.target.family), "=1"), "-isystem",
                                   compilerFile("include"), "-include", "pka/kernel.h"};

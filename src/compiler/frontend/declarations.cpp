@@ -1,9 +1,10 @@
-// clang and nvcc disagree about declarations. clang overloads functions on __host__ and __device__, where nvcc merges
-// the qualifiers of all declarations; and clang refuses a __shared__ variable with a constructor, which nvcc ignores.
+// clang and nvcc disagree about declarations. Above all, clang overloads functions on __host__ and __device__, where
+// nvcc merges the qualifiers of all declarations.
 //
 // pka/kernel.h has clang put the attribute `pka_declared` on every function and every __shared__ variable. Its handler
 // runs before clang compares the declaration with earlier ones, and adjusts it so that clang does what nvcc would.
 #include <clang/AST/Attr.h>
+#include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Sema/ExternalSemaSource.h>
 #include <clang/Sema/ParsedAttr.h>
@@ -40,6 +41,10 @@ bool isStandardFunction(const clang::FunctionDecl& function) {
     return method->getParent()->isInStdNamespace() && method->getParent()->getName() == "complex";
   }
   if (function.getDeclName().isAnyOperatorNewOrDelete()) return function.isInlineSpecified();  // the placement forms
+  const clang::IdentifierInfo* name = function.getIdentifier();
+  if (name != nullptr && function.getASTContext().BuiltinInfo.isAuxBuiltinID(name->getBuiltinID())) {
+    return false;  // an instruction of the host's processor, such as _mm_pause
+  }
   return function.isInExternCContext() || function.isInStdNamespace();
 }
 
@@ -62,7 +67,18 @@ void mergeExecutionSpaces(clang::FunctionDecl& function, clang::FunctionDecl& ea
   share(static_cast<CUDADeviceAttr*>(nullptr));
 }
 
+// A __host__ __device__ function may use the host's functions on paths that no kernel takes. clang reports such a use
+// at once in a function that other sources can call, but leaves it to forgiven_errors.cpp in an inline one.
+void delayChecksOfHostUses(clang::FunctionDecl& function) {
+  if (!isWritten<CUDAHostAttr>(function) || !isWritten<CUDADeviceAttr>(function)) return;
+  if (function.isInlined() || function.isTemplated() || function.getLexicalDeclContext()->isRecord()) return;
+  if (function.getStorageClass() == clang::SC_Static) return;
+  function.setImplicitlyInline();
+  addIfAbsent<clang::UsedAttr>(function);
+}
+
 void declareFunction(clang::Sema& sema, clang::FunctionDecl& function) {
+  if (!sema.getSourceManager().isInSystemHeader(function.getLocation())) delayChecksOfHostUses(function);
   if (!isQualified(function) && isStandardFunction(function)) {
     addIfAbsent<CUDAHostAttr>(function);
     addIfAbsent<CUDADeviceAttr>(function);
@@ -75,16 +91,6 @@ void declareFunction(clang::Sema& sema, clang::FunctionDecl& function) {
     if (earlier->getNumParams() != function.getNumParams() || (!isQualified(*earlier) && !isQualified(function)))
       continue;
     if (!sema.IsOverload(&function, earlier, false, false)) return mergeExecutionSpaces(function, *earlier);
-  }
-}
-
-// Nothing runs the constructor of a __shared__ variable. These are the two ways to tell clang so.
-void declareSharedVariable(clang::VarDecl& variable) {
-  if (variable.hasExternalStorage()) return;
-  if (variable.getType()->isArrayType()) {
-    addIfAbsent<clang::LoaderUninitializedAttr>(variable);
-  } else if (variable.isLocalVarDecl() && variable.getType()->isRecordType()) {
-    variable.demoteThisDefinitionToDeclaration();
   }
 }
 

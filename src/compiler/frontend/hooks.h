@@ -1,22 +1,40 @@
 // The places where pka steps into clang's work. Each has a file of its own.
 #pragma once
 
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+
+#include <memory>
 #include <string>
 
 #include "compiler/driver/request.h"
 
 namespace clang {
+class ASTConsumer;
 class CodeGenerator;
 class CompilerInstance;
+class DiagnosticConsumer;
 class Preprocessor;
 class Sema;
+class VarDecl;
 }  // namespace clang
 
 namespace llvm {
 class Module;
+namespace vfs {
+class FileSystem;
 }
+}  // namespace llvm
 
 namespace pka::compiler {
+
+// The real files, with launches such as `<< <1, 1>> >` spelled as clang wants them.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithLaunchesClosedUp();
+
+// Prints diagnostics to stderr, except for some errors in code that nvcc accepts.
+std::unique_ptr<clang::DiagnosticConsumer> makeForgivingPrinter(clang::CompilerInstance& instance);
+
+// Tells clang which bodies of host functions it need not read.
+std::unique_ptr<clang::ASTConsumer> makeHostCodeSkipper(clang::Preprocessor& preprocessor);
 
 // Hides the user's macros while a header under `ownHeaders` is read.
 void shieldHeadersFromMacros(clang::Preprocessor& preprocessor, const std::string& ownHeaders);
@@ -35,7 +53,10 @@ void endDeclarationHookWithSource(clang::Sema& sema);
 // Attaches each kernel's parameters, as its source declares them, to its function.
 void recordParameters(llvm::Module& module, clang::CodeGenerator& generator, clang::CompilerInstance& instance);
 
-void keepTablesOutOfConstantMemory(llvm::Module& module, clang::CodeGenerator& generator);
+// Takes the place of clang's own handling of __shared__, which refuses more than nvcc.
+void declareSharedVariable(clang::VarDecl& variable);
+// Gives each variable the memory that nvcc would.
+void placeVariables(llvm::Module& module, clang::CodeGenerator& generator);
 
 // clang's command line for the request.
 Arguments clangArguments(const Request& request);

@@ -3,6 +3,7 @@
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -36,8 +37,18 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
   std::unique_ptr<llvm::Module> module;
 
  private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& instance,
+                                                        llvm::StringRef file) override {
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(instance, file));
+    consumers.push_back(makeHostCodeSkipper(instance.getPreprocessor()));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
   void ExecuteAction() override {
     clang::CompilerInstance& instance = getCompilerInstance();
+    // Like nvcc, this allows a cast from a pointer to a narrow integer. Set this late, it adds no keywords or builtins.
+    instance.getLangOpts().MicrosoftExt = 1;
     shieldHeadersFromMacros(instance.getPreprocessor(), compilerFile("include"));
     refuseToolkitHeaders(instance.getPreprocessor());
     instance.createSema(getTranslationUnitKind(), nullptr);
@@ -52,7 +63,7 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
     module = takeModule();
     if (!module) return;
     recordParameters(*module, *getCodeGenerator(), getCompilerInstance());
-    keepTablesOutOfConstantMemory(*module, *getCodeGenerator());
+    placeVariables(*module, *getCodeGenerator());
   }
 
   Reply& reply_;
@@ -72,6 +83,7 @@ void adjust(clang::CompilerInvocation& invocation, const Request& request) {
   code.DwarfVersion = request.settings.debug ? 4 : 0;
   code.ClearASTBeforeBackend = false;
   code.VerifyModule = false;
+  invocation.getFrontendOpts().SkipFunctionBodies = true;  // those that host_code.cpp chooses
   // clang's own wrappers of standard headers count on overloading by execution space, which declarations.cpp undoes.
   std::erase_if(invocation.getHeaderSearchOpts().UserEntries,
                 [](const auto& entry) { return entry.Path.ends_with("/cuda_wrappers"); });
@@ -89,8 +101,8 @@ std::unique_ptr<llvm::Module> parse(const Request& request, llvm::LLVMContext& c
   // The process is about to end, so clang's memory is left to the system.
   invocation->getFrontendOpts().DisableFree = true;
   clang::CompilerInstance& instance = *std::make_unique<clang::CompilerInstance>(std::move(invocation)).release();
-  instance.createVirtualFileSystem();
-  instance.createDiagnostics();
+  instance.createVirtualFileSystem(filesWithLaunchesClosedUp());
+  instance.createDiagnostics(makeForgivingPrinter(instance).release());
   instance.setVerboseOutputStream(llvm::nulls());
   const auto files = std::make_shared<AllFilesRead>();
   instance.addDependencyCollector(files);

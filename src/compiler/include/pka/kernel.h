@@ -8,7 +8,6 @@
 #include <assert.h>
 #include <ctype.h>
 #include <limits.h>
-#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -16,9 +15,20 @@
 #include <string.h>
 #include <time.h>
 
+#include <cmath>
 #include <new>
 #include <type_traits>
 #include <utility>
+
+// Since C++20, <math.h> puts std::lerp in the global namespace, where many sources have their own `lerp`.
+#define lerp sqrt
+#include <math.h>
+#undef lerp
+#ifdef __cpp_lib_interpolate
+namespace pka::fallback {
+using std::lerp;
+}
+#endif
 
 // Each of these may use those before it.
 // clang-format off

@@ -4,6 +4,8 @@
 
 #ifdef __CUDA__
 #define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDA_ARCH_LIST__ __CUDA_ARCH__
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
@@ -17,7 +19,7 @@
 #define __device__ __attribute__((device))
 #define __host__ __attribute__((host))
 #define __constant__ __attribute__((constant))
-#define __shared__ __attribute__((shared, pka_declared))
+#define __shared__ __attribute__((pka_declared))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
 // A debugger steps over these, as it does over an instruction.

@@ -1,0 +1,67 @@
+// clang has no flag that turns these errors off, though nvcc at most warns of them, and though clang goes on from each
+// with a syntax tree that means what nvcc's does. So the printer of diagnostics drops them.
+#include <clang/Basic/Cuda.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Lexer.h>
+#include <clang/Sema/Sema.h>
+
+#include "compiler/frontend/hooks.h"
+
+namespace pka::compiler {
+namespace {
+
+class ForgivingPrinter : public clang::TextDiagnosticPrinter {
+ public:
+  explicit ForgivingPrinter(clang::CompilerInstance& instance)
+      : TextDiagnosticPrinter(llvm::errs(), instance.getDiagnosticOpts()), instance_(instance) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    if (level != clang::DiagnosticsEngine::Note) isDropping_ = isForgiven(diagnostic);
+    if (!isDropping_) {
+      TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    } else if (getNumErrors() == 0) {
+      instance_.getDiagnostics().Reset(/*soft=*/true);  // it has counted the error already
+    }
+  }
+
+ private:
+  [[nodiscard]] bool isForgiven(const clang::Diagnostic& diagnostic) const {
+    switch (diagnostic.getID()) {
+      case clang::diag::err_pragma_loop_precedes_nonloop:
+      case clang::diag::err_pragma_loop_compatibility:
+      case clang::diag::err_switch_into_protected_scope:
+        return true;
+      case clang::diag::err_cuda_nonstatic_constdev:  // a local `__device__ __shared__`
+        return precedesShared(diagnostic.getLocation());
+      case clang::diag::err_ref_bad_target: {
+        // A __host__ __device__ function uses something of the host's, which is refused later if a kernel can reach it.
+        // Only a report that clang held back until the end of the source has left the use in the tree.
+        constexpr unsigned kUser = 3;
+        return diagnostic.getRawArg(kUser) == static_cast<unsigned>(clang::CUDAFunctionTarget::HostDevice) &&
+               instance_.getSema().getCurFunctionDecl(/*AllowLambda=*/true) == nullptr;
+      }
+      default:
+        return false;
+    }
+  }
+
+  [[nodiscard]] bool precedesShared(clang::SourceLocation attribute) const {
+    const clang::SourceManager& sources = instance_.getSourceManager();
+    const clang::SourceLocation qualifier = sources.getSpellingLoc(sources.getImmediateMacroCallerLoc(attribute));
+    const auto next = clang::Lexer::findNextToken(qualifier, sources, instance_.getLangOpts());
+    return next && next->is(clang::tok::raw_identifier) && next->getRawIdentifier() == "__shared__";
+  }
+
+  clang::CompilerInstance& instance_;
+  bool isDropping_ = false;  // notes share the fate of the diagnostic before them
+};
+
+}  // namespace
+
+std::unique_ptr<clang::DiagnosticConsumer> makeForgivingPrinter(clang::CompilerInstance& instance) {
+  return std::make_unique<ForgivingPrinter>(instance);
+}
+
+}  // namespace pka::compiler
