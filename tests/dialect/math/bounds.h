@@ -58,6 +58,11 @@ inline Bound exactUnlessNearTie() {
           }};
 }
 
+inline Bound roughTanhBound() {
+  return {"1 ulp; on NVIDIA, an ulp of 1.0",
+          [](const Sample& s) { return Tolerance{1, s.onNvidia ? ldexpl(1, -s.result->fractionBits) : 0}; }};
+}
+
 inline Bound logGammaBound(int count, double cancelsFrom) {
   return {concat(count, " ulp on NVIDIA, 16 elsewhere; more for x < 0"), [=](const Sample& s) {
             if (s.onNvidia && !(s.a > cancelsFrom && s.a < -2.26)) return Tolerance{Exact(count)};

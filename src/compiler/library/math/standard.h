@@ -76,19 +76,36 @@ PKA_STANDARD(fmod, PKA_XY)
 PKA_STANDARD(remainder, PKA_XY)
 
 #if PKA_TARGET_AMD
-// ocml loses the sign of -0 in two functions, and is off by up to 100 ulp in tgammaf of a negative number.
+// ocml loses the sign of -0 in these.
 PKA_IMPORT(expm1, PKA_X)
 PKA_IMPORT(log1p, PKA_X)
-PKA_IMPORT(tgamma, PKA_X)
 PKA_EXPORT float expm1f(float x) noexcept { return x == 0 ? x : pka::math::expm1(x); }
 PKA_EXPORT double expm1(double x) noexcept { return x == 0 ? x : pka::math::expm1(x); }
 PKA_EXPORT float log1pf(float x) noexcept { return pka::math::log1p(x); }
 PKA_EXPORT double log1p(double x) noexcept { return x == 0 ? x : pka::math::log1p(x); }
-PKA_EXPORT float tgammaf(float x) noexcept { return x < 0 ? pka::math::tgamma(double{x}) : pka::math::tgamma(x); }
-PKA_EXPORT double tgamma(double x) noexcept { return pka::math::tgamma(x); }
 #else
 PKA_STANDARD(expm1, PKA_X)
 PKA_STANDARD(log1p, PKA_X)
+#endif
+
+#if PKA_TARGET_AMD
+// ocml's function for float is off by up to 100 ulp for a negative number.
+PKA_IMPORT(tgamma, PKA_X)
+PKA_EXPORT float tgammaf(float x) noexcept { return x < 0 ? pka::math::tgamma(double{x}) : pka::math::tgamma(x); }
+PKA_EXPORT double tgamma(double x) noexcept { return pka::math::tgamma(x); }
+#elif PKA_TARGET_SPIRV
+// PoCL loses the sign of a result that underflows.
+PKA_IMPORT(tgamma, PKA_X)
+namespace pka::math {
+template <typename T>
+PKA_INTRINSIC T signedGamma(T x) {
+  const T result = tgamma(x);
+  return result == 0 && floor(x) != 2 * floor(x / 2) ? -abs(result) : result;
+}
+}  // namespace pka::math
+PKA_EXPORT float tgammaf(float x) noexcept { return pka::math::signedGamma(x); }
+PKA_EXPORT double tgamma(double x) noexcept { return pka::math::signedGamma(x); }
+#else
 PKA_STANDARD(tgamma, PKA_X)
 #endif
 #undef PKA_STANDARD

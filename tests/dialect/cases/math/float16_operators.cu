@@ -15,7 +15,8 @@ static __device__ int* check(int* out, const int* in) {
   *out++ = x;
   *out++ = ++x;
   *out++ = --x;
-  *out++ = (six == two) | (six != two) << 1 | (six < two) << 2 | (six > two) << 3 | (six >= six) << 4 | (six <= two) << 5;
+  *out++ =
+      (six == two) | (six != two) << 1 | (six < two) << 2 | (six > two) << 3 | (six >= six) << 4 | (six <= two) << 5;
   // A comparison of pairs is true only if it is for both halves.
   const Pair mixed(six, two), sixes(six, six);
   *out++ = (mixed == sixes) | (mixed <= sixes) << 1 | (mixed != sixes) << 2 | (mixed < sixes) << 3;

@@ -17,7 +17,9 @@ extern "C" __global__ void k(int* out, const int* in) {
   out[6] = max(x, 3.0);
   out[7] = 1000 * std::fabs(-5 * x);
   static_assert(std::is_same_v<decltype(max(x, 3.0)), double>);
-  static_assert(std::is_same_v<decltype(rsqrt(x) + rcbrt(x) + exp10(x) + sinpi(x) + cospi(x) + erfinv(x) + erfcinv(x) + erfcx(x) +
-                                  normcdf(x) + normcdfinv(x) + j0(x) + j1(x) + jn(2, x) + y0(x) + y1(x) + yn(2, x) +
-                                  cyl_bessel_i0(x) + cyl_bessel_i1(x) + min(x, x) + exp(x) + abs(x) + pow(x, x)), float>);
+  static_assert(
+      std::is_same_v<decltype(rsqrt(x) + rcbrt(x) + exp10(x) + sinpi(x) + cospi(x) + erfinv(x) + erfcinv(x) + erfcx(x) +
+                              normcdf(x) + normcdfinv(x) + j0(x) + j1(x) + jn(2, x) + y0(x) + y1(x) + yn(2, x) +
+                              cyl_bessel_i0(x) + cyl_bessel_i1(x) + min(x, x) + exp(x) + abs(x) + pow(x, x)),
+                     float>);
 }

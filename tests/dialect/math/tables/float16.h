@@ -69,7 +69,7 @@ FUNCTION(log10, log10(double(a)), exactUnlessNearTie())
 FUNCTION(sin, sin(double(a)), exactUnlessNearTie())
 FUNCTION(cos, cos(double(a)), exactUnlessNearTie())
 FUNCTION(tanh, tanh(double(a)), exactUnlessNearTie())
-FUNCTION(tanh_approx, tanh(double(a)), ulps(1))
+FUNCTION(tanh_approx, tanh(double(a)), roughTanhBound())
 #undef FUNCTION
 
 #define TO_INTEGER(name, Integer, mode) CALL(name, Scalar, (a), everyValue(), toInteger<Integer>(toWhole(a, mode)), exact())

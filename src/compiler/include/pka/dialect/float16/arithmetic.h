@@ -45,7 +45,7 @@ PKA_INTRINSIC PKA_PAIR atomicAdd(PKA_PAIR* address, PKA_PAIR v) {
 }
 
 // float has more than twice the digits, so rounding twice gives the same as rounding once.
-PKA_HOST_INTRINSIC PKA_SCALAR __hdiv(PKA_SCALAR a, PKA_SCALAR b) { return PKA_FLOAT(a) / PKA_FLOAT(b); }
+PKA_HOST_INTRINSIC PKA_SCALAR __hdiv(PKA_SCALAR a, PKA_SCALAR b) { return __fdiv_rn(a, b); }
 PKA_HOST_INTRINSIC PKA_PAIR __h2div(PKA_PAIR a, PKA_PAIR b) { return {__hdiv(a.x, b.x), __hdiv(a.y, b.y)}; }
 PKA_HOST_INTRINSIC PKA_SCALAR __hneg(PKA_SCALAR x) { return PKA_FROM_BITS(PKA_BITS(x) ^ 0x8000); }
 PKA_HOST_INTRINSIC PKA_PAIR __hneg2(PKA_PAIR v) { return PKA_FROM_WORD(PKA_WORD(v) ^ 0x80008000U); }
