@@ -7,7 +7,7 @@ foreach(type selection IN ZIP_LISTS types selections)
   pka_add_kernels(pka_math_${type} SOURCES math.cu DEFINES ${selection} OUTPUT "${bundles}/math_${type}.pka"
                   TARGETS host sm_70 sm_90 spirv64 gfx942)
   if(CUDAToolkit_NVCC_EXECUTABLE)
-    pka_add_kernels(pka_math_nvcc_${type} SOURCES math.cu DEFINES ${selection} TARGETS sm_75
+    pka_add_kernels(pka_math_nvcc_${type} SOURCES math.cu DEFINES ${selection} TARGETS sm_80
                     OUTPUT "${bundles}/math_nvcc_${type}.pka" COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}")
   endif()
 endforeach()
