@@ -44,6 +44,9 @@ bool isToolkitFolder(const std::string& folder);
 // Makes it an error to include one of the toolkit's headers.
 void refuseToolkitHeaders(clang::Preprocessor& preprocessor);
 
+// Lets inline PTX name a register as %laneid, as well as %%laneid.
+void acceptSinglePercentSigns(clang::Preprocessor& preprocessor);
+
 // Lets a name that ordinary lookup does not find come from the namespace pka::fallback.
 void provideFallbackNames(clang::Sema& sema);
 

@@ -51,6 +51,7 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
     instance.getLangOpts().MicrosoftExt = 1;
     shieldHeadersFromMacros(instance.getPreprocessor(), compilerFile("include"));
     refuseToolkitHeaders(instance.getPreprocessor());
+    acceptSinglePercentSigns(instance.getPreprocessor());
     instance.createSema(getTranslationUnitKind(), nullptr);
     provideFallbackNames(instance.getSema());
     endDeclarationHookWithSource(instance.getSema());

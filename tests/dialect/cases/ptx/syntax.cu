@@ -26,6 +26,13 @@ extern "C" __global__ void k(int* out, const int* in) {
   asm volatile("}");
   CHECK(value == self + self % 2 * 100);
 
+  // nvcc does not insist on doubling the sign before a name.
+  CHECK(B32("mov.u32 %0, %laneid", ) == self);
+  asm volatile("{ .reg .u32 %lane; mov.u32 %lane, %laneid;");
+  u32 next;
+  asm volatile("add.u32 %0, %lane, 1; }" : "=r"(next));
+  CHECK(next == self + 1);
+
   const int* pointer = in;
   float real = self;
   asm volatile("" ::: "memory");
