@@ -6,7 +6,7 @@ the start of a line say how to run it:
     // block 8x4                     the block; also `grid` and `shared`, which default to 1 and 0
     // want: [t + 1 for t in ...]    the start of `out`, as a Python list
     // flags --use_fast_math         for pka build
-    // not on: host spirv            the families that skip it
+    // not on: host spirv            the families that skip it; `nvcc` skips the comparison with nvcc's build
     // refused on amd spirv: WORDS   the families for which it must be a build error, at its line, with these words
 
 This builds a topic's cases with `pka build FLAG...`, and writes TOPIC.txt, the list that test_cases.cpp runs.
@@ -45,11 +45,11 @@ class Case:
         return [*(found[1] if found else "1").split("x"), 1, 1][:3]
 
     def runs(self):
-        return len(self.excluded) < 4
+        return "// want: " in self.text
 
     def wrapper(self):
         """A source that gives the kernel a name of its own, so that many cases fit in one bundle."""
-        skipped = " || ".join(f"PKA_TARGET_{family.upper()}" for family in self.excluded) or "0"
+        skipped = " || ".join(f"PKA_TARGET_{family.upper()}" for family in self.excluded if family != "nvcc") or "0"
         return f'#if !({skipped})\n#define k {self.kernel}\n#include "{os.path.relpath(self.path, CASES)}"\n#endif\n'
 
     def line(self, bundle):
@@ -70,7 +70,7 @@ def build(pka, folder, topic, flags):
     is_nvcc = any(flag.startswith("--compiler") for flag in flags)
     groups = defaultdict(list)
     for case in cases_of(topic):
-        if case.runs() and not (is_nvcc and "nvidia" in case.excluded):
+        if case.runs() and not (is_nvcc and {"nvidia", "nvcc"} & set(case.excluded)):
             groups[case.kernel if is_nvcc else case.flags].append(case)
     (folder / topic).mkdir(parents=True, exist_ok=True)
 

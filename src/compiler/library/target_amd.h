@@ -37,6 +37,8 @@ PKA_INTRINSIC unsigned laneInWave() {
   return __oclc_wavefrontsize64 ? countHighLanes(~0U, low) : low;
 }
 
+PKA_INTRINSIC unsigned ballotOfWarp(bool vote) { return ballotOfWave(vote) >> (laneInWave() & 32); }
+
 template <typename T>
 PKA_INTRINSIC T element(ConstantPointer<char> array, unsigned index) {
   return ((ConstantPointer<T>)array)[index];
@@ -88,14 +90,14 @@ __device__ unsigned __pka_shuffle(unsigned, unsigned value, unsigned lane) {
   return pka::library::readFromLane(((pka::library::laneInWave() & 32) + lane) * 4, value);
 }
 __device__ unsigned __pka_ballot(unsigned mask, bool vote) {
-  return static_cast<unsigned>(pka::library::ballotOfWave(vote) >> (pka::library::laneInWave() & 32)) & mask;
+  return pka::library::ballotOfWarp(vote) & mask;
 }
 __device__ void __pka_sync_warp(unsigned) {
   PKA_FENCE(__ATOMIC_RELEASE, BLOCK);
   pka::library::keepOrderInWave();
   PKA_FENCE(__ATOMIC_ACQUIRE, BLOCK);
 }
-__device__ unsigned __pka_active_mask() { return __pka_ballot(~0U, true); }
+__device__ unsigned __pka_active_mask() { return pka::library::ballotOfWarp(true); }
 
 __device__ void __pka_trap() { __builtin_trap(); }
 __device__ void __pka_assert_fail(const char* text, const char* file, unsigned line, const char* function) {

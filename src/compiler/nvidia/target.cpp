@@ -31,18 +31,6 @@ void linkLibdevice(Compilation& compilation) {
   linkWhatIsNeeded(compilation.module, libdevice);
 }
 
-// As with nvcc, --use_fast_math also treats subnormal floats as zero. libdevice asks for that through the module's
-// flag.
-void chooseSubnormals(Compilation& compilation) {
-  const bool flush = compilation.request.settings.fastMath;
-  compilation.module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz", flush ? 1U : 0U);
-  compilation.module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-prec-sqrt", flush ? 0U : 1U);
-  for (llvm::Function& function : compilation.module) {
-    if (function.isDeclaration()) continue;
-    function.addFnAttr("denormal-fp-math-f32", flush ? "preserve-sign,preserve-sign" : "ieee,ieee");
-  }
-}
-
 void optimise(Compilation& compilation) { runLlvmPasses(compilation, "default<O3>"); }
 
 void refuseWhatTheDriverLacks(Compilation& compilation) { refuseUndefinedSymbols(compilation, isProvidedByNvidia); }

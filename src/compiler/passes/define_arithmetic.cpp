@@ -29,7 +29,7 @@ void defineShift(llvm::BinaryOperator& shift, llvm::IRBuilder<>& builder) {
   }
 }
 
-void defineDivision(llvm::BinaryOperator& division, llvm::IRBuilder<>& builder) {
+void defineDivision(llvm::BinaryOperator& division, llvm::IRBuilder<>& builder, bool overflowMayTrap) {
   llvm::Type* type = division.getType();
   llvm::Value* dividend = division.getOperand(0);
   llvm::Value* divisor = division.getOperand(1);
@@ -38,7 +38,7 @@ void defineDivision(llvm::BinaryOperator& division, llvm::IRBuilder<>& builder) 
   llvm::Constant* allOnes = llvm::Constant::getAllOnesValue(type);
   llvm::Value* isByZero = builder.CreateIsNull(divisor);
   llvm::Value* wouldTrap = isByZero;
-  if (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem) {
+  if (overflowMayTrap && (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem)) {
     llvm::Constant* least = llvm::ConstantInt::get(type, llvm::APInt::getSignedMinValue(type->getScalarSizeInBits()));
     wouldTrap = builder.CreateOr(
         isByZero, builder.CreateAnd(builder.CreateICmpEQ(divisor, allOnes), builder.CreateICmpEQ(dividend, least)));
@@ -66,14 +66,13 @@ void defineConversion(llvm::CastInst& conversion, llvm::IRBuilder<>& builder) {
 }  // namespace
 
 void defineArithmetic(Compilation& compilation) {
-  // There, division is left to the same hardware that nvcc leaves it to.
   const bool isNvidia = compilation.request.target.family == Family::Nvidia;
   for (Instruction* instruction : instructionsOf(compilation.module)) {
     llvm::IRBuilder<> builder(instruction);
     if (instruction->isShift()) {
       defineShift(llvm::cast<llvm::BinaryOperator>(*instruction), builder);
-    } else if (instruction->isIntDivRem() && !isNvidia) {
-      defineDivision(llvm::cast<llvm::BinaryOperator>(*instruction), builder);
+    } else if (instruction->isIntDivRem()) {
+      defineDivision(llvm::cast<llvm::BinaryOperator>(*instruction), builder, !isNvidia);
     } else if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) {
       defineConversion(llvm::cast<llvm::CastInst>(*instruction), builder);
     }

@@ -26,8 +26,8 @@ extern "C" __global__ void k(int* out, const int* in) {
   if (threadIdx.x != 3) return;
   out[4] = single.value;
   out[5] = reinterpret_cast<size_t>(bytes) % 16;
-  ints[1] = 5;
   floats[1] = in[1];
+  __threadfence_block();
   out[6] = ints[1];
   out[7] = odd[1];
 }

@@ -1,4 +1,6 @@
 // std::complex multiplies and divides as C requires: without needless overflow, and keeping infinities.
+// nvcc compiles these operators to nothing, with no warning.
+// not on: nvcc
 // block 1
 // want: 2 * [-5, 10, 1, 2, 1, 1, 1]
 #include <complex>
