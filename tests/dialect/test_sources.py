@@ -54,6 +54,11 @@ class Linking(BuildCase):
         user = "__device__ int f();\n__global__ void k(int* x) { *x = f(); }"
         self.assertRegex(self.link(helper, helper, user, status=1), r"c.cu:2:.* f is defined in both a.cu and b.cu")
 
+    def test_only_what_kernels_call_comes_from_the_math_library(self):
+        self.require_math_library("sm_70")
+        self.link("__global__ void k(float* x) { *x = expf(*x); }", flags=("-t", "sm_70"))
+        self.assertNotIn(".func", self.unpack("k.pka", "ptx").read_text())
+
 
 class HostCode(BuildCase):
     KERNEL = "template <int N> __global__ void k() {}\n"

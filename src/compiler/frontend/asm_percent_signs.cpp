@@ -1,10 +1,10 @@
 // In an asm statement nvcc takes "%laneid" for the register, where clang insists on "%%laneid". So this doubles such a
 // sign in the statement's strings before the parser sees them. A statement without operands is not unescaped, so it
 // gets an empty list of them.
+#include "compiler/frontend/asm_percent_signs.h"
+
 #include <clang/Basic/CharInfo.h>
 #include <clang/Lex/Preprocessor.h>
-
-#include "compiler/frontend/hooks.h"
 
 namespace pka::compiler {
 namespace {
@@ -63,8 +63,6 @@ class AsmWatcher {
 
 }  // namespace
 
-void acceptSinglePercentSigns(clang::Preprocessor& preprocessor) {
-  preprocessor.setTokenWatcher(AsmWatcher(preprocessor));
-}
+TokenWatcher makePercentSignDoubler(clang::Preprocessor& preprocessor) { return AsmWatcher(preprocessor); }
 
 }  // namespace pka::compiler

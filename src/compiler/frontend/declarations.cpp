@@ -77,8 +77,32 @@ void delayChecksOfHostUses(clang::FunctionDecl& function) {
   addIfAbsent<clang::UsedAttr>(function);
 }
 
+// clang finds the template of an explicit specialisation only if the two have the same qualifiers.
+void copyQualifiersOfTemplate(clang::FunctionDecl& function) {
+  const unsigned lists = function.getNumTemplateParameterLists();
+  if (lists == 0 || !function.getTemplateParameterList(lists - 1)->empty()) return;
+  const clang::FunctionDecl* primary = nullptr;
+  for (clang::NamedDecl* found : function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName())) {
+    if (!llvm::isa<clang::FunctionTemplateDecl>(found)) continue;
+    primary = found->getAsFunction();
+    if (!isWritten<CUDADeviceAttr>(*primary)) return;
+    if (function.hasAttr<CUDADeviceAttr>() && isWritten<CUDAHostAttr>(*primary) == function.hasAttr<CUDAHostAttr>())
+      return;
+  }
+  if (primary == nullptr) return;
+  // One that was written for the host must not be compiled for the device unless a kernel calls it.
+  if (!function.hasAttr<CUDADeviceAttr>()) function.setImplicitlyInline();
+  function.dropAttrs<CUDAHostAttr, CUDADeviceAttr>();
+  function.addAttr(CUDADeviceAttr::Create(function.getASTContext(), function.getLocation()));
+  if (isWritten<CUDAHostAttr>(*primary))
+    function.addAttr(CUDAHostAttr::Create(function.getASTContext(), function.getLocation()));
+}
+
 void declareFunction(clang::Sema& sema, clang::FunctionDecl& function) {
-  if (!sema.getSourceManager().isInSystemHeader(function.getLocation())) delayChecksOfHostUses(function);
+  if (!sema.getSourceManager().isInSystemHeader(function.getLocation())) {
+    copyQualifiersOfTemplate(function);
+    delayChecksOfHostUses(function);
+  }
   if (!isQualified(function) && isStandardFunction(function)) {
     addIfAbsent<CUDAHostAttr>(function);
     addIfAbsent<CUDADeviceAttr>(function);

@@ -35,6 +35,9 @@ class ForgivingPrinter : public clang::TextDiagnosticPrinter {
         return true;
       case clang::diag::err_cuda_nonstatic_constdev:  // a local `__device__ __shared__`
         return precedesShared(diagnostic.getLocation());
+      case clang::diag::err_explicit_instantiation_not_known:
+        // It lacks the template's qualifiers. A source that calls the function instantiates it all the same.
+        return namesDeviceTemplates(clang::DeclarationName::getFromOpaqueInteger(diagnostic.getRawArg(0)));
       case clang::diag::err_ref_bad_target: {
         // A __host__ __device__ function uses something of the host's, which is refused later if a kernel can reach it.
         // Only a report that clang held back until the end of the source has left the use in the tree.
@@ -52,6 +55,13 @@ class ForgivingPrinter : public clang::TextDiagnosticPrinter {
     const clang::SourceLocation qualifier = sources.getSpellingLoc(sources.getImmediateMacroCallerLoc(attribute));
     const auto next = clang::Lexer::findNextToken(qualifier, sources, instance_.getLangOpts());
     return next && next->is(clang::tok::raw_identifier) && next->getRawIdentifier() == "__shared__";
+  }
+
+  [[nodiscard]] bool namesDeviceTemplates(clang::DeclarationName name) const {
+    const clang::DeclContextLookupResult found = instance_.getSema().CurContext->getRedeclContext()->lookup(name);
+    return !found.empty() && llvm::all_of(found, [](const clang::NamedDecl* each) {
+      return each->getAsFunction() != nullptr && each->getAsFunction()->hasAttr<clang::CUDADeviceAttr>();
+    });
   }
 
   clang::CompilerInstance& instance_;

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -13,8 +14,10 @@ class ASTConsumer;
 class CodeGenerator;
 class CompilerInstance;
 class DiagnosticConsumer;
+class DiagnosticsEngine;
 class Preprocessor;
 class Sema;
+class Token;
 class VarDecl;
 }  // namespace clang
 
@@ -34,7 +37,14 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithLaunchesClosedUp();
 std::unique_ptr<clang::DiagnosticConsumer> makeForgivingPrinter(clang::CompilerInstance& instance);
 
 // Tells clang which bodies of host functions it need not read.
-std::unique_ptr<clang::ASTConsumer> makeHostCodeSkipper(clang::Preprocessor& preprocessor);
+std::unique_ptr<clang::ASTConsumer> makeHostCodeSkipper();
+
+// Sees each token on its way from the preprocessor to the parser.
+using TokenWatcher = std::function<void(const clang::Token&)>;
+// Reports a brace that never closes. clang would skip such a body, and the kernels after it, without a word.
+TokenWatcher makeBraceMatcher(clang::DiagnosticsEngine& diagnostics);
+// Supplies the `template` that a call of a member template lacks.
+TokenWatcher makeTemplateKeywordSupplier(clang::Sema& sema);
 
 // Hides the user's macros while a header under `ownHeaders` is read.
 void shieldHeadersFromMacros(clang::Preprocessor& preprocessor, const std::string& ownHeaders);
@@ -43,9 +53,6 @@ void shieldHeadersFromMacros(clang::Preprocessor& preprocessor, const std::strin
 bool isToolkitFolder(const std::string& folder);
 // Makes it an error to include one of the toolkit's headers.
 void refuseToolkitHeaders(clang::Preprocessor& preprocessor);
-
-// Lets inline PTX name a register as %laneid, as well as %%laneid.
-void acceptSinglePercentSigns(clang::Preprocessor& preprocessor);
 
 // Lets a name that ordinary lookup does not find come from the namespace pka::fallback.
 void provideFallbackNames(clang::Sema& sema);

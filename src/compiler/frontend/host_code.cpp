@@ -6,7 +6,8 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/DiagnosticParse.h>
-#include <clang/Lex/Preprocessor.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Token.h>
 
 #include "compiler/frontend/hooks.h"
 
@@ -33,10 +34,6 @@ bool makesHostCodeMatter(const clang::Decl& declaration) {
 
 class HostCodeSkipper : public clang::ASTConsumer {
  public:
-  explicit HostCodeSkipper(clang::Preprocessor& preprocessor) : diagnostics_(preprocessor.getDiagnostics()) {
-    preprocessor.setTokenWatcher([this](const clang::Token& token) { matchBraces(token); });
-  }
-
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
     const clang::FunctionDecl* function = declaration->getAsFunction();
     if (function == nullptr || function->isTemplated() || isForDevice(*function)) return false;
@@ -65,29 +62,26 @@ class HostCodeSkipper : public clang::ASTConsumer {
     return false;
   }
 
-  // clang would skip a body that never closes, and the kernels after it, without a word.
-  void matchBraces(const clang::Token& token) {
-    if (token.is(clang::tok::l_brace)) {
-      openBraces_.push_back(token.getLocation());
-    } else if (token.is(clang::tok::r_brace) && !openBraces_.empty()) {
-      openBraces_.pop_back();
-    } else if (token.is(clang::tok::eof) && !openBraces_.empty()) {
-      diagnostics_.Report(token.getLocation(), clang::diag::err_expected) << clang::tok::r_brace;
-      diagnostics_.Report(openBraces_.back(), clang::diag::note_matching) << clang::tok::l_brace;
-      openBraces_.clear();
-    }
-  }
-
-  clang::DiagnosticsEngine& diagnostics_;
   llvm::DenseMap<const clang::DeclContext*, const clang::Decl*> lastSeen_;
-  std::vector<clang::SourceLocation> openBraces_;
   bool matters_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<clang::ASTConsumer> makeHostCodeSkipper(clang::Preprocessor& preprocessor) {
-  return std::make_unique<HostCodeSkipper>(preprocessor);
+std::unique_ptr<clang::ASTConsumer> makeHostCodeSkipper() { return std::make_unique<HostCodeSkipper>(); }
+
+TokenWatcher makeBraceMatcher(clang::DiagnosticsEngine& diagnostics) {
+  return [&diagnostics, open = std::vector<clang::SourceLocation>()](const clang::Token& token) mutable {
+    if (token.is(clang::tok::l_brace)) {
+      open.push_back(token.getLocation());
+    } else if (token.is(clang::tok::r_brace) && !open.empty()) {
+      open.pop_back();
+    } else if (token.is(clang::tok::eof) && !open.empty()) {
+      diagnostics.Report(token.getLocation(), clang::diag::err_expected) << clang::tok::r_brace;
+      diagnostics.Report(open.back(), clang::diag::note_matching) << clang::tok::l_brace;
+      open.clear();
+    }
+  };
 }
 
 }  // namespace pka::compiler

@@ -9,6 +9,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/frontend/asm_percent_signs.h"
 #include "compiler/frontend/hooks.h"
 #include "compiler/ir/bitcode.h"
 
@@ -41,7 +42,7 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
                                                         llvm::StringRef file) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(instance, file));
-    consumers.push_back(makeHostCodeSkipper(instance.getPreprocessor()));
+    consumers.push_back(makeHostCodeSkipper());
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
@@ -51,10 +52,15 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
     instance.getLangOpts().MicrosoftExt = 1;
     shieldHeadersFromMacros(instance.getPreprocessor(), compilerFile("include"));
     refuseToolkitHeaders(instance.getPreprocessor());
-    acceptSinglePercentSigns(instance.getPreprocessor());
     instance.createSema(getTranslationUnitKind(), nullptr);
     provideFallbackNames(instance.getSema());
     endDeclarationHookWithSource(instance.getSema());
+    const std::array watchers{makeBraceMatcher(instance.getDiagnostics()),
+                              makeTemplateKeywordSupplier(instance.getSema()),
+                              makePercentSignDoubler(instance.getPreprocessor())};
+    instance.getPreprocessor().setTokenWatcher([watchers](const clang::Token& token) {
+      for (const TokenWatcher& watch : watchers) watch(token);
+    });
     EmitLLVMOnlyAction::ExecuteAction();
     reply_.dependsOnFamily = testsFamily(instance.getPreprocessor());
   }

@@ -32,6 +32,10 @@ void linkWhatIsNeeded(llvm::Module& module, const std::string& library) {
   source->setDataLayout(module.getDataLayout());
   // A library's flags describe how it was built, and must not decide how the kernels are.
   while (!source->named_metadata_empty()) source->eraseNamedMetadata(&*source->named_metadata_begin());
+  // libdevice lists functions that would otherwise end up in every image.
+  for (const char* name : {"llvm.used", "llvm.compiler.used"}) {
+    if (llvm::GlobalVariable* list = source->getNamedGlobal(name)) list->eraseFromParent();
+  }
   const auto makeInternal = [](llvm::Module& linked, const llvm::StringSet<>& names) {
     for (const auto& name : names) {
       llvm::GlobalValue* symbol = linked.getNamedValue(name.getKey());

@@ -6,6 +6,7 @@
 namespace pka::compiler {
 
 void packPrintfArguments(Compilation& compilation);
+void passStructsByAddress(Compilation& compilation);
 void chooseSubnormals(Compilation& compilation);
 void spellOutAtomics(Compilation& compilation);
 
