@@ -45,22 +45,31 @@ if(NOT TARGET CUDA::cuda_driver OR NOT CUDAToolkit_NVCC_EXECUTABLE)
 endif()
 set(solver "${PROJECT_SOURCE_DIR}/samples/solver")
 set(fatbins)
-foreach(source "${CMAKE_CURRENT_SOURCE_DIR}/kernels/portable.cu" "${CMAKE_CURRENT_SOURCE_DIR}/kernels/instruments.cu"
-               "${solver}/solver.cu")
-  cmake_path(GET source STEM name)
+# add_fatbin(<name> <source> <flag for nvcc>...)
+macro(add_fatbin name source)
   list(APPEND fatbins "${kernel_folder}/${name}.fatbin")
   add_custom_command(
     OUTPUT "${kernel_folder}/${name}.fatbin"
-    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -fatbin -arch=${PKA_BENCHMARK_CUDA_ARCH} "${source}"
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -fatbin -arch=${PKA_BENCHMARK_CUDA_ARCH} ${ARGN} "${source}"
             -o "${kernel_folder}/${name}.fatbin"
     DEPENDS "${source}"
     VERBATIM)
+endmacro()
+foreach(name portable instruments everyday)
+  add_fatbin(${name} "${CMAKE_CURRENT_SOURCE_DIR}/kernels/${name}.cu")
 endforeach()
+add_fatbin(everyday_fast "${CMAKE_CURRENT_SOURCE_DIR}/kernels/everyday.cu" --use_fast_math)
+add_fatbin(solver "${solver}/solver.cu")
+pka_add_kernels(pka_benchmark_everyday_ptx SOURCES kernels/everyday.cu OUTPUT "${kernel_folder}/everyday_ptx.pka" TARGETS sm_70)
+pka_add_kernels(pka_benchmark_everyday_fast_ptx SOURCES kernels/everyday.cu OUTPUT "${kernel_folder}/everyday_fast_ptx.pka"
+                TARGETS sm_70 OPTIONS --use_fast_math)
+set_target_properties(pka_benchmark_everyday_ptx pka_benchmark_everyday_fast_ptx PROPERTIES EXCLUDE_FROM_ALL TRUE)
 
 add_executable(benchmark_cuda
-  cuda/allocation.cpp cuda/boxes.cpp cuda/gpu.cpp cuda/kernels.cpp cuda/launches.cpp cuda/main.cpp
+  cuda/allocation.cpp cuda/boxes.cpp cuda/compiler.cpp cuda/gpu.cpp cuda/kernels.cpp cuda/launches.cpp cuda/main.cpp
   cuda/plain_solver.cpp cuda/solver.cpp cuda/startup.cpp cuda/threads.cpp cuda/transfers.cpp ${fatbins})
 target_link_libraries(benchmark_cuda PRIVATE pka_benchmark_harness heat_solver CUDA::cuda_driver)
+add_dependencies(benchmark_cuda pka_benchmark_everyday_ptx pka_benchmark_everyday_fast_ptx)
 add_executable(first_result_cuda cuda/first_result_cuda.c)
 target_link_libraries(first_result_cuda PRIVATE CUDA::cuda_driver)
 add_dependencies(pka_benchmarks benchmark_cuda first_result_cuda)

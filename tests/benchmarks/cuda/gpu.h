@@ -45,6 +45,7 @@ void measureBoundTransfers();
 void measureBoxes();
 void measureAllocation();
 void measureKernels();
+void measureCompiler();
 void measureStartup();
 void measureSolver();
 

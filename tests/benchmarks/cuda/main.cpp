@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
                     {"box", measureBoxes},
                     {"allocation", measureAllocation},
                     {"kernels", measureKernels},
+                    {"compiler", measureCompiler},
                     {"startup", measureStartup},
                     {"solver", measureSolver}});
 }
