@@ -1,6 +1,7 @@
 """Runs clang-tidy once on each C and C++ source that a build compiles: tidy.py BUILD JOBS."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,8 @@ def main(build: Path, jobs: int) -> int:
     # A source that several targets compile is listed for each, and clang-tidy would read it that many times.
     entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
     commands = {entry["file"]: entry for entry in reversed(entries) if Path(entry["file"]).resolve() in ours}
+    for entry in commands.values():  # clang cannot read GCC's precompiled headers
+        entry["command"] = re.sub(r" -include \S+/cmake_pch\.hxx", "", entry["command"])
 
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(jobs) as pool:
         Path(database, "compile_commands.json").write_text(json.dumps(list(commands.values())), encoding="utf-8")
