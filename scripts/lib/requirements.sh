@@ -4,7 +4,7 @@
 # libpka, the pka command, and the host and OpenCL plugins.
 require_build_tools() {
   apt_install ca-certificates g++ cmake ninja-build pkg-config libhwloc-dev libspdlog-dev libcli11-dev \
-    nlohmann-json3-dev libzstd-dev liblz4-dev zlib1g-dev libboost-context-dev opencl-headers
+    nlohmann-json3-dev libzstd-dev liblz4-dev zlib1g-dev libboost-context-dev opencl-headers spirv-headers spirv-tools
 }
 
 # pka's compiler. Debian 12 has LLVM 22 in its security archive; Ubuntu 24.04 has none so new.
@@ -45,7 +45,7 @@ require_test_tools() {
   require_cuda_headers
   require_hip_headers
   require_level_zero_headers
-  apt_install git gdb make gfortran doctest-dev ocl-icd-opencl-dev spirv-tools libopenmpi-dev \
+  apt_install git gdb make gfortran doctest-dev ocl-icd-opencl-dev libopenmpi-dev \
     openmpi-bin abigail-tools python3-dev python3-venv nodejs
   apt_install_if_offered intel-opencl-icd || do_without "without ocloc, SPIR-V is not checked against Intel's compiler"
   apt_install_if_offered flang-22 || do_without "without flang-22, Fortran is tested with gfortran alone"

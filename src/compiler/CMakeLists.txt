@@ -36,8 +36,8 @@ set_target_properties(pka_compiler PROPERTIES OUTPUT_NAME pka-compiler RUNTIME_O
 # clang finds the front end's attribute in a registry that must be one and the same in both.
 set_source_files_properties(frontend/declarations.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=default)
 set_source_files_properties(ir/machine.cpp PROPERTIES COMPILE_DEFINITIONS "PKA_LLVM_TOOLS=\"${PKA_LLVM}/bin\"")
-target_include_directories(pka_compiler SYSTEM PRIVATE "${PKA_LLVM}/include")
-target_link_libraries(pka_compiler PRIVATE pka_compiler_driver "${PKA_LIBCLANG}" "${PKA_LIBLLVM}")
+target_include_directories(pka_compiler SYSTEM PRIVATE "${PKA_LLVM}/include" "${PKA_SPIRV_HEADERS}")
+target_link_libraries(pka_compiler PRIVATE pka_compiler_driver "${PKA_LIBCLANG}" "${PKA_LIBLLVM}" "${PKA_SPIRV_TOOLS}")
 # The time goes to LLVM, and its headers take twice as long to compile with optimisation.
 target_compile_options(pka_compiler PRIVATE -O0)
 target_precompile_headers(pka_compiler PRIVATE <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h>

@@ -4,6 +4,7 @@ add_library(pka_core OBJECT
   base/counting_lock.cpp base/handle.cpp base/log.cpp base/process.cpp base/rank.cpp base/stable_lock.cpp
   base/worker.cpp
   device/backend.cpp device/device.cpp device/discovery.cpp device/selection.cpp device/topology.cpp
+  device/kernel_reports.cpp device/report_text.cpp
   queue/back_pressure.cpp queue/backlog.cpp queue/command.cpp queue/deferred_error.cpp queue/event.cpp queue/fence.cpp
   queue/host_function.cpp queue/queue.cpp queue/ranges.cpp
   queue/reclaimer.cpp queue/service_queue.cpp queue/submission.cpp queue/timeline.cpp queue/timeline_registry.cpp

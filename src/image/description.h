@@ -58,6 +58,7 @@ struct ParamSource {
     Argument,      // the caller's argument number `index`
     Zero,          // added by the compiler; all bytes are zero
     SharedMemory,  // a trailing Local parameter that receives the launch's sharedBytes
+    Reports,       // a pointer to the ring that printf and assert write to; see support/kernel_reports.h
   };
   From from = From::Argument;
   std::uint32_t index = 0;
@@ -89,7 +90,7 @@ struct IndexUse {
   IndexUse& operator|=(const IndexUse& other);
 };
 
-// A kernel may have a hidden twin: a variant that a plugin may run in its place, as the OpenCL plugin does on PoCL. The
+// A kernel may have a hidden twin: a variant that a plugin may run in its place, as the OpenCL plugin does on CPUs. The
 // twin's symbol is this prefix followed by the kernel's symbol.
 inline constexpr std::string_view kTwinPrefix = "__pka_lockstep_";
 
@@ -124,11 +125,12 @@ struct Description {
   std::vector<Kernel> kernels;
   std::vector<Variable> variables;
   std::vector<SpecConstant> specConstants;
+  bool hasInitialiser = false;  // see kSpirvInitialiser
 };
 
 std::string_view kindName(ParamKind kind);            // "bytes", "pointer", "local", "int", "float"
 std::string typeName(const Param& param);             // "i32", "f64", "ptr", "local", "bytes[24]", "ptr|i64", "any"
-std::string_view sourceName(ParamSource::From from);  // "argument", "zero", "shared"
+std::string_view sourceName(ParamSource::From from);  // "argument", "zero", "shared", "reports"
 // "saxpy(i32, f32, ptr, ptr)"; a very long list is cut short.
 std::string formatSignature(std::string_view name, std::span<const Param> params);
 

@@ -69,6 +69,8 @@ std::vector<std::string> argumentMapOf(const Kernel& kernel) {
     const ParamSource& source = kernel.sources[i];
     if (source.from == ParamSource::From::Argument) survives[source.index] = true;
     if (source.from == ParamSource::From::Zero) parts.push_back(concat("its parameter ", i, " gets zero"));
+    if (source.from == ParamSource::From::Reports)
+      parts.push_back(concat("its parameter ", i, " serves printf and assert"));
     if (source.from == ParamSource::From::SharedMemory)
       parts.push_back(concat("its parameter ", i, " gets the shared memory"));
   }

@@ -1,3 +1,4 @@
+// SPIR-V for OpenCL and Level Zero.
 #pragma once
 
 #include "compiler/ir/compilation.h"

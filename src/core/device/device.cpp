@@ -46,6 +46,7 @@ Device::Device(Backend& backend, std::uint32_t ordinal, const pkaPluginDeviceInf
       uuid_(formatUuid(info.uuid)) {}
 
 Device::~Device() {
+  if (auto* reports = findPart<KernelReports>()) reports->release();
   if (native_ != nullptr) api_.deviceClose(native_);
   for (const auto& part : std::views::reverse(parts_)) delete part.load();
 }
@@ -108,9 +109,10 @@ void Device::raise(pkaResult_t result) {
   raiseLost();
 }
 
-void Device::markLost(const std::string& cause) {
+void Device::markLost(const std::string& cause, Culprit culprit) {
   // The host's plugin names the kernel that failed. A GPU's driver does not know which it was.
-  const std::string suspects = backend_.name() == "host" ? "" : hooks.describeKernelsInFlight(*this);
+  const std::string suspects =
+      culprit == Culprit::Named || backend_.name() == "host" ? "" : hooks.describeKernelsInFlight(*this);
   const std::lock_guard lock(mutex_);
   if (lost()) return;
   lossMessage_ = concat(selector_, " is lost: ", cause, ". ", suspects,

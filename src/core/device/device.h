@@ -17,6 +17,7 @@
 #include "core/base/handle.h"
 #include "core/device/backend.h"
 #include "core/device/device_part.h"
+#include "core/device/kernel_reports.h"
 #include "support/error.h"
 
 namespace pka {
@@ -69,9 +70,16 @@ class Device final : public Object {
       raise(result);
     }
   }
-  // Like `check`, for the result of a query. Returns whether the work has finished.
+  // Like `check`, for the result of a wait. It also passes on what kernels have reported.
+  void checkFinished(pkaResult_t result) {
+    check(result);
+    if (auto* reports = findPart<KernelReports>()) [[unlikely]] {
+      reports->collect();
+    }
+  }
+  // Like `checkFinished`, for the result of a query. Returns whether the work has finished.
   bool checkReady(pkaResult_t result) {
-    if (result != PKA_NOT_READY) check(result);
+    if (result != PKA_NOT_READY) checkFinished(result);
     return result == PKA_SUCCESS;
   }
   [[nodiscard]] bool lost() const { return lost_.load(std::memory_order_acquire); }
@@ -80,7 +88,8 @@ class Device final : public Object {
       raiseLost();
     }
   }
-  void markLost(const std::string& cause);
+  enum class Culprit : std::uint8_t { Unknown, Named };  // whether the cause says which kernel failed
+  void markLost(const std::string& cause, Culprit culprit = Culprit::Unknown);
 
   bool canAccessPeer(Device& peer);
   void enablePeerAccess(Device& peer);

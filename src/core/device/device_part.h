@@ -8,7 +8,7 @@ namespace pka {
 // A subclass needs a constant `kSlot`, and a constructor that takes a Device& and calls no driver. See Device::part.
 class DevicePart {
  public:
-  enum class Slot : std::uint8_t { ServiceQueue, MemoryPool, Staging, TransferKernels, Count };
+  enum class Slot : std::uint8_t { ServiceQueue, MemoryPool, Staging, TransferKernels, KernelReports, Count };
 
   DevicePart() = default;
   DevicePart(const DevicePart&) = delete;

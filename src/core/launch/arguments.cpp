@@ -76,6 +76,8 @@ void BoundArguments::rearrange(pkaPluginLaunch_t& launch, const Kernel& kernel, 
       params[i] = &localSizes[i];
     } else if (given) {
       params[i] = launch.params[source.index];
+    } else if (source.from == image::ParamSource::From::Reports) {
+      params[i] = kernel.reportsArgument();
     } else if (description.params[i].size <= kZeros.size()) {
       params[i] = const_cast<std::byte*>(kZeros.data());
     } else {
@@ -97,6 +99,10 @@ void BoundArguments::bind(pkaPluginLaunch_t& launch, const Kernel& kernel, std::
   std::uint64_t* localSizes = localSizes_.reserve(own.size());
   std::size_t offset = 0;
   for (std::size_t i = 0; i < own.size(); ++i) {
+    if (kernel.description().sources[i].from == image::ParamSource::From::Reports) {
+      params[i] = kernel.reportsArgument();
+      continue;
+    }
     const bool isLocal = own[i].kind == ParamKind::Local;
     const std::size_t size = isLocal ? sizeof(std::uint64_t) : own[i].size;
     const std::size_t alignment = std::size_t{1} << std::countr_zero(size | 8);

@@ -39,6 +39,8 @@ Kernel::Kernel(Device& device, pkaPluginModule_t module, const image::Kernel& de
   direct_ = description.params.size() == description.signature.size();
   for (std::size_t i = 0; i < description.params.size(); ++i) {
     direct_ &= takesArgument(description.sources[i], i) && description.params[i].kind != image::ParamKind::Local;
+    if (description.sources[i].from == image::ParamSource::From::Reports)
+      reportsArgument_ = static_cast<void*>(device.part<KernelReports>().argument());
   }
   createNative(module);
   settleLimits();

@@ -41,6 +41,8 @@ class Kernel {
   [[nodiscard]] bool endsWithLocal() const;
   // True for SPIR-V, whose kernels can receive dynamic shared memory only through a parameter.
   [[nodiscard]] bool sharedMemoryIsAParameter() const { return sharedMemoryIsAParameter_; }
+  // Where the value is for a parameter that takes the ring for printf and assert.
+  [[nodiscard]] void* reportsArgument() const { return reportsArgument_; }
 
   [[nodiscard]] std::uint32_t maxThreads() const { return limits_.maxThreadsPerBlock; }
   [[nodiscard]] std::uint32_t maxDynamicSharedBytes() const { return maxDynamicSharedBytes_; }
@@ -67,6 +69,7 @@ class Kernel {
   const image::Kernel& description_;
   std::string signature_;
   std::vector<std::uint32_t> paramSizes_;
+  void* reportsArgument_ = nullptr;
 };
 
 }  // namespace pka

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/base/log.h"
+#include "core/queue/service_queue.h"
 #include "image/selection.h"
+#include "image/spirv_conventions.h"
 
 namespace pka {
 namespace {
@@ -15,6 +17,13 @@ bool anotherImageMayLoad(pkaResult_t code) {
 image::DeviceTarget targetOf(const Device& device) {
   const pkaPluginDeviceInfo_t& info = device.info();
   return {info.formats, info.architecture, info.ptxVersion};
+}
+
+void runInitialiser(const Program& program) {
+  const image::Kernel description{.symbol = image::kSpirvInitialiser};
+  const Kernel initialiser(program.device(), program.native(), description, "initial values", true);
+  const pkaPluginLaunch_t launch{sizeof launch, 0, initialiser.native(), {1, 1, 1}, {1, 1, 1}};
+  runNow(program.device(), [&](CommandTarget& target) { target.launch(launch); });
 }
 
 }  // namespace
@@ -65,6 +74,7 @@ std::shared_ptr<Program> Program::load(Device& device, std::span<const image::En
       isIntact = true;
       std::shared_ptr<Program> program(new Program(device, std::move(unpacked), options, constants),
                                        reclaimer::Retire());
+      if (program->description().hasInitialiser) runInitialiser(*program);
       log(PKA_LOG_INFO, device.selector(), " loaded ", entry.title());
       return program;
     } catch (const Error& error) {

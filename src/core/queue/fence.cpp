@@ -28,7 +28,7 @@ bool Fence::done() const {
 void Fence::wait() const {
   waitWhileHeld();
   if (unrecorded()) return device_->throwIfLost();
-  device_->check(device_->api().eventSynchronize(native_));
+  device_->checkFinished(device_->api().eventSynchronize(native_));
 }
 
 bool Fence::pending() const noexcept {

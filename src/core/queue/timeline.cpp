@@ -204,7 +204,7 @@ bool Timeline::wait(std::uint64_t ticket) {
     waitForMarkers(ticket);
     if (!reached(ticket)) {
       // The queue was destroyed during another library's capture, so no marker covers the work from before the capture.
-      device_->check(device_->api().deviceSynchronize(device_->native()));
+      device_->checkFinished(device_->api().deviceSynchronize(device_->native()));
       advanceTo(kEverything);
     }
   } catch (const Error&) {
@@ -227,7 +227,7 @@ void Timeline::synchronize() {
   backlog_->waitUntilSubmitted(backlog_->end());
   try {
     device_->throwIfLost();
-    device_->check(device_->api().queueSynchronize(native_));
+    device_->checkFinished(device_->api().queueSynchronize(native_));
   } catch (const std::exception&) {
     // A copy may still be using the caller's memory, so even a failed blocking call must wait for it to end.
     device_->api().queueSynchronize(native_);

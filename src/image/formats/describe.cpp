@@ -9,6 +9,7 @@
 #include "image/host_object.h"
 #include "image/limits.h"
 #include "image/param_types.h"
+#include "image/spirv_conventions.h"
 
 namespace pka::image {
 namespace {
@@ -112,6 +113,8 @@ Image makeImage(Format format, std::vector<std::byte> code) {
   Description description = describeFormat(format, code);
   checkKernels(description.kernels);
   moveLocatorsToVariables(description);
+  description.hasInitialiser =
+      std::erase_if(description.kernels, [](const Kernel& kernel) { return kernel.symbol == kSpirvInitialiser; }) != 0;
   std::erase_if(description.kernels, [](const Kernel& kernel) { return kernel.symbol.starts_with(kTwinPrefix); });
   for (Kernel& kernel : description.kernels) {
     kernel.sourceSymbol = kernel.symbol;

@@ -6,6 +6,7 @@
 #include "plugins/common/boundary.h"
 #include "plugins/common/clang_options.h"
 #include "plugins/opencl/pocl_linker.h"
+#include "plugins/opencl/pocl_stacks.h"
 
 namespace pka::opencl {
 namespace {
@@ -31,6 +32,8 @@ std::uint32_t parseBuild(std::string_view version) {
 std::string platformName(cl_platform_id platform) {
   return queryText(api.clGetPlatformInfo, platform, CL_PLATFORM_NAME);
 }
+
+bool isPoclPlatform(cl_platform_id platform) { return platformName(platform) == "Portable Computing Language"; }
 
 std::vector<cl_platform_id> listPlatforms() {
   cl_uint count = 0;
@@ -61,6 +64,8 @@ std::deque<Adapter> discover() {
   loadApi();
   std::deque<Adapter> found;
   for (cl_platform_id platform : listPlatforms()) {
+    std::optional<LargeDefaultStacks> whileListing;
+    if (isPoclPlatform(platform)) whileListing.emplace();
     for (cl_device_id device : listDevices(platform)) found.emplace_back(platform, device);
   }
   return found;
@@ -78,7 +83,7 @@ Adapter::Adapter(cl_platform_id owner, cl_device_id id)
       device(id),
       version(parseVersion(text(CL_DEVICE_VERSION))),
       isNvidia(platformName(owner) == "NVIDIA CUDA"),
-      isPocl(platformName(owner) == "Portable Computing Language"),
+      isPocl(isPoclPlatform(owner)),
       extensions_(concat(' ', text(CL_DEVICE_EXTENSIONS), ' ')) {
   readIdentity();
   identifyCompiler();

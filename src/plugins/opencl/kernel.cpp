@@ -7,9 +7,9 @@ namespace {
 
 Owned<cl_kernel> makeKernel(const Module& module, const char* symbol) {
   cl_int status = CL_SUCCESS;
-  // On PoCL, one warp's barrier stops the whole block. So prefer the kernel's twin, a variant that `pka build` adds and
-  // that uses no sub-groups.
-  if (module.device().adapter().isPocl) {
+  // PoCL miscompiles many barriers, and the sub-groups of drivers for CPUs are not CUDA's warps. So prefer the kernel's
+  // twin, a variant that `pka build` adds for them.
+  if (const Adapter& adapter = module.device().adapter(); adapter.isPocl || adapter.isIntelCpu) {
     Owned<cl_kernel> twin(api.clCreateKernel(module.handle(), concat(image::kTwinPrefix, symbol).c_str(), &status));
     if (twin) return twin;
     if (status != CL_INVALID_KERNEL_NAME) failCall(status, "clCreateKernel");

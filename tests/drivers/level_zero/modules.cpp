@@ -6,6 +6,7 @@
 
 #include "image/container.h"
 #include "image/elf_file.h"
+#include "image/spirv_conventions.h"
 #include "support/error.h"
 
 using namespace pka;
@@ -58,6 +59,7 @@ std::string build(_ze_module_handle_t& module, const ze_module_desc_t& desc) {
       const std::uint32_t size = kernel.requirements.subGroupSize;
       if (size != 0 && std::ranges::count(kSubGroupSizes, size) == 0) return concat("no sub-groups of ", size);
     }
+    if (module.description.hasInitialiser) module.description.kernels.push_back({.symbol = image::kSpirvInitialiser});
     module.program = std::make_unique<PoclProgram>(spirv, specValues(desc.pConstants, module.description), options);
     return module.program->log();
   } catch (const Error& error) {

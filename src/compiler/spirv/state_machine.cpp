@@ -1,0 +1,137 @@
+// Each wait ends its block. The values that are live there are stored in variables that all waits share, so that a
+// thread's state is no larger than the most that one wait needs.
+#include "compiler/spirv/state_machine.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+#include "compiler/ir/compilation.h"
+#include "compiler/library/spirv_verdict.h"
+#include "compiler/spirv/helpers.h"
+
+namespace pka::compiler::spirv {
+namespace {
+
+using namespace llvm;
+
+// The blocks at whose start the value is live.
+SetVector<BasicBlock*> liveBlocks(Instruction& value) {
+  SetVector<BasicBlock*> blocks;
+  const auto add = [&](BasicBlock* block) {
+    if (block != value.getParent()) blocks.insert(block);
+  };
+  for (const Use& use : value.uses()) {
+    auto* user = cast<Instruction>(use.getUser());
+    add(isa<PHINode>(user) ? cast<PHINode>(user)->getIncomingBlock(use) : user->getParent());
+  }
+  for (std::size_t i = 0; i < blocks.size(); ++i) for_each(predecessors(blocks[i]), add);
+  return blocks;
+}
+
+class StateMachine {
+ public:
+  StateMachine(Function& kernel, ArrayRef<CallInst*> waits)
+      : kernel_(kernel), entry_(kernel.getEntryBlock()), builder_(kernel.getContext()) {
+    start_ = entry_.splitBasicBlock(entry_.begin());
+    for (AllocaInst* variable : instructionsOf<AllocaInst>(kernel))
+      variable->moveBefore(entry_.getTerminator()->getIterator());
+    for (CallInst* wait : waits) {
+      resumes_.try_emplace(wait->getParent()->splitBasicBlock(wait));
+      wait->eraseFromParent();
+    }
+    for (Instruction* value : instructionsOf(kernel)) {
+      if (!isa<AllocaInst>(value)) carryAcrossWaits(*value);
+    }
+  }
+
+  void connect(StringRef stepFunction) {
+    const std::vector<ReturnInst*> exits = instructionsOf<ReturnInst>(kernel_);
+    Type* number = builder_.getInt32Ty();
+    ConstantInt* nowhere = builder_.getInt32(0);
+    ConstantInt* atStart = builder_.getInt32(1);
+    AllocaInst* next = newVariable(number);
+    AllocaInst* rounds = newVariable(number);
+    BasicBlock* dispatch = newBlock();
+    BasicBlock* step = newBlock();
+    BasicBlock* end = newBlock();
+
+    builder_.SetInsertPoint(dispatch);
+    PHINode* place = builder_.CreatePHI(number, 2);
+    SwitchInst* choice = builder_.CreateSwitch(place, step);
+    choice->addCase(atStart, start_);
+    for (BasicBlock* resume : make_first_range(resumes_)) {
+      ConstantInt* index = builder_.getInt32(choice->getNumCases() + 1);
+      leave(*resume->getSinglePredecessor()->getTerminator(), *next, index, *step);
+      choice->addCase(index, resume);
+    }
+    for (ReturnInst* exit : exits) leave(*exit, *next, nowhere, *step);
+    leave(*entry_.getTerminator(), *rounds, builder_.getInt32(0), *dispatch);
+    place->addIncoming(atStart, &entry_);
+
+    builder_.SetInsertPoint(step);
+    Value* wanted = builder_.CreateLoad(number, next);
+    Value* round = builder_.CreateLoad(number, rounds);
+    builder_.CreateStore(builder_.CreateAdd(round, builder_.getInt32(1)), rounds);
+    Value* verdict = callByName(builder_, stepFunction, number, {builder_.CreateICmpEQ(wanted, nowhere), round});
+    const auto is = [&](Verdict expected) {
+      return builder_.CreateICmpEQ(verdict, builder_.getInt32(static_cast<unsigned>(expected)));
+    };
+    Value* goesOn = trueForEachThread(builder_);  // see guard_loops.cpp
+    goesOn = builder_.CreateAnd(is(Verdict::GoOn), goesOn);
+    place->addIncoming(builder_.CreateSelect(goesOn, wanted, nowhere), step);
+    builder_.CreateCondBr(is(Verdict::AllHaveExited), end, dispatch);
+    builder_.SetInsertPoint(end);
+    builder_.CreateRetVoid();
+  }
+
+ private:
+  BasicBlock* newBlock() { return BasicBlock::Create(kernel_.getContext(), "", &kernel_); }
+
+  AllocaInst* newVariable(Type* type) { return IRBuilder<>(&entry_, entry_.begin()).CreateAlloca(type, kPrivate); }
+
+  void leave(Instruction& terminator, AllocaInst& variable, Value* value, BasicBlock& target) {
+    builder_.SetInsertPoint(&terminator);
+    builder_.CreateStore(value, &variable);
+    builder_.CreateBr(&target);
+    terminator.eraseFromParent();
+  }
+
+  void carryAcrossWaits(Instruction& value) {
+    Type* type = value.getType();
+    SmallVector<LoadInst*> reloads;
+    for (BasicBlock* block : liveBlocks(value)) {
+      auto* const resume = resumes_.find(block);
+      if (resume == resumes_.end()) continue;
+      const unsigned index = resume->second[type]++;
+      AllocaInst*& variable = variables_[{type, index}];
+      if (variable == nullptr) variable = newVariable(type);
+      builder_.SetInsertPoint(block->getSinglePredecessor()->getTerminator());
+      builder_.CreateStore(&value, variable);
+      builder_.SetInsertPoint(block->begin());
+      reloads.push_back(builder_.CreateLoad(type, variable));
+    }
+    if (reloads.empty()) return;
+    SSAUpdater updater;
+    updater.Initialize(type, "");
+    updater.AddAvailableValue(value.getParent(), &value);
+    for (LoadInst* reload : reloads) updater.AddAvailableValue(reload->getParent(), reload);
+    for (Use* use : to_vector(make_pointer_range(value.uses()))) updater.RewriteUseAfterInsertions(*use);
+  }
+
+  Function& kernel_;
+  BasicBlock& entry_;
+  BasicBlock* start_ = nullptr;
+  IRBuilder<> builder_;
+  // The block after each wait, and how many variables of each type that wait has taken.
+  MapVector<BasicBlock*, DenseMap<Type*, unsigned>> resumes_;
+  DenseMap<std::pair<Type*, unsigned>, AllocaInst*> variables_;
+};
+
+}  // namespace
+
+void makeStateMachine(Function& kernel, ArrayRef<CallInst*> waits, StringRef step) {
+  StateMachine(kernel, waits).connect(step);
+}
+
+}  // namespace pka::compiler::spirv
