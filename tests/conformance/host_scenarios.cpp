@@ -31,6 +31,9 @@ void limit(int resource, int64_t value) {
 
 int64_t addressSpace() { return processStatus("VmSize") * 1024; }
 
+// Vector code needs no stacks. This holds for the modules that are loaded afterwards.
+void useFibers() { setenv("PKA_HOST_ISA", "baseline", 1); }
+
 // Reverses 1,024 words in each block, across a barrier.
 struct Reversal {
   pkaResult_t run(pkaKernel_t kernel, uint32_t threads, pkaQueue_t queue) {
@@ -91,6 +94,7 @@ TEST_CASE("cores") {
 }
 
 TEST_CASE_FIXTURE(Reversal, "stacks for many queues") {
+  useFibers();
   std::vector<Queue> queues(12);
   for (Queue& queue : queues) {
     queue = makeQueue();
@@ -103,6 +107,7 @@ TEST_CASE_FIXTURE(Reversal, "stacks for many queues") {
 }
 
 TEST_CASE_FIXTURE(Reversal, "no room for stacks") {
+  useFibers();
   const Queue queue = makeQueue();
   const pkaKernel_t kernel = basicKernel("reverseDynamic");
   REQUIRE_OK(run(kernel, 8, queue));
@@ -113,7 +118,7 @@ TEST_CASE_FIXTURE(Reversal, "no room for stacks") {
 
   // Now there is room for the stacks of one block, and the others must take turns.
   limit(RLIMIT_AS, -1);
-  REQUIRE_OK(launch(basicKernel("noArguments"), large, {}, queue));
+  REQUIRE_OK(launch(kernel, large, {pkaArgBuffer(data), pkaArgU32(0)}, queue));
   REQUIRE_OK(pkaQueueSynchronize(queue));
   limit(RLIMIT_AS, addressSpace() + 40 * kMiB);
   for (int round = 0; round < 20; ++round) CHECK_OK(run(kernel, 1024, queue));

@@ -14,7 +14,7 @@ foreach(topic IN LISTS topics)
     DEPENDS cases.py ${files} ${shared_headers} ${tool_sources} COMMENT "Building the cases of ${topic}" VERBATIM)
   add_custom_target(pka_cases_${topic} ALL DEPENDS "${bundles}/cases/${topic}.txt")
   add_dependencies(pka_cases_${topic} pka_dialect_cases pka_cli pka_plugins)
-  pka_add_test_on_devices(cases.${topic} DEVICES host pocl intel_cpu cuda COMMAND pka_dialect_cases
+  pka_add_test_on_devices(cases.${topic} DEVICES host host_avx2 host_baseline pocl intel_cpu cuda COMMAND pka_dialect_cases
                           ENVIRONMENT DIALECT_TOPIC=${topic})
   pka_add_test_on_amd_simulator(cases.${topic} COMMAND pka_dialect_cases ENVIRONMENT DIALECT_TOPIC=${topic})
 
@@ -49,5 +49,5 @@ add_custom_command(OUTPUT "${bundles}/random/random0.txt"
 add_custom_target(pka_random_kernels ALL DEPENDS "${bundles}/random/random0.txt")
 add_dependencies(pka_random_kernels pka_dialect_cases pka_cli pka_plugins)
 set(run_random COMMAND pka_dialect_cases ENVIRONMENT DIALECT_CASES=dialect/random)
-pka_add_test_on_devices(random_kernels DEVICES host pocl intel_cpu cuda ${run_random})
+pka_add_test_on_devices(random_kernels DEVICES host host_avx2 host_baseline pocl intel_cpu cuda ${run_random})
 pka_add_test_on_amd_simulator(random_kernels ${run_random})

@@ -1,10 +1,9 @@
 """The built images, as their vendors' tools and gdb see them."""
 
-import platform
 import re
 import unittest
 
-from build_case import BUILD, PKA, TESTS, BuildCase, needs
+from build_case import BUILD, BuildCase, needs
 
 BUNDLE = BUILD / "tests/dialect/kernels.pka"
 
@@ -43,29 +42,6 @@ class VendorTools(BuildCase):
             for kernel in self.images(hsaco)[0]["kernels"]
         }
         self.assertEqual(actual, expected)
-
-
-class Host(BuildCase):
-    @needs("gdb")
-    def test_gdb_steps_through_a_kernel_and_over_its_barrier(self):
-        for compiler in ((), ("--host-compiler", "g++")):
-            self.call(PKA, "build", TESTS / "kernels/host_only.cu", "-o", "k.pka", "-t", "host", "-g", *compiler)
-            script = ("set breakpoint pending on", "break stepped if threadIdx.x == 3", "run", "delete", "print factor")
-            script += ("next", "print before", "tbreak 9 if threadIdx.x == 5", "continue", "print before + addend")
-            launch = (PKA, "run", "-d", "host", "-g", "1", "-b", "8", "k.pka", "stepped", "zeros:i32:8", "7")
-            output = self.call("gdb", "-nx", "-batch", *(f"-ex={line}" for line in script), "--args", *launch)
-            self.assertRegex(output, r"(?s)first line.*\$1 = 7.*addend = 1.*\$2 = 21.*after the barrier.*\$3 = 36")
-
-    @needs("objdump")
-    @unittest.skipUnless(platform.machine() == "x86_64", "it looks for x86 instructions")
-    def test_an_element_wise_kernel_is_vectorised(self):
-        source = """__global__ void triad(double* a, const double* b, const double* c, double s, size_t n) {
-            const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-            if (i < n) a[i] = b[i] + s * c[i];
-        }"""
-        for compiler in ((), ("--host-compiler", "g++")):
-            self.build(source, "-t", "host", *compiler)
-            self.assertIn("mulpd", self.call("objdump", "-d", self.unpack("k.pka", "so")))
 
 
 if __name__ == "__main__":

@@ -57,6 +57,7 @@ endfunction()
 
 # pka_add_test_on_devices(<name> [DEVICES host pocl intel_cpu cuda] COMMAND ... [ENVIRONMENT ...] [LABELS ...])
 # Registers <name>.<device> for each device, by default host, pocl and cuda. The last needs a GPU, and is labelled so.
+# The devices host_baseline and host_avx2 are the host with narrower instructions than it may have.
 function(pka_add_test_on_devices name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEVICES;COMMAND;ENVIRONMENT;LABELS")
   if(NOT arg_DEVICES)
@@ -73,6 +74,8 @@ function(pka_add_test_on_devices name)
       if(NOT PKA_HAVE_POCL)
         list(APPEND setup OPTIONAL)
       endif()
+    elseif(device MATCHES "^host_(baseline|avx2)$")
+      set(setup DEVICE host ENVIRONMENT PKA_HOST_ISA=${CMAKE_MATCH_1})
     elseif(device STREQUAL "intel_cpu")
       set(setup DEVICE opencl ENVIRONMENT ${PKA_INTEL_CPU_ENVIRONMENT})
       if(NOT EXISTS "${PKA_DEPS}/intel/etc/OpenCL/vendors")

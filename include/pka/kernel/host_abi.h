@@ -44,7 +44,7 @@ struct HostServices {
 // A scalar entry runs a box of one block's threads, x fastest. A thread that calls a service is the call's last: the
 // plugin starts the remaining ones itself, each on a stack of its own.
 //
-// A vector entry runs whole blocks, from `blockIdx` to just before `endBlockX`. It keeps blockIdx[0] up to date.
+// A vector entry runs whole blocks, from `blockIdx` to just before `endBlockX`. It sets blockIdx[0] before a service.
 struct HostCall {
   const HostServices* services;
   void* const* params;

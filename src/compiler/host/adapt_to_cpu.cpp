@@ -13,6 +13,8 @@ void describeFunction(llvm::Function& function, const Processor& processor) {
   function.setUWTableKind(llvm::UWTableKind::Async);
   // A large frame must not step over the guard page of a fiber's stack.
   function.addFnAttr("probe-stack", "inline-asm");
+  // LLVM's estimates give NaN for 0 and infinity.
+  function.addFnAttr("reciprocal-estimates", "none");
   if (!processor.tuning.empty()) function.addFnAttr("tune-cpu", processor.tuning);
   if (processor.optimise) function.removeFnAttr("frame-pointer");
 }

@@ -38,6 +38,21 @@ void useDoubleForLongDouble(llvm::Function& function) {
                                   .getCallee());
 }
 
+// As two calls it needs no memory, and has a vector form.
+void splitSineAndCosine(llvm::Module& module, llvm::StringRef suffix) {
+  for (llvm::CallInst* both : callsOf(module, ("sincos" + suffix).str())) {
+    if (!both->getCalledFunction()->isDeclaration()) return;
+    llvm::IRBuilder<> builder(both);
+    llvm::Value* angle = both->getArgOperand(0);
+    for (const auto& [name, result] : {std::pair{"sin", 1}, {"cos", 2}}) {
+      llvm::CallInst* one = callByName(builder, name + suffix, angle->getType(), {angle});
+      if (one->getCalledFunction()->isDeclaration()) one->getCalledFunction()->setDoesNotAccessMemory();
+      builder.CreateStore(one, both->getArgOperand(result));
+    }
+    both->eraseFromParent();
+  }
+}
+
 bool passesStruct(const llvm::Function& function) {
   return llvm::any_of(function.getFunctionType()->subtypes(), std::mem_fn(&llvm::Type::isAggregateType)) ||
          llvm::any_of(function.args(), std::mem_fn(&llvm::Argument::hasByValAttr));
@@ -49,6 +64,7 @@ void adaptToCLibrary(Compilation& compilation) {
   for (llvm::Function& function : compilation.module) {
     if (function.isDeclaration() && !function.isIntrinsic()) useDoubleForLongDouble(function);
   }
+  for (const char* suffix : {"", "f"}) splitSineAndCosine(compilation.module, suffix);
 }
 
 void refuseWhatCLibraryLacks(HostCompilation& compilation) {

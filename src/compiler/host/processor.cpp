@@ -28,12 +28,22 @@ void refuseInstrumentation(const Arguments& flags) {
   }
 }
 
+// A file that is included by a flag is CUDA, which only the front end can read.
+Arguments withoutIncludedFiles(const Arguments& flags) {
+  Arguments kept;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (!flags[i].starts_with("-include")) kept.push_back(flags[i]);
+    if (flags[i] == "-include") ++i;
+  }
+  return kept;
+}
+
 void askClang(const Request& request, Processor& processor) {
   const std::string source = request.output + ".flags.cpp";
   const std::string bitcode = request.output + ".flags.bc";
   writeText(source, "extern \"C\" float probe(float a, float b) { return a * b; }\n");
   runLlvmTool("clang", Arguments{"--target=" + processor.triple, "-O2", "-ffp-contract=fast", "-Qunused-arguments"} +
-                           request.settings.hostFlags +
+                           withoutIncludedFiles(request.settings.hostFlags) +
                            Arguments{"-c", "-emit-llvm", "-o", bitcode, asOperand(source)});
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> module = readBitcode(bitcode, context);

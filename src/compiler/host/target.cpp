@@ -5,6 +5,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/host/passes.h"
+#include "compiler/host/vector/vector_engine.h"
 #include "compiler/ir/machine.h"
 #include "compiler/passes/passes.h"
 
@@ -45,11 +46,12 @@ image::Image compileForHost(Compilation& common) {
   compilation.machine = machine.get();
   prepareThreads(compilation);
 
-  for (KernelCode& code : compilation.code) code.whyScalar = "pka makes no vector code yet";
+  VectorEngine vectors(compilation);
   runPasses(compilation, {PKA_PASS(dropLineNumbers), PKA_HOST_PASS(addScalarEntries)});
   if (processor.optimise) runPasses(compilation, {PKA_PASS(optimiseEntries)});
+  const Arguments vectorObjects = vectors.finish(compilation);
   runPasses(compilation, {PKA_HOST_PASS(addRecords)});
-  return readImageFile(linkHostObject(compilation, Arguments{emitObject(compilation)}));
+  return readImageFile(linkHostObject(compilation, Arguments{emitObject(compilation)} + vectorObjects));
 }
 
 }  // namespace pka::compiler

@@ -65,8 +65,7 @@ void adoptMachine(Compilation& compilation) {
 std::string emitAssembly(Compilation& compilation) { return emit(compilation, llvm::CodeGenFileType::AssemblyFile); }
 
 std::string emitObject(Compilation& compilation) {
-  static int objects = 0;
-  std::string path = concat(compilation.request.output, '.', ++objects, ".o");
+  std::string path = concat(compilation.request.output, '.', compilation.passesRun, ".o");
   writeText(path, emit(compilation, llvm::CodeGenFileType::ObjectFile));
   return path;
 }

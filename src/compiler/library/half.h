@@ -20,6 +20,16 @@ struct Half {
     return __builtin_bit_cast(Bits16, static_cast<Native>(x));
   }
 };
+#elif PKA_TARGET_HOST
+// A CPU with vector code has instructions for the conversions. For the others there is host_routines.h.
+struct Half {
+  PKA_INTRINSIC static float toFloat(Bits16 bits) { return __builtin_bit_cast(_Float16, bits); }
+  PKA_INTRINSIC static Bits16 nearest(float x) {
+    PKA_NO_FUSING
+    const auto bits = __builtin_bit_cast(Bits16, static_cast<_Float16>(x));
+    return x != x ? 0x7fff : bits;
+  }
+};
 #else
 struct Half {
   PKA_INTRINSIC static float toFloat(Bits16 bits) {

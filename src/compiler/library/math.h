@@ -11,3 +11,7 @@
 #if !PKA_TARGET_NVIDIA
 #include "math/nvvm.h"
 #endif
+
+#if PKA_TARGET_HOST
+#include "math/lanewise.h"
+#endif

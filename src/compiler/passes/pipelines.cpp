@@ -13,6 +13,11 @@ namespace {
 
 void simplifyLibrary(Compilation& compilation) {
   llvm::StripDebugInfo(compilation.module);
+  // clang expects the host to read and write the library's tables. Every module would then get all of them.
+  for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(compilation.module.globals())) {
+    variable.setExternallyInitialized(false);
+    if (variable.hasAppendingLinkage()) variable.eraseFromParent();
+  }
   runLlvmPasses(compilation, "always-inline,globaldce,function(sroa,early-cse,simplifycfg)");
 }
 

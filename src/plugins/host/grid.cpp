@@ -94,6 +94,7 @@ class BlockRunner {
     block_.endBlockX = block_.blockIdx[0] + count;
     loopThread_ = BlockState::kNobody;
     code.entry(&block_);
+    block_.blockIdx[0] = block_.endBlockX - 1;
     return count;
   }
 

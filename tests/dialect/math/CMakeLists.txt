@@ -20,7 +20,7 @@ target_link_libraries(pka_math_tests PRIVATE pka_math_rows pka_test_support)
 # It checks millions of results.
 target_compile_options(pka_math_tests PRIVATE -O2)
 add_dependencies(pka_math_tests pka_math_float pka_math_double pka_plugins)
-pka_add_test_on_devices(dialect.math DEVICES host pocl intel_cpu cuda COMMAND pka_math_tests)
+pka_add_test_on_devices(dialect.math DEVICES host host_avx2 host_baseline pocl intel_cpu cuda COMMAND pka_math_tests)
 pka_add_test_on_amd_simulator(dialect.math MACHINES gfx942 COMMAND pka_math_tests)
 if(CUDAToolkit_NVCC_EXECUTABLE)
   # Shows that the references and bounds are CUDA's.

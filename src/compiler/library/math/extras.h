@@ -49,7 +49,11 @@ PKA_EXPORT void sincospi(double x, double* sine, double* cosine) noexcept {
 PKA_EXPORT float rsqrtf(float x) noexcept { return __nvvm_rsqrt_approx_f(x); }
 PKA_EXPORT double rsqrt(double x) noexcept { return __nvvm_rsqrt_approx_d(x); }
 #elif PKA_TARGET_HOST
-PKA_EXPORT float rsqrtf(float x) noexcept { return 1 / pka::math::sqrt(x); }
+// The pragma lets vector code use the CPU's estimate.
+PKA_EXPORT float rsqrtf(float x) noexcept {
+#pragma clang fp reciprocal(on)
+  return 1 / pka::math::sqrt(x);
+}
 PKA_EXPORT double rsqrt(double x) noexcept { return 1 / pka::math::sqrt(x); }
 #else
 PKA_IMPORT(rsqrt, PKA_X)
