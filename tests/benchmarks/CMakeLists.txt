@@ -30,11 +30,14 @@ endforeach()
 find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(OpenCL QUIET)
 if(OpenMP_CXX_FOUND AND OpenCL_FOUND)
-  add_executable(benchmark_cpu cpu/host_triad.cpp cpu/library.cpp cpu/main.cpp cpu/pocl.cpp)
+  add_executable(benchmark_cpu
+    cpu/host.cpp cpu/library.cpp cpu/main.cpp cpu/open_mp.cpp cpu/peer.cpp cpu/pocl.cpp cpu/workloads.cpp)
   target_link_libraries(benchmark_cpu PRIVATE pka_benchmark_harness pka_image OpenMP::OpenMP_CXX OpenCL::OpenCL)
-  # What `pka build` gives the host compiler.
-  set_source_files_properties(cpu/host_triad.cpp PROPERTIES
-    COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing")
+  set_source_files_properties(cpu/open_mp.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
+  pka_add_kernels(pka_everyday_kernels SOURCES kernels/everyday.cu OUTPUT "${kernel_folder}/everyday.pka" TARGETS host)
+  set_target_properties(pka_everyday_kernels PROPERTIES EXCLUDE_FROM_ALL TRUE)
+  configure_file(kernels/everyday.cl "${kernel_folder}/everyday.cl" COPYONLY)
+  add_dependencies(benchmark_cpu pka_everyday_kernels)
   add_dependencies(pka_benchmarks benchmark_cpu)
 else()
   message(STATUS "pka: the CPU benchmarks are left out; they need OpenMP and libOpenCL (ocl-icd-opencl-dev)")

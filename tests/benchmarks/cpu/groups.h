@@ -5,7 +5,8 @@ namespace pka::benchmark {
 
 void measureFootprint();
 void measureScaling();
-void measureHostTriad();
+void measureHost();
+void measurePeers();
 void measurePocl();
 
 }  // namespace pka::benchmark

@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
   return runGroups(argc, argv,
                    {{"footprint", measureFootprint},
                     {"scaling", measureScaling},
-                    {"host", measureHostTriad},
+                    {"host", measureHost},
+                    {"peers", measurePeers},
                     {"pocl", measurePocl}});
 }

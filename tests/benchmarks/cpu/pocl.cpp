@@ -1,12 +1,9 @@
-// A launch on PoCL against raw OpenCL, and a reduction on the host device beside PoCL.
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
-
+// A launch on PoCL against raw OpenCL.
 #include <algorithm>
-#include <numeric>
 #include <pka/pka.hpp>
 
 #include "cpu/groups.h"
+#include "cpu/opencl.h"
 #include "harness/groups.h"
 #include "harness/report.h"
 #include "image/container.h"
@@ -18,22 +15,6 @@ namespace {
 constexpr int kElements = 1024;
 constexpr std::size_t kThreads = 256;
 constexpr int kBatch = 100;
-
-void checkCl(cl_int status) {
-  if (status != CL_SUCCESS) throw std::runtime_error("OpenCL error " + std::to_string(status));
-}
-
-template <typename Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>;
-
-// Calls an OpenCL function that returns a handle, and its status through the last parameter.
-template <typename Handle>
-Owned<Handle> create(cl_int (*release)(Handle), auto function, auto... args) {
-  cl_int status = CL_SUCCESS;
-  Owned<Handle> made(function(args..., &status), release);
-  checkCl(status);
-  return made;
-}
 
 // saxpy as an OpenCL program launches it, with a context and memory of its own.
 class RawSaxpy {
@@ -121,38 +102,6 @@ void launchCost(Device pocl) {
   report("pkaLaunchKernel on PoCL", baseline, result, timeAtMost(1.05));
 }
 
-constexpr std::size_t kReduced = std::size_t{1} << 20;
-
-class Reduction {
- public:
-  explicit Reduction(Device device)
-      : queue_(device),
-        kernel_(Module(device, test::besideExecutable("kernels/portable.pka"))["reduce"]),
-        sums_(device, kReduced / kThreads) {
-    std::vector<double> values(kReduced);
-    std::iota(values.begin(), values.end(), 1);
-    values_ = queue_.upload(values);
-  }
-
-  double turn() {
-    queue_.fill(sums_, -1.0);
-    queue_.synchronize();
-    const double seconds = timeOnce([&] {
-      queue_.launch(kernel_, {kReduced / kThreads, kThreads}, sums_, values_, kReduced);
-      queue_.synchronize();
-    });
-    const std::vector<double> sums = queue_.download(sums_);
-    expect(std::reduce(sums.begin(), sums.end()) == 0.5 * kReduced * (kReduced + 1), "the reduction's total");
-    return seconds;
-  }
-
- private:
-  Queue queue_;
-  Kernel kernel_;
-  Array<double> sums_;
-  Array<double> values_;
-};
-
 }  // namespace
 
 void measurePocl() {
@@ -162,11 +111,6 @@ void measurePocl() {
   }
   setDeviceName("PoCL " + pocl.string(PKA_DEVICE_DRIVER_VERSION));
   attempt("Launch", [&] { launchCost(pocl); });
-  Reduction onPocl(pocl);
-  Reduction onHost(Device::select("host"));
-  report("Shared-memory reduction on the host device", "the same kernel on PoCL",
-         compare([&] { return onPocl.turn(); }, [&] { return onHost.turn(); }, 1), kSpeedOnly,
-         kReduced * sizeof(double));
 }
 
 }  // namespace pka::benchmark
