@@ -41,8 +41,10 @@ class Instructions(HostCase):
         code = self.code()
         for name in ("quadruples", "stencil2d", "stencil3d", "treeReduction", "warpReduction", "scan", "nBody"):
             self.assertNotRegex(code[f"{name}.avx512"], "gather|scatter|call", name)
-        for name in ("stencil2d", "tiledProduct", "mandelbrot"):
+        for name in ("stencil2d", "mandelbrot"):
             self.assertNotRegex(code[f"{name}.avx512.rows16"], "gather|scatter|call", name)
+        # Each row of a warp multiplies by one element of the tile. The only gather is for an index that has wrapped.
+        self.assertGreaterEqual(len(re.findall("vfmadd.*1to16", code["tiledProduct.avx512.rows16"])), 16)
         self.assertNotRegex(code["transcendental.avx512"], "<(exp|log)f")
         self.assertNotIn("lock", code["histogram.avx512"])
 

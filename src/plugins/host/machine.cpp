@@ -23,7 +23,7 @@ Machine detectMachine() {
   if (allowedBytes != 0 && hwloc_topology_is_thissystem(hardware.get()) != 0) {
     found.installedBytes = std::min(found.installedBytes, allowedBytes);
   }
-  std::ranges::stable_sort(found.cpus, {}, [&](unsigned cpu) {
+  std::ranges::sort(found.cpus, {}, [&](unsigned cpu) {
     const hwloc_obj* unit = hwloc_get_pu_obj_by_os_index(hardware.get(), cpu);
     return unit != nullptr ? unit->logical_index : cpu;
   });

@@ -21,7 +21,6 @@ bool isTurnedOff(const Processor& processor, const std::string& feature) {
 
 }  // namespace
 
-// A CPU with AVX-512 uses the AVX2 code for unusual shapes.
 std::vector<Variant> variantsFor(const Processor& processor) {
   std::vector<Variant> variants;
   const auto add = [&](HostInstructionSet set, std::initializer_list<HostBlockShape> shapes) {
@@ -29,7 +28,7 @@ std::vector<Variant> variantsFor(const Processor& processor) {
   };
   using enum HostBlockShape;
   if (!processor.isX86() || isTurnedOff(processor, "avx2")) return variants;
-  if (!isTurnedOff(processor, "avx512f")) add(HostInstructionSet::Avx512, {WholeWarps, RowsOf16, RowsOf8});
+  if (!isTurnedOff(processor, "avx512f")) add(HostInstructionSet::Avx512, {WholeWarps, RowsOf16, RowsOf8, OneRow, Any});
   add(HostInstructionSet::Avx2, {WholeWarps, RowsOf16, RowsOf8, OneRow, Any});
   return variants;
 }
@@ -41,17 +40,18 @@ bool deserves(const llvm::Function& kernel, const Variant& variant) {
                                     [](const llvm::Instruction& at) { return axisOf(at, "__pka_thread_index") == 1; });
   switch (variant.shape) {
     case HostBlockShape::WholeWarps:
-      return variant.isAvx512() || hasWarps || size <= kMedium;
+      return variant.isAvx512() || hasWarps || size <= kMedium || size > kLarge;
     case HostBlockShape::RowsOf16:
       return hasRows && size <= (variant.isAvx512() ? kLarge : kMedium);
     case HostBlockShape::RowsOf8:
       return hasRows && size <= (variant.isAvx512() ? kMedium : kSmall);
     case HostBlockShape::OneRow:
-      return hasWarps && size <= kLarge;
     case HostBlockShape::Any:
       break;
   }
-  return !hasWarps;
+  // A CPU with AVX-512 can use the AVX2 code for unusual shapes. But AVX2 code with masks throughout is several times
+  // as long, which is too much for a large kernel.
+  return hasWarps == (variant.shape == HostBlockShape::OneRow) && variant.isAvx512() == (size > kLarge);
 }
 
 }  // namespace pka::compiler::host

@@ -17,7 +17,7 @@ using llvm::Instruction;
 
 // Beyond these, compiling takes too long, and a block's frames take too much memory.
 constexpr unsigned kMostInstructions = 12000;
-constexpr std::uint64_t kMostLocalBytes = 32 * 1024;
+constexpr std::uint64_t kMostLocalBytes = 32 << 10;
 
 // " at line 7", with the kernel's own line for code that was inlined into it.
 std::string placeOf(const Instruction& instruction) {
