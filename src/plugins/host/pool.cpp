@@ -61,7 +61,8 @@ struct alignas(kCacheLines) Worker {
 
 struct Pool {
   std::vector<Worker> workers{machine().cores};
-  Bell helperLeft;
+  std::atomic<int> starting = 0;  // workers that are not on their cores yet
+  Bell progress;
 };
 
 Pool& pool();
@@ -98,7 +99,7 @@ class Loop {
       std::atomic<void*>& task = pool().workers[placeOf(thread)].task;
       if (void* expected = this; task == expected && task.compare_exchange_strong(expected, nullptr)) --helpers_;
     }
-    pool().helperLeft.waitUntil([this] { return helpers_ == 0; });
+    pool().progress.waitUntil([this] { return helpers_ == 0; });
     if (error_) std::rethrow_exception(error_);
   }
 
@@ -191,15 +192,18 @@ class Loop {
     static_cast<Loop*>(task)->workAt(place);
     worker.task = nullptr;
     static_cast<Loop*>(task)->leave();
-    pool.helperLeft.ring();
+    pool.progress.ring();
   }
 }
 
 void startWorker(Pool& pool, std::uint32_t place) {
   std::thread thread = startThread("pka-worker", [&pool, place] {
     if (!machine().cpus.empty()) bindThisThread({machine().cpus[place]});
+    --pool.starting;
+    pool.progress.ring();
     serve(pool, place);
   });
+  ++pool.starting;
   thread.detach();
 }
 
@@ -215,6 +219,8 @@ Pool& pool() {
         created->workers[place].task = &created->workers[place];  // busy for ever, so the others do its share
       }
     }
+    // The first loop then spreads over all cores, so the pages that it touches first lie on the right NUMA nodes.
+    created->progress.waitUntil([created] { return created->starting == 0; });
     return created;
   }();
   return *instance;
