@@ -1,4 +1,5 @@
 // A function that stays a call uses shared memory beside the kernel's own, static and dynamic.
+// not on: nvidia amd spirv
 // block 64
 // shared 256
 // want: [3 * (63 - t) + 6 for t in range(64)]

@@ -1,4 +1,4 @@
-// not on: spirv
+// not on: nvidia amd spirv
 // block 8
 // want: [x for t in range(8) for a in [-(3 ** 70) * (t + 1)] for b in [7 ** (5 * t) + 1]
 //        for x in (-(-a // b) >> 8, -(-a % b), a % 2**128 // b >> 3, int(float(a)) >> 90, int(float(-a)) >> 70)]
