@@ -12,8 +12,8 @@ COMPILER_LAYERS: dict[str, list[str]] = {
     "ir": ["driver"],
     "frontend": ["driver", "ir"],
     "ptx": ["driver", "ir"],
-    "passes": ["driver", "ir", "ptx"],
-    **{target: ["driver", "ir", "passes"] for target in ["nvidia", "amd", "spirv", "host"]},
+    "passes": ["driver", "ir", "ptx", "library"],
+    **{target: ["driver", "ir", "passes", "library"] for target in ["nvidia", "amd", "spirv", "host"]},
 }
 
 # What each folder may include, beside its own files and the public headers.
@@ -26,7 +26,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "src/image": ["src/support"],
     "src/cli": ["src/support", "src/image", "src/compiler/driver"],
     "src/compiler/include": [],
-    "src/compiler/library": [],
+    "src/compiler/library": ["src/support"],
     **{
         f"src/compiler/{folder}": ["src/support", "src/image", *(f"src/compiler/{below}" for below in uses)]
         for folder, uses in COMPILER_LAYERS.items()

@@ -32,11 +32,6 @@ Demangled demangle(std::string_view symbol) {
   return demangled;
 }
 
-std::vector<std::string> templateArgumentsOf(std::string_view symbol) {
-  if (!symbol.starts_with("_Z")) return {};
-  return SymbolParser(symbol.substr(2)).parseTemplateArguments();
-}
-
 SymbolParser::SymbolParser(std::string_view symbol)
     : rest_(symbol), budget_(std::min<std::size_t>(8192 + 256 * symbol.size(), 32 << 20)) {}
 
@@ -56,19 +51,6 @@ Demangled SymbolParser::parse() && {
   }
   result.isStatic = sawStaticName_;
   return result;
-}
-
-std::vector<std::string> SymbolParser::parseTemplateArguments() && {
-  try {
-    std::vector<std::string> texts;
-    for (const Type& argument : name().args.value_or(std::vector<Type>())) {
-      if (!argument.pack) texts.push_back(argument.text());
-      if (argument.pack) std::ranges::transform(*argument.pack, std::back_inserter(texts), &Type::text);
-    }
-    return texts;
-  } catch (const Unreadable&) {
-    return {};
-  }
 }
 
 SymbolParser::Level::Level(SymbolParser& parser) : parser_(parser) {

@@ -22,9 +22,6 @@ struct Demangled {
 
 Demangled demangle(std::string_view symbol);
 
-// The template arguments in a function's symbol, with packs expanded. Empty if they cannot be read.
-std::vector<std::string> templateArgumentsOf(std::string_view symbol);
-
 // Removes the prefix or suffix that nvcc and clang add to a static symbol. They add it so that equal names from
 // different source files do not clash when device code is linked.
 std::string_view symbolAsDeclared(std::string_view symbol);

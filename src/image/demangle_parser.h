@@ -9,7 +9,6 @@ class SymbolParser {
  public:
   explicit SymbolParser(std::string_view symbol);
   Demangled parse() &&;
-  std::vector<std::string> parseTemplateArguments() &&;
 
  private:
   struct Unreadable {};

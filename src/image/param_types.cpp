@@ -54,11 +54,6 @@ void addOpenClType(Param& param, std::string_view spelling) {
   }
 }
 
-void addTypes(std::vector<Param>& params, std::span<const std::string> spellings) {
-  if (spellings.size() != params.size()) return;
-  for (std::size_t i = 0; i < params.size(); ++i) addType(params[i], spellings[i]);
-}
-
 void addTypesFromSymbol(Kernel& kernel) {
   if (std::ranges::none_of(kernel.signature, &SharedText::empty, &Param::type)) return;
   const Demangled function = demangle(kernel.sourceSymbol);

@@ -9,8 +9,6 @@ namespace pka::image {
 void setType(Param& param, std::string_view spelling);
 // Adds a type as OpenCL C spells it. An unknown name is ignored, because it may be a typedef of anything.
 void addOpenClType(Param& param, std::string_view spelling);
-// Adds one type to each parameter. Nothing is added if the counts differ.
-void addTypes(std::vector<Param>& params, std::span<const std::string> spellings);
 // Adds the types in `sourceSymbol` to the kernel's `signature`, if they can be read with certainty.
 void addTypesFromSymbol(Kernel& kernel);
 

@@ -41,3 +41,5 @@ endif()
 
 pka_add_test_on_amd_simulator(check COMMAND pka_cli check hip)
 pka_add_test_on_amd_simulator(check MACHINES two_gfx942 linked_gfx90a COMMAND pka_cli check hip)
+# The default bundle has an image for these too.
+pka_add_test_on_amd_simulator(check MACHINES gfx908 gfx1030 gfx1200 COMMAND pka_cli check hip)

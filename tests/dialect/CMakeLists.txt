@@ -39,6 +39,14 @@ endif()
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 include(Cases.cmake)
+
+pka_add_kernels(pka_dialect_output SOURCES kernels/output.cu OUTPUT "${bundles}/output.pka"
+                TARGETS host sm_70 spirv64 ${PKA_SIMULATED_AMD_GPUS})
+set(run_output COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_output.py"
+               ENVIRONMENT "PKA_COMMAND=$<TARGET_FILE:pka_cli>")
+pka_add_test_on_devices(dialect.output DEVICES host pocl intel_cpu cuda ${run_output})
+pka_add_test_on_amd_simulator(dialect.output ${run_output})
+
 foreach(script build cmake host_target images inline_ptx instructions refusals sources)
   add_test(NAME dialect.${script} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")
   set_tests_properties(dialect.${script} PROPERTIES ENVIRONMENT "PKA_COMMAND=$<TARGET_FILE:pka_cli>" TIMEOUT 900)

@@ -5,6 +5,7 @@
 
 namespace pka::compiler {
 
+void pairWaitsAcrossBranches(Compilation& compilation);
 void lowerPrintfToHostCalls(Compilation& compilation);
 void translateScopes(Compilation& compilation);
 void makeAmdKernels(Compilation& compilation);

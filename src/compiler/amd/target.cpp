@@ -52,9 +52,9 @@ image::Image compileForAmd(Compilation& compilation) {
   runCommonPasses(compilation);
   compilation.machine = machine.get();
   runPasses(compilation,
-            {PKA_PASS(lowerPrintfToHostCalls), PKA_PASS(translateScopes), PKA_PASS(fixLayout), PKA_PASS(makeAmdKernels),
-             PKA_PASS(assignAddressSpaces), PKA_PASS(linkRocmLibraries), PKA_PASS(adoptMachine), PKA_PASS(optimise),
-             PKA_PASS(refuseUndefined), PKA_PASS(dropLineNumbers)});
+            {PKA_PASS(pairWaitsAcrossBranches), PKA_PASS(lowerPrintfToHostCalls), PKA_PASS(translateScopes),
+             PKA_PASS(fixLayout), PKA_PASS(makeAmdKernels), PKA_PASS(assignAddressSpaces), PKA_PASS(linkRocmLibraries),
+             PKA_PASS(adoptMachine), PKA_PASS(optimise), PKA_PASS(refuseUndefined), PKA_PASS(dropLineNumbers)});
   const std::string hsaco = compilation.request.output + ".hsaco";
   runLlvmTool("ld.lld", {"-shared", "--no-undefined", "--threads=1", "-o", hsaco, emitObject(compilation)});
 

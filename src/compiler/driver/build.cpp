@@ -60,8 +60,8 @@ class Collector {
 }  // namespace
 
 std::vector<Target> defaultTargets(bool withNvcc) {
-  // The nvcc of CUDA 13 knows nothing older than sm_75. AMD's generic targets need ROCm 6.3, so the GPUs that are most
-  // often used with an older one have images of their own.
+  // The nvcc of CUDA 13 knows nothing older than sm_75. AMD has no generic target for CDNA 1 and 2, and code for
+  // the very processor is a little faster on the others that have one here.
   std::vector<Target> targets;
   for (const char* name : {"host", withNvcc ? "sm_75" : "sm_70", "spirv64", "gfx908", "gfx90a", "gfx942", "gfx950",
                            "gfx10-3-generic", "gfx1100", "gfx11-generic", "gfx12-generic"}) {

@@ -8,6 +8,7 @@
 #if PKA_TARGET_NVIDIA
 #include "target_nvidia.h"
 #elif PKA_TARGET_AMD
+#include "amd_steps.h"
 #include "target_amd.h"
 #elif PKA_TARGET_SPIRV
 #include "target_spirv.h"

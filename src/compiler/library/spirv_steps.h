@@ -1,9 +1,9 @@
-// The steps of the state machines that spirv/state_machine.h makes. All threads of a block call a step together, even
+// The steps of the state machines that passes/state_machine.h makes. All threads of a block call a step together, even
 // those that have exited, so its barriers are valid in OpenCL.
 #pragma once
 
 #include "primitives.h"
-#include "spirv_verdict.h"
+#include "verdict.h"
 
 namespace pka::compiler::spirv {
 

@@ -7,9 +7,9 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/passes/state_machine.h"
 #include "compiler/spirv/helpers.h"
 #include "compiler/spirv/passes.h"
-#include "compiler/spirv/state_machine.h"
 #include "compiler/spirv/uniformity.h"
 
 namespace pka::compiler::spirv {

@@ -2,6 +2,7 @@
 // others. So a kernel's loops are put behind a test that every thread passes, though PoCL cannot tell.
 #include <llvm/Analysis/CFG.h>
 
+#include "compiler/passes/state_machine.h"
 #include "compiler/spirv/helpers.h"
 #include "compiler/spirv/passes.h"
 

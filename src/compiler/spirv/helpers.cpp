@@ -21,11 +21,6 @@ Value* makePair(IRBuilderBase& builder, Value* first, Value* second) {
   return builder.CreateInsertValue(builder.CreateInsertValue(empty, first, 0), second, 1);
 }
 
-Value* trueForEachThread(IRBuilderBase& builder) {
-  Value* index = callByName(builder, "__pka_thread_index", builder.getInt32Ty(), {builder.getInt32(0)});
-  return builder.CreateICmpULT(index, builder.getInt32(1U << 20U));
-}
-
 StringRef calleeName(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   return call != nullptr && isa<Function>(call->getCalledOperand()) ? call->getCalledOperand()->getName() : "";

@@ -15,9 +15,6 @@ llvm::Value* callOpenCl(llvm::IRBuilderBase& builder, llvm::StringRef name, llvm
 
 llvm::Value* makePair(llvm::IRBuilderBase& builder, llvm::Value* first, llvm::Value* second);
 
-// Always true, but to a driver it may differ between threads.
-llvm::Value* trueForEachThread(llvm::IRBuilderBase& builder);
-
 // Empty unless the instruction is a direct call.
 llvm::StringRef calleeName(const llvm::Instruction& instruction);
 inline bool isBarrier(const llvm::Instruction& instruction) { return calleeName(instruction) == "__pka_barrier"; }

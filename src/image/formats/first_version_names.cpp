@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "image/byte_reader.h"
-#include "image/demangle.h"
-#include "image/param_types.h"
+#include "support/text.h"
 
 namespace pka::image {
 namespace {
@@ -12,9 +11,6 @@ namespace {
 // A function's static variable is mangled as _ZZ, the function's own encoding, E, and the variable's name.
 constexpr std::string_view kRecordPrefix = "_ZZ";
 constexpr std::string_view kRecordSuffix = "E9pkaKernel";
-// The symbol of pka::dialect::paramTypes<PkaThread, ...> spells a kernel's parameter types, with every alias resolved.
-// PkaThread is a struct local to the kernel, so its name says which kernel that is.
-constexpr std::string_view kParamTypesPrefix = "_ZN3pka7dialect10paramTypesIZ";
 
 // A function with C linkage is encoded by its name alone: "5saxpy", or "N2ns5saxpyE" inside a namespace.
 std::string_view plainName(std::string_view encoding) {
@@ -34,10 +30,6 @@ std::string_view encodingOf(std::string_view record) {
   return record.substr(kRecordPrefix.size(), record.size() - kRecordPrefix.size() - kRecordSuffix.size());
 }
 
-// "k(int)::local" gives "k(int)". Mangled names cannot be compared instead, because a symbol refers to its own earlier
-// parts by position.
-std::string enclosingFunction(const std::string& localName) { return localName.substr(0, localName.rfind("::")); }
-
 // A parameter pack has one name for any number of parameters. If the counts differ for that reason, no name is used.
 void nameParams(std::vector<Param>& params, std::string_view names) {
   if (static_cast<std::size_t>(std::ranges::count(names, ',')) + 1 != params.size()) return;
@@ -52,10 +44,6 @@ void nameParams(std::vector<Param>& params, std::string_view names) {
 FirstVersionNames::FirstVersionNames(const std::vector<ElfSymbol>& symbols) {
   for (const ElfSymbol& symbol : symbols) {
     if (symbol.type() == STT_FUNC) functions_.insert(symbol.name);
-    if (!symbol.name.starts_with(kParamTypesPrefix)) continue;
-    const std::vector<std::string> arguments = templateArgumentsOf(symbol.name);
-    if (arguments.empty()) continue;
-    paramTypes_.try_emplace(enclosingFunction(arguments.front()), arguments.begin() + 1, arguments.end());
   }
 }
 
@@ -70,12 +58,9 @@ bool FirstVersionNames::isVariable(std::string_view symbol) {
          std::ranges::none_of(std::array{"_ZL", "_ZZ", "_ZT", "_ZG", "__"}, starts);
 }
 
-void FirstVersionNames::name(Kernel& kernel, std::string_view record, std::string_view paramNames) {
+void FirstVersionNames::name(Kernel& kernel, std::string_view record, std::string_view paramNames) const {
   kernel.symbol = kernelSymbol(record);
   nameParams(kernel.params, paramNames);
-  if (const auto types = paramTypes_.extract(enclosingFunction(demangle(record).name))) {
-    addTypes(kernel.params, types.mapped());
-  }
 }
 
 std::string FirstVersionNames::kernelSymbol(std::string_view record) const {

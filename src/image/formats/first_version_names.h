@@ -1,8 +1,7 @@
-// Reads the names in a host object of version 1. A C++ compiler made those objects, so the names of kernels and the
-// types of their parameters have to be recovered from mangled symbols.
+// Reads the names in a host object of version 1. A C++ compiler made those objects, so the names of kernels have
+// to be recovered from mangled symbols.
 #pragma once
 
-#include <unordered_map>
 #include <unordered_set>
 
 #include "image/description.h"
@@ -18,14 +17,13 @@ class FirstVersionNames {
   static bool isRecord(std::string_view symbol);
   static bool isVariable(std::string_view symbol);
 
-  // Sets the kernel's symbol, and the names and types of its parameters.
-  void name(Kernel& kernel, std::string_view record, std::string_view paramNames);
+  // Sets the kernel's symbol, and the names of its parameters.
+  void name(Kernel& kernel, std::string_view record, std::string_view paramNames) const;
 
  private:
   [[nodiscard]] std::string kernelSymbol(std::string_view record) const;
 
   std::unordered_set<std::string_view> functions_;
-  std::unordered_map<std::string, std::vector<std::string>> paramTypes_;  // by the kernel's declaration
 };
 
 }  // namespace pka::image

@@ -13,7 +13,6 @@
 #include "image/packing/assign_units.h"
 #include "image/packing/rename.h"
 #include "image/selection.h"
-#include "image/source_type.h"
 #include "image/spellings.h"
 
 namespace pka::image {
@@ -162,23 +161,6 @@ void checkAgreement(const Member& first, const Member& second) {
                    "or --zero");
 }
 
-// A template's symbol has "Traits<T>::Real*" as it was written. Only a host image says which type that stands for.
-void resolveAliasesFromHost(const Group& group) {
-  const auto host = std::ranges::find(group, Format::Host,
-                                      [](const Member& member) { return member.input->image.description.format; });
-  if (host == group.end()) return;
-  const std::vector<Param>& resolved = host->kernel->signature;
-  for (const Member& member : group) {
-    if (member.kernel->sourceSymbol != host->kernel->sourceSymbol) continue;
-    for (std::size_t i = 0; i < resolved.size(); ++i) {
-      Param& own = member.kernel->signature[i];
-      if (readSourceType(own.type).element != 0 || readSourceType(resolved[i].type).element == 0) continue;
-      own.type = resolved[i].type;
-      followSourceType(own);
-    }
-  }
-}
-
 void mergeSignatures(const Group& group) {
   std::vector<Param> merged = group.front().kernel->signature;
   for (const Member& member : group) {
@@ -196,7 +178,6 @@ void mergeSignatures(const Group& group) {
       refine(own, merged[i]);
     }
   }
-  resolveAliasesFromHost(group);
 }
 
 // Warns of each image that lacks a kernel of its unit, unless another unit provides that kernel for the same target.

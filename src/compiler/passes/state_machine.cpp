@@ -1,16 +1,15 @@
 // Each wait ends its block. The values that are live there are stored in variables that all waits share, so that a
 // thread's state is no larger than the most that one wait needs.
-#include "compiler/spirv/state_machine.h"
+#include "compiler/passes/state_machine.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/ir/compilation.h"
-#include "compiler/library/spirv_verdict.h"
-#include "compiler/spirv/helpers.h"
+#include "compiler/library/verdict.h"
 
-namespace pka::compiler::spirv {
+namespace pka::compiler {
 namespace {
 
 using namespace llvm;
@@ -45,7 +44,7 @@ class StateMachine {
     }
   }
 
-  void connect(StringRef stepFunction) {
+  void connect(StringRef stepFunction, ArrayRef<Value*> locals) {
     const std::vector<ReturnInst*> exits = instructionsOf<ReturnInst>(kernel_);
     Type* number = builder_.getInt32Ty();
     ConstantInt* nowhere = builder_.getInt32(0);
@@ -73,11 +72,13 @@ class StateMachine {
     Value* wanted = builder_.CreateLoad(number, next);
     Value* round = builder_.CreateLoad(number, rounds);
     builder_.CreateStore(builder_.CreateAdd(round, builder_.getInt32(1)), rounds);
-    Value* verdict = callByName(builder_, stepFunction, number, {builder_.CreateICmpEQ(wanted, nowhere), round});
+    SmallVector<Value*> arguments{builder_.CreateICmpEQ(wanted, nowhere), round};
+    append_range(arguments, locals);
+    Value* verdict = callByName(builder_, stepFunction, number, arguments);
     const auto is = [&](Verdict expected) {
       return builder_.CreateICmpEQ(verdict, builder_.getInt32(static_cast<unsigned>(expected)));
     };
-    Value* goesOn = trueForEachThread(builder_);  // see guard_loops.cpp
+    Value* goesOn = trueForEachThread(builder_);
     goesOn = builder_.CreateAnd(is(Verdict::GoOn), goesOn);
     place->addIncoming(builder_.CreateSelect(goesOn, wanted, nowhere), step);
     builder_.CreateCondBr(is(Verdict::AllHaveExited), end, dispatch);
@@ -130,8 +131,13 @@ class StateMachine {
 
 }  // namespace
 
-void makeStateMachine(Function& kernel, ArrayRef<CallInst*> waits, StringRef step) {
-  StateMachine(kernel, waits).connect(step);
+Value* trueForEachThread(IRBuilderBase& builder) {
+  Value* index = callByName(builder, "__pka_thread_index", builder.getInt32Ty(), {builder.getInt32(0)});
+  return builder.CreateICmpULT(index, builder.getInt32(1U << 20U));
 }
 
-}  // namespace pka::compiler::spirv
+void makeStateMachine(Function& kernel, ArrayRef<CallInst*> waits, StringRef step, ArrayRef<Value*> locals) {
+  StateMachine(kernel, waits).connect(step, locals);
+}
+
+}  // namespace pka::compiler

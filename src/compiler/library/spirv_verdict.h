@@ -1,8 +1,0 @@
-// What a step of a SPIR-V state machine tells a thread. The compiler and the device library both include this.
-#pragma once
-
-namespace pka::compiler::spirv {
-
-enum class Verdict : unsigned { Wait, GoOn, AllHaveExited };
-
-}  // namespace pka::compiler::spirv
