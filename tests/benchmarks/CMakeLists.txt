@@ -31,8 +31,9 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(OpenCL QUIET)
 if(OpenMP_CXX_FOUND AND OpenCL_FOUND)
   add_executable(benchmark_cpu
-    cpu/host.cpp cpu/library.cpp cpu/main.cpp cpu/open_mp.cpp cpu/peer.cpp cpu/pocl.cpp cpu/workloads.cpp)
-  target_link_libraries(benchmark_cpu PRIVATE pka_benchmark_harness pka_image OpenMP::OpenMP_CXX OpenCL::OpenCL)
+    cpu/build_times.cpp cpu/host.cpp cpu/library.cpp cpu/main.cpp cpu/open_mp.cpp cpu/peer.cpp cpu/pocl.cpp
+    cpu/workloads.cpp)
+  target_link_libraries(benchmark_cpu PRIVATE pka_benchmark_harness pka_compiler_driver OpenMP::OpenMP_CXX OpenCL::OpenCL)
   set_source_files_properties(cpu/open_mp.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
   pka_add_kernels(pka_everyday_kernels SOURCES kernels/everyday.cu OUTPUT "${kernel_folder}/everyday.pka" TARGETS host)
   set_target_properties(pka_everyday_kernels PROPERTIES EXCLUDE_FROM_ALL TRUE)

@@ -9,5 +9,6 @@ int main(int argc, char** argv) {
                     {"scaling", measureScaling},
                     {"host", measureHost},
                     {"peers", measurePeers},
+                    {"build", measureBuildTimes},
                     {"pocl", measurePocl}});
 }
