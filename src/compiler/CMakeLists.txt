@@ -53,7 +53,7 @@ set(libraries)
 foreach(family target IN ZIP_LISTS families family_targets)
   add_custom_command(OUTPUT "${folder}/${family}.bc"
     COMMAND pka_compiler --library ${target} "${CMAKE_CURRENT_SOURCE_DIR}/library/library.cu" "${folder}/${family}.bc"
-    DEPENDS library/library.cu ${products} DEPFILE "${folder}/${family}.bc.d"
+    DEPENDS pka_compiler library/library.cu ${products} DEPFILE "${folder}/${family}.bc.d"
     COMMENT "Building the device library for ${family}" VERBATIM)
   list(APPEND libraries "${folder}/${family}.bc")
 endforeach()

@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Typed, "a bool is 0 or 1") {
 
 TEST_CASE_FIXTURE(Typed, "an enum and a template's alias are not taken for structs") {
   CHECK_EQ(stored("storeMode", pkaArgI32(1)), 1);
-  CHECK_RESULT(store("storeMode", pkaArgF32(1)), kMismatch, "'Mode value'");
+  CHECK_RESULT(store("storeMode", pkaArgF32(1)), kMismatch, "'int value'");
   CHECK_EQ(stored("storeAliased", pkaArgF32(2.5)), 2.5);
 }
 

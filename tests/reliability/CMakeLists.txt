@@ -31,6 +31,7 @@ pka_add_test_on_devices(reliability DEVICES pocl COMMAND pka_reliability --test-
 pka_add_test_on_amd_simulator(model MACHINES gfx942 COMMAND pka_reliability --test-suite=model)
 # Both make pka wait or record events in the middle of a call.
 pka_add_test_on_devices(model_blocking DEVICES host COMMAND pka_reliability --test-suite=model
+  --source-file-exclude=*held_order.cpp  # a launch would wait for the host function that the test has blocked
   ENVIRONMENT PKA_LAUNCH_BLOCKING=1)
 pka_add_test_on_devices(model_traced DEVICES host COMMAND pka_reliability --test-suite=model
   ENVIRONMENT PKA_TRACE=summary)

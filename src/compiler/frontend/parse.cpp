@@ -71,6 +71,10 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
     if (!module) return;
     recordParameters(*module, *getCodeGenerator(), getCompilerInstance());
     placeVariables(*module, *getCodeGenerator());
+    for (llvm::Function& function : *module) {  // the target is chosen later
+      function.removeFnAttr("target-cpu");
+      function.removeFnAttr("target-features");
+    }
   }
 
   Reply& reply_;

@@ -1,5 +1,6 @@
 #include "compiler/ir/errors.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instruction.h>
@@ -19,7 +20,7 @@ const llvm::DILocation* usersOwn(const llvm::DILocation* place) {
   return place;
 }
 
-std::string placeOf(const llvm::Value& value, int depth = 0) {
+std::string placeOf(const llvm::Value& value, llvm::SmallPtrSetImpl<const llvm::Value*>& seen) {
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);
   if (instruction != nullptr && instruction->getDebugLoc()) {
     const llvm::DILocation* place = usersOwn(instruction->getDebugLoc().get());
@@ -30,17 +31,21 @@ std::string placeOf(const llvm::Value& value, int depth = 0) {
   if (function != nullptr && !function->isDeclaration() && function->getSubprogram() != nullptr) {
     return concat(function->getSubprogram()->getFilename().str(), ':', function->getSubprogram()->getLine());
   }
-  // Code from the device library has no lines, so follow the calls outwards. The limit ends a search through recursion.
-  constexpr int kDeepestSearch = 12;
-  if (depth == kDeepestSearch) return "";
-  if (instruction != nullptr) return placeOf(*instruction->getFunction(), depth + 1);
-  return value.hasUseList() && !value.user_empty() ? placeOf(*value.user_back(), depth + 1) : "";
+  // Code from the device library has no lines, so follow the calls outwards.
+  if (instruction != nullptr) return placeOf(*instruction->getFunction(), seen);
+  if (!value.hasUseList()) return "";
+  for (const llvm::User* user : value.users()) {
+    if (!seen.insert(user).second) continue;
+    if (std::string place = placeOf(*user, seen); !place.empty()) return place;
+  }
+  return "";
 }
 
 }  // namespace
 
 void refuse(const llvm::Value& place, const std::string& reason) {
-  const std::string where = placeOf(place);
+  llvm::SmallPtrSet<const llvm::Value*, 16> seen;
+  const std::string where = placeOf(place, seen);
   throw Refusal(concat(where, where.empty() ? "" : ": ", "error: ", reason));
 }
 

@@ -5,9 +5,9 @@
 
 extern "C" {
 
-#define PKA_EXTREMES(T, prefix)                                                           \
-  __host__ __device__ T prefix##min(T a, T b) { return __builtin_elementwise_min(a, b); } \
-  __host__ __device__ T prefix##max(T a, T b) { return __builtin_elementwise_max(a, b); }
+#define PKA_EXTREMES(T, prefix)                                                  \
+  __device__ T prefix##min(T a, T b) { return __builtin_elementwise_min(a, b); } \
+  __device__ T prefix##max(T a, T b) { return __builtin_elementwise_max(a, b); }
 PKA_EXTREMES(int, )
 PKA_EXTREMES(unsigned, u)
 PKA_EXTREMES(long long, ll)
@@ -20,9 +20,9 @@ __device__ int __clz(int x) { return __builtin_clzg(static_cast<unsigned>(x), 32
 __device__ int __clzll(long long x) { return __builtin_clzg(static_cast<unsigned long long>(x), 64); }
 __device__ unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __device__ unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
-__host__ __device__ unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
-__host__ __device__ unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
-__host__ __device__ unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
+__device__ unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+__device__ unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+__device__ unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
 
 __device__ unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
   return __builtin_elementwise_fshl(high, low, shift);

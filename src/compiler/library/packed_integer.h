@@ -123,29 +123,25 @@ __device__ unsigned __vabsss4(unsigned a) { return __vabs4(a) - (__vabs4(a) >> 7
 #undef PKA_PACKED_FOR
 
 #define PKA_WRAPPING_ADD(a, b) (static_cast<unsigned>(a) + (b))
-#define PKA_DPX(T, name, format, pick, add)                                                   \
-  __host__ __device__ T __vi##name##3_##format(T a, T b, T c) { return pick(pick(a, b), c); } \
-  __host__ __device__ T __viadd##name##_##format(T a, T b, T c) { return pick(static_cast<T>(add(a, b)), c); }
-#define PKA_SIGNED_DPX(T, name, format, pick, add, greater)                                       \
-  PKA_DPX(T, name, format, pick, add)                                                             \
-  __host__ __device__ T __vi##name##_##format##_relu(T a, T b) { return greater(pick(a, b), 0); } \
-  __host__ __device__ T __vi##name##3_##format##_relu(T a, T b, T c) {                            \
-    return greater(__vi##name##3_##format(a, b, c), 0);                                           \
-  }                                                                                               \
-  __host__ __device__ T __viadd##name##_##format##_relu(T a, T b, T c) {                          \
-    return greater(__viadd##name##_##format(a, b, c), 0);                                         \
+#define PKA_DPX(T, name, format, pick, add)                                          \
+  __device__ T __vi##name##3_##format(T a, T b, T c) { return pick(pick(a, b), c); } \
+  __device__ T __viadd##name##_##format(T a, T b, T c) { return pick(static_cast<T>(add(a, b)), c); }
+#define PKA_SIGNED_DPX(T, name, format, pick, add, greater)                                                         \
+  PKA_DPX(T, name, format, pick, add)                                                                               \
+  __device__ T __vi##name##_##format##_relu(T a, T b) { return greater(pick(a, b), 0); }                            \
+  __device__ T __vi##name##3_##format##_relu(T a, T b, T c) { return greater(__vi##name##3_##format(a, b, c), 0); } \
+  __device__ T __viadd##name##_##format##_relu(T a, T b, T c) { return greater(__viadd##name##_##format(a, b, c), 0); }
+#define PKA_WORD_WITH_FLAG(T, name, format, pick)                \
+  __device__ T __vib##name##_##format(T a, T b, bool* isFirst) { \
+    *isFirst = pick(a, b) == a;                                  \
+    return pick(a, b);                                           \
   }
-#define PKA_WORD_WITH_FLAG(T, name, format, pick)                         \
-  __host__ __device__ T __vib##name##_##format(T a, T b, bool* isFirst) { \
-    *isFirst = pick(a, b) == a;                                           \
-    return pick(a, b);                                                    \
-  }
-#define PKA_PAIR_WITH_FLAGS(name, format, pick)                                                                      \
-  __host__ __device__ unsigned __vib##name##_##format(unsigned a, unsigned b, bool* highIsFirst, bool* lowIsFirst) { \
-    const unsigned result = pick(a, b);                                                                              \
-    *highIsFirst = (result ^ a) >> 16 == 0;                                                                          \
-    *lowIsFirst = (result ^ a) << 16 == 0;                                                                           \
-    return result;                                                                                                   \
+#define PKA_PAIR_WITH_FLAGS(name, format, pick)                                                             \
+  __device__ unsigned __vib##name##_##format(unsigned a, unsigned b, bool* highIsFirst, bool* lowIsFirst) { \
+    const unsigned result = pick(a, b);                                                                     \
+    *highIsFirst = (result ^ a) >> 16 == 0;                                                                 \
+    *lowIsFirst = (result ^ a) << 16 == 0;                                                                  \
+    return result;                                                                                          \
   }
 #define PKA_DPX_FAMILY(name)                                              \
   PKA_SIGNED_DPX(int, name, s32, name, PKA_WRAPPING_ADD, max)             \

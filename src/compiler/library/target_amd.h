@@ -89,9 +89,7 @@ __device__ unsigned __pka_barrier_count(bool vote) {
 __device__ unsigned __pka_shuffle(unsigned, unsigned value, unsigned lane) {
   return pka::library::readFromLane(((pka::library::laneInWave() & 32) + lane) * 4, value);
 }
-__device__ unsigned __pka_ballot(unsigned mask, bool vote) {
-  return pka::library::ballotOfWarp(vote) & mask;
-}
+__device__ unsigned __pka_ballot(unsigned mask, bool vote) { return pka::library::ballotOfWarp(vote) & mask; }
 __device__ void __pka_sync_warp(unsigned) {
   PKA_FENCE(__ATOMIC_RELEASE, BLOCK);
   pka::library::keepOrderInWave();
@@ -99,11 +97,28 @@ __device__ void __pka_sync_warp(unsigned) {
 }
 __device__ unsigned __pka_active_mask() { return pka::library::ballotOfWarp(true); }
 
+using Message = unsigned long long;
+__device__ Message __ockl_fprintf_stderr_begin();
+__device__ Message __ockl_fprintf_append_string_n(Message message, const char* text, size_t bytes, unsigned isLast);
+__device__ Message __ockl_fprintf_append_args(Message message, unsigned count, size_t, size_t, size_t, size_t, size_t,
+                                              size_t, size_t, unsigned isLast);
+
 __device__ void __pka_trap() { __builtin_trap(); }
 __device__ void __pka_assert_fail(const char* text, const char* file, unsigned line, const char* function) {
+  // To stderr, since the runtime ends the process without flushing stdout.
   if (__pka_can_print) {
-    printf("%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file, line, function,
-           blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, text);
+    Message message = __ockl_fprintf_stderr_begin();
+    const auto append = [&](const char* words, bool isLast = false) {
+      size_t bytes = 1;
+      while (words[bytes - 1] != 0) ++bytes;
+      message = __ockl_fprintf_append_string_n(message, words, bytes, isLast);
+    };
+    append("%s:%u: block: [%u,%u,%u], thread: [%u,%u,%u] in %s: Assertion `%s` failed.\n");
+    append(file);
+    message = __ockl_fprintf_append_args(message, 7, line, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y,
+                                         threadIdx.z, false);
+    append(function);
+    append(text, true);
   }
   __pka_trap();
 }

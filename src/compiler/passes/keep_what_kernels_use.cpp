@@ -34,6 +34,8 @@ void keepWhatKernelsUse(Compilation& compilation) {
     }
     const bool isVisible = isVisibleToHost(variable);
     setVisible(variable, isVisible);
+    // Kernels cannot write a __constant__ variable, but the host can.
+    if (isVisible && variable.getAddressSpace() == kConstant) variable.setConstant(false);
     variable.setExternallyInitialized(isVisible && !variable.isConstant());
   }
   for (llvm::Function& function : module) {

@@ -39,19 +39,23 @@ void keepApart(const Symbol& symbol) {
 void resolveDuplicates(const Symbol& symbol) {
   const llvm::GlobalValue& first = *symbol.definitions.front();
   const auto* function = llvm::dyn_cast<llvm::Function>(&first);
-  const bool isOneInstance = first.isWeakForLinker() && !image::demangle(first.getName()).isStatic;
+  const image::Demangled name = image::demangle(first.getName());
   if (function != nullptr && !isKernel(*function) && symbol.undefinedUse == nullptr) {
     for (llvm::GlobalValue* each : symbol.definitions) makePrivateToItsSource(*each);
     return;
   }
-  if (isOneInstance) return;
+  // clang gives a kernel template's instances the linkage of plain functions. Only their symbols have a return type.
+  if ((first.isWeakForLinker() || !name.returnType.empty()) && !name.isStatic) {
+    for (llvm::GlobalValue* each : symbol.definitions) each->setLinkage(llvm::GlobalValue::WeakODRLinkage);
+    return;
+  }
   const std::string sources =
       concat(first.getParent()->getSourceFileName(), " and ", symbol.definitions[1]->getParent()->getSourceFileName());
   if (symbol.undefinedUse != nullptr) {
     refuse(*symbol.undefinedUse,
            concat(sourceName(first), " is defined in both ", sources, ", so this use is ambiguous"));
   }
-  if (function != nullptr && !image::demangle(first.getName()).isStatic) {
+  if (function != nullptr && !name.isStatic) {
     refuse(*symbol.definitions[1], concat("the kernel ", sourceName(first), " is defined in both ", sources,
                                           "; rename one, or make both static"));
   }

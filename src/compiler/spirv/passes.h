@@ -30,6 +30,7 @@ void expandIntegerIntrinsics(Compilation& compilation);
 void splitIntegers(Compilation& compilation);
 
 void guardLoops(Compilation& compilation);
+void separateSharedVariables(Compilation& compilation);
 void addLocators(Compilation& compilation);
 
 // Links what a late pass has called in the device library, and inlines it.

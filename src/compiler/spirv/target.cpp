@@ -119,6 +119,7 @@ image::Image compileForSpirv(Compilation& compilation) {
                              PKA_PASS(splitIntegers),
                              PKA_PASS(simplifyControlFlow),
                              PKA_PASS(guardLoops),
+                             PKA_PASS(separateSharedVariables),
                              PKA_PASS(addLocators),
                          });
   compilation.machine = nullptr;

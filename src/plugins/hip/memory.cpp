@@ -21,9 +21,11 @@ Element patternOf(const pkaPluginFill_t& fill) {
 bool isKnownToRuntime(void* pointer) {
   DevicePointer start{};
   std::size_t bytes = 0;
-  const bool known = api.getAddressRange(&start, &bytes, address(pointer)).ok();
-  if (!known) forgetLastError();
-  return known;
+  const auto outcome = api.getAddressRange(&start, &bytes, address(pointer));
+  if (outcome.ok()) return true;
+  cuda_like::logFailure(outcome, PKA_LOG_DEBUG);
+  forgetLastError();
+  return false;
 }
 
 bool countsAsDevice(const pkaPluginRegion_t& region) {
