@@ -2,6 +2,7 @@
 //
 //   pka-compiler REQUEST REPLY                    one step, as driver/request.h describes
 //   pka-compiler --library TARGET SOURCE OUTPUT   compiles the device library, and writes OUTPUT.d
+#include <fcntl.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -72,7 +73,16 @@ image::Image compileFor(Family family, Compilation& compilation) {
   return compileForHost(compilation);
 }
 
-void generate(const Request& request, llvm::LLVMContext& context) {
+// lld takes a '%' in the path that it writes to for a pattern, so the folder is named by a descriptor that it inherits.
+std::string withPlainFolder(const std::string& path) {
+  const std::size_t slash = path.rfind('/');
+  const int folder = open(path.substr(0, slash).c_str(), O_PATH);
+  if (folder < 0) throw std::runtime_error("cannot open the folder of " + path);
+  return concat("/proc/self/fd/", folder, path.substr(slash));
+}
+
+void generate(Request request, llvm::LLVMContext& context) {
+  request.output = withPlainFolder(request.output);
   Compilation compilation{request, *linkSources(request.inputs, context).release()};
   std::vector<image::PackInput> images{{request.target.name, compileFor(request.target.family, compilation)}};
   completeDescription(images.front().image.description, compilation.kernels);

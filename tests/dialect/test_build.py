@@ -27,7 +27,7 @@ class Targets(BuildCase):
         self.assertIn("install LLVM 22", self.call(bare, "build", "k.cu", "-o", "k.pka", status=1))
         self.assertRegex(self.call(bare, "info", LD_LIBRARY_PATH=""), "(?s)self_test.pka is missing.*transfer.pka is missing")
         self.build(FILL, "-t", "host")
-        self.call(bare, "run", "-d", "host", "k.pka", "fill", "zeros:i32:4", LD_LIBRARY_PATH="")
+        self.call(bare, "run", "-d", "host", "k.pka", "fill", "out:i32:4:out.bin", LD_LIBRARY_PATH="")
 
     def test_no_program_need_be_in_the_path(self):
         self.build(FILL, "-t", "host,sm_70,spirv64,gfx90a:xnack-", PATH=self.path_with())
@@ -115,7 +115,7 @@ class Sources(BuildCase):
         """
 
         def signatures(image):
-            return {kernel["symbol"]: [param["size"] for param in kernel["params"]] for kernel in image["kernels"]}
+            return {kernel["symbol"]: [param["size"] for param in kernel["signature"]] for kernel in image["kernels"]}
 
         self.assertEqual(self.build(source, "-t", "host,sm_70,spirv64,gfx942"), "")
         host, *others = map(signatures, self.images())

@@ -141,7 +141,7 @@ class Families(BuildCase):
         """
         self.build(source, "-t", "sm_70,spirv64,gfx942")
         for image in self.images():
-            params = {param["name"]: param["type"] for kernel in image["kernels"] for param in kernel["params"]}
+            params = {param["name"]: param["type"] for kernel in image["kernels"] for param in kernel["signature"]}
             self.assertEqual(params, {"reals": "double*", "values": "float const*", "count": "short"})
 
     def test_the_host_takes_flags_and_calls_the_c_library(self):

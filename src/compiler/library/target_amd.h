@@ -103,7 +103,8 @@ __device__ Message __ockl_fprintf_append_string_n(Message message, const char* t
 __device__ Message __ockl_fprintf_append_args(Message message, unsigned count, size_t, size_t, size_t, size_t, size_t,
                                               size_t, size_t, unsigned isLast);
 
-__device__ void __pka_trap() { __builtin_trap(); }
+// LLVM 22 miscompiles some functions that hold a trap beside other code, for RDNA 3.
+__device__ __attribute__((noinline)) void __pka_trap() { __builtin_trap(); }
 __device__ void __pka_assert_fail(const char* text, const char* file, unsigned line, const char* function) {
   // To stderr, since the runtime ends the process without flushing stdout.
   if (__pka_can_print) {

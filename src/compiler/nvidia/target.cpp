@@ -54,8 +54,8 @@ void checkConstantMemory(Compilation& compilation) {
 image::Image compileForNvidia(Compilation& compilation) {
   const Request& request = compilation.request;
   const std::string architecture = request.target.cudaArchitecture();
-  // Addresses in shared memory then take one register instead of two.
-  setLlvmOptions({"-nvptx-short-ptr"});
+  // Addresses in shared memory take one register instead of two. PTX has no routines that convert an __int128.
+  setLlvmOptions({"-nvptx-short-ptr", "-expand-fp-convert-bits=64"});
   const auto machine = makeMachine("nvptx64-nvidia-cuda", architecture, concat("+ptx", ptxVersionFor(architecture)));
   compilation.machine = machine.get();
 

@@ -151,7 +151,9 @@ class Placer {
       const llvm::Loop* loop = loops_.getLoopFor(&header);
       round->addIncoming(loop->contains(before) ? next : builder.getInt32(0), before);
     }
-    llvm::Value* isTime = builder.CreateIsNull(builder.CreateAnd(next, kRoundsBetweenYields - 1));
+    // A loop that does nothing in step has no reason to go on spinning, once it is clear that it waits.
+    llvm::Value* isTime = point != nullptr ? builder.CreateIsNull(builder.CreateAnd(next, kRoundsBetweenYields - 1))
+                                           : builder.CreateICmpUGE(next, builder.getInt32(kRoundsBetweenYields));
     llvm::Value* last = builder.getInt32(kAfterAllOthers);
     if (point != nullptr) {
       meet(*builder.GetInsertPoint(), builder.CreateSelect(isTime, last, point));

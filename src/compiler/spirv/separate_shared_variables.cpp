@@ -1,5 +1,5 @@
-// PoCL gives a block its own shared variable only if a single kernel uses that variable. Otherwise blocks that run at
-// the same time silently share it. So each kernel gets variables of its own.
+// PoCL gives a block its own shared variable only if the variable's name starts with the kernel's and a dot. Otherwise
+// blocks that run at the same time silently share it. So each kernel gets variables of its own, under such names.
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 #include "compiler/spirv/helpers.h"
@@ -10,13 +10,12 @@ namespace pka::compiler::spirv {
 using namespace llvm;
 
 void separateSharedVariables(Compilation& compilation) {
-  SmallPtrSet<const GlobalVariable*, 16> taken;
   for (Function* kernel : kernelsOf(compilation.module)) {
     ValueToValueMapTy copies;
     for (GlobalVariable* variable : sharedVariablesOf(*kernel)) {
-      if (variable->isDeclaration() || taken.insert(variable).second) continue;
+      if (variable->isDeclaration()) continue;
       auto* copy = new GlobalVariable(compilation.module, variable->getValueType(), false, GlobalValue::InternalLinkage,
-                                      variable->getInitializer(), variable->getName(), nullptr,
+                                      variable->getInitializer(), kernel->getName() + ".shared", nullptr,
                                       GlobalValue::NotThreadLocal, kShared);
       copy->setAlignment(variable->getAlign());
       copies[variable] = copy;

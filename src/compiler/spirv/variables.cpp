@@ -18,6 +18,9 @@ Id Variables::idOf(GlobalVariable& variable) {
   append(binary_.section(Binary::kDeclarations), spv::OpVariable, operands);
   if (storage == spv::StorageClassUniformConstant) binary_.decorate(id, spv::DecorationConstant);
   binary_.decorate(id, spv::DecorationAlignment, {static_cast<std::uint32_t>(alignmentOf(variable).value())});
+  if (storage == spv::StorageClassWorkgroup) {  // see separate_shared_variables.cpp
+    append(binary_.section(Binary::kNames), spv::OpName, withText({id}, variable.getName()));
+  }
   if (isExported(variable)) {
     binary_.decorate(id, spv::DecorationLinkageAttributes, withText({}, variable.getName(), {spv::LinkageTypeExport}));
   }

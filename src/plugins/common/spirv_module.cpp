@@ -136,6 +136,23 @@ void SpirvModule::declareSourceAsOpenClCpp() {
   words_ = std::move(out);
 }
 
+void SpirvModule::keepOnlyTwins() {
+  std::set<std::string, std::less<>> names;
+  forEachInstruction(bytes(), [&](const Instruction& in) {
+    if (in.op == Op::EntryPoint) names.emplace(in.text(2));
+  });
+  std::set<Id> replaced;
+  Words out = headerOf(words_);
+  forEachInstruction(bytes(), [&](const Instruction& in) {
+    if (in.op == Op::EntryPoint && names.contains(std::string(image::kTwinPrefix).append(in.text(2)))) {
+      replaced.insert(in.word(1));
+    } else if (in.op != Op::ExecutionMode || !replaced.contains(in.word(0))) {
+      copy(out, in);
+    }
+  });
+  words_ = std::move(out);
+}
+
 void SpirvModule::beginKernelsWithCall(std::string_view name, Body body) {
   const std::set<const std::byte*> starts = kernelStarts(bytes());
   if (starts.empty()) return;

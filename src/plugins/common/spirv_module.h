@@ -20,6 +20,10 @@ class SpirvModule {
   // Replaces the module's statement of its source language.
   void declareSourceAsOpenClCpp();
 
+  // A kernel that has a twin (see image::kTwinPrefix) stops being an entry point, so that the driver does not compile
+  // it.
+  void keepOnlyTwins();
+
   enum class Body { Empty, VolatileStore };
   // Adds a function, and makes each kernel call it first.
   void beginKernelsWithCall(std::string_view name, Body body);
