@@ -20,12 +20,16 @@ class Targets(BuildCase):
         self.assertEqual((self.folder / "k.pka").read_bytes(), (self.folder / "again.pka").read_bytes())
 
     def test_an_installation_without_the_compiler_says_what_to_install_and_what_it_lacks(self):
-        shutil.copytree(BUILD / "lib", self.folder / "lib", ignore=shutil.ignore_patterns("pka-compiler", "*.pka", "*.a"))
+        shutil.copytree(
+            BUILD / "lib", self.folder / "lib", ignore=shutil.ignore_patterns("pka-compiler", "*.pka", "*.a")
+        )
         (self.folder / "bin").mkdir()
         bare = shutil.copy(PKA, self.folder / "bin")
         self.write("k.cu", FILL)
         self.assertIn("install LLVM 22", self.call(bare, "build", "k.cu", "-o", "k.pka", status=1))
-        self.assertRegex(self.call(bare, "info", LD_LIBRARY_PATH=""), "(?s)self_test.pka is missing.*transfer.pka is missing")
+        self.assertRegex(
+            self.call(bare, "info", LD_LIBRARY_PATH=""), "(?s)self_test.pka is missing.*transfer.pka is missing"
+        )
         self.build(FILL, "-t", "host")
         self.call(bare, "run", "-d", "host", "k.pka", "fill", "out:i32:4:out.bin", LD_LIBRARY_PATH="")
 
@@ -168,7 +172,9 @@ class Errors(BuildCase):
         self.assertIn("absent.cu", self.call(PKA, "build", "absent.cu", "-o", "k.pka", status=1))
         self.assertIn("pka pack", self.call(PKA, "build", PKA, "-o", "k.pka", status=1))
         self.assertIn("cannot find the compiler", self.build(FILL, "--compiler", "/absent/nvcc", status=1))
-        self.assertIn("needs a launch or an instantiation", self.build(f"template <int> {FILL}", "-t", "host", status=1))
+        self.assertIn(
+            "needs a launch or an instantiation", self.build(f"template <int> {FILL}", "-t", "host", status=1)
+        )
         self.assertIn("expected '}'", self.build("__global__ void k() {", "-t", "host", status=1))
 
     def test_what_is_not_kernel_source_is_named(self):

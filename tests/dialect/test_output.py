@@ -8,7 +8,9 @@ from build_case import BUILD, PKA
 
 def launch(kernel, argument, block):
     command = (PKA, "run", BUILD / "tests/dialect/output.pka", kernel, str(argument), "-g", "1", "-b", str(block))
-    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=300, check=False)
+    return subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=300, check=False
+    )
 
 
 class Output(unittest.TestCase):

@@ -15,7 +15,9 @@ class Refusals(BuildCase):
         for case in refused:
             for family, words in case.refusals.items():
                 with self.subTest(case=case.path.name, family=family):
-                    output = self.call(PKA, "build", case.path, "-o", "k.pka", "-t", TARGETS[family], *case.flags, status=1)
+                    output = self.call(
+                        PKA, "build", case.path, "-o", "k.pka", "-t", TARGETS[family], *case.flags, status=1
+                    )
                     self.assertRegex(output, rf"{case.path.name}:\d+")
                     self.assertIn(words, output)
 

@@ -19,7 +19,9 @@ std::string describeIfMissing(const std::string& name, const std::string& conseq
   return name + " is missing, so " + consequence + ". It is built with pka's compiler, which needs LLVM 22.\n";
 }
 
-std::string describeMissingSelfTest() { return describeIfMissing("self_test.pka", "`pka check` and `pka bench` cannot run"); }
+std::string describeMissingSelfTest() {
+  return describeIfMissing("self_test.pka", "`pka check` and `pka bench` cannot run");
+}
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 // As with nvcc, --use_fast_math also treats subnormal floats as zero, which spares the hardware's approximate functions
-// the scaling that they otherwise need. LLVM reads that choice from an attribute, and libdevice from the module's flags.
+// the scaling that they otherwise need. LLVM reads that choice from an attribute, and libdevice from the module's
+// flags.
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
 #include "compiler/ir/functions.h"

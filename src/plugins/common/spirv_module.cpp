@@ -141,13 +141,19 @@ void SpirvModule::keepOnlyTwins() {
   forEachInstruction(bytes(), [&](const Instruction& in) {
     if (in.op == Op::EntryPoint) names.emplace(in.text(2));
   });
+  constexpr std::uint32_t kVecTypeHint = 30, kFourFloats = 4U << 16U | 5U;
   std::set<Id> replaced;
+  std::set<Id> twins;
   Words out = headerOf(words_);
   forEachInstruction(bytes(), [&](const Instruction& in) {
     if (in.op == Op::EntryPoint && names.contains(std::string(image::kTwinPrefix).append(in.text(2)))) {
       replaced.insert(in.word(1));
     } else if (in.op != Op::ExecutionMode || !replaced.contains(in.word(0))) {
       copy(out, in);
+    }
+    if (in.op == Op::EntryPoint && in.text(2).starts_with(image::kTwinPrefix)) twins.insert(in.word(1));
+    if (in.op == Op::ExecutionMode && twins.erase(in.word(0)) != 0) {
+      emit(out, Op::ExecutionMode, {in.word(0), kVecTypeHint, kFourFloats});
     }
   });
   words_ = std::move(out);

@@ -22,6 +22,7 @@ class SpirvModule {
 
   // A kernel that has a twin (see image::kTwinPrefix) stops being an entry point, so that the driver does not compile
   // it.
+  // The twin claims to work on vectors already, which keeps Intel's compiler from vectorising it.
   void keepOnlyTwins();
 
   enum class Body { Empty, VolatileStore };

@@ -11,7 +11,7 @@ plugin::SpirvModule adaptedSpirv(const Adapter& adapter, const pkaPluginImage_t&
   plugin::SpirvModule module(image);
   if (adapter.intelGpu) adapter.intelGpu->keepThreadsInOrder(module);
   if (adapter.isIntelCpu) {
-    // It takes minutes to emulate the sub-groups of kernels that would never run.
+    // It takes minutes to emulate sub-groups for kernels that would never run, and to vectorise their twins.
     module.keepOnlyTwins();
     // For any other language it links only the functions of OpenCL 1.2, which has no generic pointers or linear ids.
     module.declareSourceAsOpenClCpp();

@@ -28,7 +28,8 @@ std::string variables(int count) {
 class Builds {
  public:
   Side withPka(const std::string& source, const std::string& target) {
-    return timed({test::besideExecutable("../bin/pka"), "build", save(source), "-t", target, "-o", folder_.file("k.pka")});
+    return timed(
+        {test::besideExecutable("../bin/pka"), "build", save(source), "-t", target, "-o", folder_.file("k.pka")});
   }
 
   Side withNvcc(const std::string& source) {
@@ -59,7 +60,8 @@ void measureBuildTimes() {
   for (const std::string target : {"host", "sm_70", "spirv64", "gfx942"}) {
     const auto row = [&](const std::string& work, const char* baseline, const Side& theirs, const std::string& source,
                          double limit) {
-      report(concat(work, " for ", target), baseline, compare(theirs, builds.withPka(source, target), 0), timeAtMost(limit));
+      report(concat(work, " for ", target), baseline, compare(theirs, builds.withPka(source, target), 0),
+             timeAtMost(limit));
     };
     attempt(target, [&] {
       row("One small kernel", "nvcc -c", builds.withNvcc(kernels(1)), kernels(1), 1);

@@ -37,12 +37,12 @@ __device__ auto halfOf(Pair v, int n) {
 #define pair(x) pairOf(n != 0 ? d : x, n != 0 ? x : d)
 #define pick(...) halfOf(__VA_ARGS__, n)
 
-#define TABLE(kernel, bundle, title)                                                  \
+#define TABLE(kernel, bundle, title)                                                 \
   extern "C" __global__ void kernel(int row, const Operands* samples, Answer* out) { \
-    const int i = blockIdx.x * blockDim.x + threadIdx.x;                              \
-    const Operands in = samples[i];                                                   \
-    [[maybe_unused]] const int n = static_cast<int>(in.n);                            \
-    constexpr int kFirst = __COUNTER__ + 1;                                           \
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;                             \
+    const Operands in = samples[i];                                                  \
+    [[maybe_unused]] const int n = static_cast<int>(in.n);                           \
+    constexpr int kFirst = __COUNTER__ + 1;                                          \
     switch (row) {
 #define END_TABLE \
   }               \

@@ -68,7 +68,9 @@ def leaf(random, names):
         stride, start = random.choice((1, 1, 2, 3)), random.randrange(100)
         return Expression(f"unsigned(in[{stride} * id + {start}])", lambda block: stride * block.names["id"] + start)
     if kind < 0.8 and "v0" in names:
-        return Expression(f"own[v0 % {LOCALS}]", lambda block: block.locals[block.names["t"], block.names["v0"] % LOCALS])
+        return Expression(
+            f"own[v0 % {LOCALS}]", lambda block: block.locals[block.names["t"], block.names["v0"] % LOCALS]
+        )
     number = random.choice((1, 2, 3, 5, 31, 255, 2**31, WORD, random.getrandbits(32)))
     return Expression(f"{number}u", lambda block: block.constant(number))
 

@@ -43,7 +43,9 @@ def make_kernel(seed):
     random = Random(seed)
     shape, grid = random.choice(SHAPES), random.randint(1, 3)
     # Kernels with no barrier, or with no cooperation at all, take other paths through the compiler.
-    place = random.choice((Place(), Place(), Place(lanes=None), Place(whole_block=False), Place(whole_block=False, lanes=None)))
+    place = random.choice(
+        (Place(), Place(), Place(lanes=None), Place(whole_block=False), Place(whole_block=False, lanes=None))
+    )
     body = sequence(random, place, 3, 6)
 
     out = np.zeros(COUNTERS + grid * math.prod(shape), dtype=np.uint64)

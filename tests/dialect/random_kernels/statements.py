@@ -11,7 +11,7 @@ import numpy as np
 from expressions import condition, count_ones, expression
 from reference import LOCALS, VARIABLES, WORD
 
-OWN = ("t", "lane", "id", "threadIdx.x", "threadIdx.y", *(f"v{i}" for i in range(VARIABLES)) )
+OWN = ("t", "lane", "id", "threadIdx.x", "threadIdx.y", *(f"v{i}" for i in range(VARIABLES)))
 
 
 class Statement(NamedTuple):
@@ -73,7 +73,12 @@ def store_local(random, place):
 
 def atomic(random, place):
     # Each pair of counters has one operation, so the order does not matter.
-    operations = [("atomicAdd", np.add), ("atomicMax", np.maximum), ("atomicXor", np.bitwise_xor), ("atomicOr", np.bitwise_or)]
+    operations = [
+        ("atomicAdd", np.add),
+        ("atomicMax", np.maximum),
+        ("atomicXor", np.bitwise_xor),
+        ("atomicOr", np.bitwise_or),
+    ]
     pair = random.randrange(len(operations))
     function, combine = operations[pair]
     value = expression(random, place.names)
@@ -115,8 +120,16 @@ def shuffle(random, place):
             ("__shfl_sync", "v2 % 32", lambda names: names["v2"] % 32),
             ("__shfl_sync", amount, lambda names: 0 * names["lane"] + amount),
             ("__shfl_xor_sync", amount, lambda names: names["lane"] ^ amount),
-            ("__shfl_up_sync", amount, lambda names: names["lane"] - amount * (names["lane"] >= amount).astype(np.uint64)),
-            ("__shfl_down_sync", amount, lambda names: names["lane"] + amount * (names["lane"] + amount < 32).astype(np.uint64)),
+            (
+                "__shfl_up_sync",
+                amount,
+                lambda names: names["lane"] - amount * (names["lane"] >= amount).astype(np.uint64),
+            ),
+            (
+                "__shfl_down_sync",
+                amount,
+                lambda names: names["lane"] + amount * (names["lane"] + amount < 32).astype(np.uint64),
+            ),
         )
     )
     source_text = {
@@ -130,7 +143,9 @@ def shuffle(random, place):
         f"{{ const unsigned mine = {value.text}, present = __ballot_sync({place.lanes}, 1), "
         f"got = {function}(present, mine, {operand}); RESULT present >> ({source_text}) & 1 ? got : mine; }}"
     )
-    return assignment(random, text, lambda block, active: block.from_lane(value.value(block), source(block.names), active))
+    return assignment(
+        random, text, lambda block, active: block.from_lane(value.value(block), source(block.names), active)
+    )
 
 
 def vote(random, place):

@@ -24,13 +24,15 @@
 #define INTEGER(T, scope) \
   LOGIC(T, scope)         \
   SWAPS(T, atomicCAS##scope) ONE_UPDATE(T, atomicAdd##scope, x + y) ONE_UPDATE(T, atomicExch##scope, value)
-#define ALL(scope)                                                                                           \
-  INTEGER(int, scope)                                                                                        \
-  INTEGER(u32, scope) INTEGER(u64, scope) LOGIC(s64, scope) ONE_UPDATE(int, atomicSub##scope, x - y)         \
-      ONE_UPDATE(u32, atomicSub##scope, x - y) ONE_UPDATE(u32, atomicInc##scope, old >= value ? 0 : old + 1) \
-          ONE_UPDATE(u32, atomicDec##scope, old == 0 || old > value ? value : old - 1)                       \
-              ONE_UPDATE(float, atomicExch##scope, value) ONE_UPDATE(float, atomicAdd##scope, old + value)   \
-                  ONE_UPDATE(double, atomicAdd##scope, old + value)
+// clang-format off
+#define ALL(scope)                                                                               \
+  INTEGER(int, scope) INTEGER(u32, scope) INTEGER(u64, scope) LOGIC(s64, scope)                  \
+  ONE_UPDATE(int, atomicSub##scope, x - y) ONE_UPDATE(u32, atomicSub##scope, x - y)              \
+  ONE_UPDATE(u32, atomicInc##scope, old >= value ? 0 : old + 1)                                  \
+  ONE_UPDATE(u32, atomicDec##scope, old == 0 || old > value ? value : old - 1)                   \
+  ONE_UPDATE(float, atomicExch##scope, value) ONE_UPDATE(float, atomicAdd##scope, old + value)   \
+  ONE_UPDATE(double, atomicAdd##scope, old + value)
+// clang-format on
 
 struct Counters {
   u64 wide;

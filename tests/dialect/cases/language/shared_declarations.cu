@@ -25,8 +25,8 @@ extern "C" __global__ void k(int* out, const int* in) {
   extern __shared__ int sized[32];
   __device__ __shared__ int before;
   __shared__ __device__ int after;
-  int* const places[] = {dynamic, &scalar, &sized[0], &before, &after, scalarOf<Cell>(), scalarOf<Pair<int>>(),
-                         scalarOf<Pair<int>>() + 1};
+  int* const places[] = {
+      dynamic, &scalar, &sized[0], &before, &after, scalarOf<Cell>(), scalarOf<Pair<int>>(), scalarOf<Pair<int>>() + 1};
   for (int i = 0; i < 8; ++i) *places[in[i]] = i + 1;
   for (int i = 0; i < 8; ++i) out[i] = *places[i];
 }
