@@ -27,6 +27,7 @@ TEST_CASE_FIXTURE(Dialect, "small scalars, and structs by value") {
   checkEqual(out, {7, 1103.25, 255, 7, 2103.25, 255, 7, 3103.25, 255});
   CHECK_EQ(textOf(getKernel(module(), "parameters"), PKA_KERNEL_SIGNATURE),
            "parameters(i8, i8, i16, bytes[32], bytes[3], i64, ptr)");
+  if (std::getenv("DIALECT_BUNDLE") != nullptr) return;  // nvcc records no names
   CHECK_EQ(std::string(paramOf(getKernel(module(), "parameters"), 3).name), "record");
 }
 

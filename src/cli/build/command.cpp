@@ -20,7 +20,6 @@ namespace pka::cli::build {
 namespace {
 
 using compiler::Arguments;
-using compiler::operator+;
 
 struct Options {
   compiler::Build build;
@@ -98,7 +97,7 @@ void checkFiles(const Options& options) {
   }
   const auto isEmpty = [](const std::string& value) { return value.empty(); };
   const compiler::Settings& settings = options.build.settings;
-  if (std::ranges::any_of(settings.defines + settings.includeFolders, isEmpty)) {
+  if (std::ranges::any_of(settings.defines, isEmpty) || std::ranges::any_of(settings.includeFolders, isEmpty)) {
     throw UsageError("-D and -I need a value that is not empty");
   }
   if (const Arguments known{"c++11", "c++14", "c++17", "c++20"}; std::ranges::count(known, settings.standard) == 0) {

@@ -39,7 +39,7 @@ std::shared_future<Steps::Finished> Steps::startParse(std::size_t source, const 
   return parse;
 }
 
-const Target& Steps::firstThatParsesAlike(const Target& target) const {
+Target Steps::firstThatParsesAlike(const Target& target) const {
   if (build_.settings.debug) return target;  // each family has its own kind of debug information
   const auto hasOwnFlags = [&](const Target& one) {
     return one.family == Family::Host && !build_.settings.hostFlags.empty();
@@ -51,6 +51,7 @@ const Target& Steps::firstThatParsesAlike(const Target& target) const {
 
 TargetResult Steps::compile(const Target& target) {
   std::vector<std::shared_future<Finished>> parses;
+  parses.reserve(build_.sources.size());
   for (std::size_t i = 0; i < build_.sources.size(); ++i) parses.push_back(startParse(i, firstThatParsesAlike(target)));
   for (std::size_t i = 0; i < parses.size(); ++i) {
     if (parses[i].get().reply.dependsOnFamily) parses[i] = startParse(i, target);
@@ -63,6 +64,7 @@ TargetResult Steps::compile(const Target& target) {
     return step.output;
   };
   Arguments units;
+  units.reserve(parses.size());
   for (const std::shared_future<Finished>& parse : parses) units.push_back(note(parse.get()));
   const std::vector<std::byte> bundle = image::readFile(note(run(Request::Step::Generate, target, std::move(units))));
   result.image = image::openContainer(bundle).at(0).unpack();

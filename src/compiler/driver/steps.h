@@ -31,7 +31,7 @@ class Steps {
 
   Finished run(Request::Step step, const Target& target, Arguments inputs);
   std::shared_future<Finished> startParse(std::size_t source, const Target& target);
-  [[nodiscard]] const Target& firstThatParsesAlike(const Target& target) const;
+  [[nodiscard]] Target firstThatParsesAlike(const Target& target) const;
 
   const Build& build_;
   std::string program_;

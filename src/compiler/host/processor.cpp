@@ -6,6 +6,7 @@
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Support/Error.h>
 #include <llvm/TargetParser/Host.h>
 
 #include "compiler/driver/system.h"

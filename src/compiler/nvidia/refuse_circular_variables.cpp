@@ -1,6 +1,7 @@
 // PTX must define a variable before another one's initial value names it, so a cycle cannot be written. nvcc refuses
 // one too, and LLVM would stop with no word of where it is.
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/ir/errors.h"

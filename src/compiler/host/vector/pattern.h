@@ -5,6 +5,7 @@
 // gather. Where a warp spans rows, as in `y * width + x`, each group of 8 or 16 lanes has a base of its own.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/KnownBits.h>
 
 #include <array>

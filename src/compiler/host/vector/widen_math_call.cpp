@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/IR/Module.h>
 
 #include "compiler/host/call_block.h"
 #include "compiler/host/vector/warp_builder.h"

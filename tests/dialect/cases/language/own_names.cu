@@ -1,4 +1,6 @@
 // A source may define names that the headers also use, and macros with any everyday name.
+// nvcc finds this `lerp` ambiguous in C++20, and accepts it in its default of C++17.
+// not on: nvcc
 // block 1
 // want: [32, 6, 5, 15]
 #define T float
