@@ -110,7 +110,9 @@ PKA_ORDER(gt, P::less(b, a))
 PKA_ORDER(le, P::invert(P::less(b, a)))
 PKA_ORDER(ge, P::invert(P::less(a, b)))
 PKA_WITH_ZERO(neg, sub)
-PKA_WITH_ZERO(negss, subss)
+// Only the least value overflows, to itself, and one less than that is the greatest.
+__device__ unsigned __vnegss2(unsigned a) { return __vsub2(0, a) - __vseteq2(a, 0x80008000); }
+__device__ unsigned __vnegss4(unsigned a) { return __vsub4(0, a) - __vseteq4(a, 0x80808080); }
 PKA_WITH_ZERO(abs, absdiffs)
 // Only the most negative value still has its top bit.
 __device__ unsigned __vabsss2(unsigned a) { return __vabs2(a) - (__vabs2(a) >> 15 & 0x00010001); }

@@ -133,8 +133,10 @@ pkaPluginGate_t Backlog::enqueueWaitFor(const std::shared_ptr<Barrier>& barrier)
   }
   using Reference = std::shared_ptr<Barrier>;
   auto reference = std::make_unique<Reference>(barrier);
-  const auto wait = [](void* data, pkaResult_t) {
-    (*std::unique_ptr<Reference>(static_cast<Reference*>(data)))->lifted_.wait(false);
+  const auto wait = [](void* data, pkaResult_t status) {
+    const Reference reached = *std::unique_ptr<Reference>(static_cast<Reference*>(data));
+    if (reached->hasWork_) return reached->runWork(status);
+    reached->lifted_.wait(false);
   };
   device_.check(api_.queueHostCall(queue_, wait, reference.get()));
   std::ignore = reference.release();

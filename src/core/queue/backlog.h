@@ -14,6 +14,8 @@
 #include <condition_variable>
 #include <functional>
 #include <list>
+#include <mutex>
+#include <utility>
 
 #include "core/queue/deferred_error.h"
 #include "core/queue/launch_copy.h"
@@ -30,11 +32,22 @@ class Backlog {
    public:
     // A barrier waits either for work on the host, or only for an earlier entry of another backlog of this backend.
     enum class Awaits : std::uint8_t { HostWork, EarlierEntry };
-    explicit Barrier(Awaits awaits) : awaits_(awaits) {}
+    using Work = std::function<void(pkaResult_t status)>;
+    // `work`, if given, is all that the barrier waits for once the queue's earlier work has finished.
+    explicit Barrier(Awaits awaits, Work work = {}) : awaits_(awaits), hasWork_(work), work_(std::move(work)) {}
+
+    // Returns once the work has run. A barrier that the driver waits at runs it from the driver's callback, because any
+    // call of the driver may block until that wait is over, and the queue's worker makes such calls.
+    void runWork(pkaResult_t status) {
+      std::call_once(workHasRun_, [&] { std::exchange(work_, nullptr)(status); });
+    }
 
    private:
     friend class Backlog;
     Awaits awaits_;
+    bool hasWork_;
+    Work work_;
+    std::once_flag workHasRun_;
     std::atomic<bool> lifted_{false};
     bool forced_ = false;  // the backlog's mutex guards this and gate_
     pkaPluginGate_t gate_ = nullptr;

@@ -42,9 +42,8 @@ void enqueueBehindGate(Submission& submission, HostWork work) {
 }
 
 // Holds the queue's later work back until the queue's worker has run `work`, which must not throw.
-void holdUntilDone(Submission& submission, Barrier::Awaits awaits, std::function<void()> work) {
+void holdUntilDone(Submission& submission, std::shared_ptr<Barrier> barrier, std::function<void()> work) {
   Timeline& timeline = submission.timeline();
-  auto barrier = std::make_shared<Barrier>(awaits);
   // If the barrier has become a gate, the plugin is still opening that when the queue goes on.
   Ref<Device> gateOwner = timeline.device().api().queueHostCall == nullptr ? Ref(timeline.device()) : Ref<Device>();
   auto run = [barrier, gateOwner = std::move(gateOwner), backlog = timeline.backlog(), token = timeline.trackHostCall(),
@@ -67,10 +66,12 @@ void enqueueHostWork(Submission& submission, HostWork work) {
     return (device.api().queueHostCall != nullptr ? enqueueNative : enqueueBehindGate)(submission, std::move(work));
   }
   const std::uint32_t sleeps = device.has(PKA_FEATURE_SHARED_HARDWARE_QUEUES) ? PKA_PLUGIN_EVENT_SLEEPS : 0;
-  holdUntilDone(
-      submission, Barrier::Awaits::HostWork,
-      [earlier = submission.timeline().record(PKA_EVENT_NO_TIMING | sleeps), errors = submission.deferredError(),
-       work = std::move(work)] { work(errors->attempt(kWaitForEarlierWork, [&] { earlier->wait(); })); });
+  const auto barrier = std::make_shared<Barrier>(Barrier::Awaits::HostWork, std::move(work));
+  holdUntilDone(submission, barrier,
+                [barrier, earlier = submission.timeline().record(PKA_EVENT_NO_TIMING | sleeps),
+                 errors = submission.deferredError()] {
+                  barrier->runWork(errors->attempt(kWaitForEarlierWork, [&] { earlier->wait(); }));
+                });
 }
 
 void enqueueHostFunction(Submission& submission, const HostFunction& call) {
@@ -116,7 +117,8 @@ void enqueueHostStep(Submission& submission, std::function<void()> step) {
 }
 
 void holdUntilRecorded(Submission& submission, std::shared_ptr<Fence> fence) {
-  holdUntilDone(submission, Barrier::Awaits::EarlierEntry, [fence = std::move(fence)] { fence->waitWhileHeld(); });
+  holdUntilDone(submission, std::make_shared<Barrier>(Barrier::Awaits::EarlierEntry),
+                [fence = std::move(fence)] { fence->waitWhileHeld(); });
 }
 
 void enqueueHostWait(Submission& submission, std::function<void()> wait) {
@@ -124,7 +126,9 @@ void enqueueHostWait(Submission& submission, std::function<void()> wait) {
   wait = [unguarded = std::move(wait), errors = submission.deferredError()] {
     errors->attempt("another device's event", unguarded);
   };
-  if (submission.timeline().mayHold()) return holdUntilDone(submission, Barrier::Awaits::HostWork, std::move(wait));
+  if (submission.timeline().mayHold()) {
+    return holdUntilDone(submission, std::make_shared<Barrier>(Barrier::Awaits::HostWork), std::move(wait));
+  }
   timelines::flushBacklogs(submission.device().backend());
   if (submission.device().api().queueHostCall == nullptr) {
     return enqueueBehindGate(submission, [wait](pkaResult_t) { wait(); });
