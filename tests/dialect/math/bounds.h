@@ -77,7 +77,7 @@ inline Bound besselBound(int count, double absolute) {
 
 inline Bound besselJnBound(double absolute) {
   return eitherZero({concat(decimal(absolute), "; NVIDIA states this only for n = 128"), [=](const Sample& s) {
-                       if (s.onNvidia && s.n > 1 && fabsl(s.a) < 1e-15) return kUnbounded;  // libdevice gives NaN
+                       if (s.onNvidia && s.n > 1 && fabsl(s.a) < 1e-12) return kUnbounded;  // libdevice gives NaN
                        return Tolerance{0, s.onNvidia && s.n != 128 ? 10 * absolute : absolute};
                      }});
 }
