@@ -108,6 +108,7 @@ void buildLibrary(const Request& request, llvm::LLVMContext& context) {
   const std::unique_ptr<llvm::Module> module = parseOrExit(request, context, reply);
   Compilation compilation{request, *module};
   prepareDeviceLibrary(compilation);
+  module->setSourceFileName("library");  // an installed file names no folder of the build
   writeText(request.output + ".d", writeMakeRule(request.output, {reply.filesRead.begin(), reply.filesRead.end()}));
   writeBitcode(*module, request.output);
 }
