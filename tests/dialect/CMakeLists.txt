@@ -22,7 +22,7 @@ target_link_libraries(pka_host_engine_tests PRIVATE pka_host_engine pka_test_fil
 add_dependencies(pka_host_engine_tests pka_dialect_host_only pka_dialect_vectors)
 add_dependencies(pka_scenarios pka_dialect_host_only)
 add_test(NAME dialect.host_engine COMMAND pka_host_engine_tests)
-set_tests_properties(dialect.host_engine PROPERTIES LABELS sanitize TIMEOUT 300)
+set_tests_properties(dialect.host_engine PROPERTIES LABELS sanitize TIMEOUT 300 ENVIRONMENT "${PKA_SANITIZER_ENVIRONMENT}")
 
 if(PKA_SANITIZE)
   return()
