@@ -16,7 +16,8 @@ target_include_directories(pka_host_engine SYSTEM PRIVATE "${PKA_BOOST_INCLUDE_D
 # Kernels are not instrumented. If the code that switches between their stacks is not either, a sanitizer sees one
 # ordinary thread, and needs no state for each of a block's thousand fibers.
 if(PKA_SANITIZE)
-  set_source_files_properties(grid.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+  # Optimised, or the linker takes its uninstrumented copies of inline functions, atomics too, for the other files.
+  set_source_files_properties(grid.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
 endif()
 
 pka_add_plugin(host commands.cpp device.cpp plugin.cpp queue.cpp)
