@@ -7,10 +7,11 @@
 namespace pka::compiler {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, family, name)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, defines, includeFolders, hostFlags, standard, debug, fastMath, libdevice,
-                                   ocmlFolders, ptxas)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, defines, includeFolders, hostFlags, standard, debug, fastMath,
+                                   flushSubnormals, approximateDivision, approximateRoots, maxRegisters,
+                                   deviceCodeFlags, hostCodeFlags, unitId, libdevice, ocmlFolders, ptxas)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, step, target, settings, inputs, output)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, filesRead, dependsOnFamily, missing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, filesRead, hasDeviceCode, dependsOnFamily, missing)
 
 namespace {
 

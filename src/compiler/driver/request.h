@@ -37,6 +37,9 @@ int ptxVersionFor(std::string_view architecture);
 // Returns a target whose name is empty if there is no such target.
 Target parseTarget(std::string_view name);
 
+// A part of --use_fast_math, which may also be chosen on its own.
+enum class Choice { AsFastMath, Yes, No };
+
 // The user's choices that apply to all sources and targets.
 struct Settings {
   Arguments defines;
@@ -45,9 +48,20 @@ struct Settings {
   std::string standard = "c++20";
   bool debug = false;
   bool fastMath = false;
+  Choice flushSubnormals = Choice::AsFastMath;
+  Choice approximateDivision = Choice::AsFastMath;
+  Choice approximateRoots = Choice::AsFastMath;
+  unsigned maxRegisters = 0;  // for each thread on NVIDIA, or 0 for no limit
+  Arguments deviceCodeFlags;  // more of clang's flags, for a source's device code
+  Arguments hostCodeFlags;    // the same for its host code, which only `pka cc` compiles
+  std::string unitId;     // if not empty, the source's device code is relocatable, and this tells it from all others
   std::string libdevice;  // empty if it is not installed
   Arguments ocmlFolders;  // where to look, in order
   std::string ptxas;      // empty if it is not installed
+
+  [[nodiscard]] bool holds(Choice choice) const {
+    return choice == Choice::AsFastMath ? fastMath : choice == Choice::Yes;
+  }
 };
 
 // A target needs a library or a program that is not installed. The message says what to install.
@@ -60,6 +74,11 @@ struct Request {
   enum class Step {
     Parse,     // from one source to bitcode
     Generate,  // from the bitcode of all sources to a bundle with one image
+    // From a source's host code to an object file. The second input is the bundle of its device code, or the device
+    // code itself if that is relocatable.
+    CompileHostCode,
+    // From a bundle, and then the ids of the relocatable units in it, to the object file that their host code needs.
+    EmbedLinkedCode,
   };
   Step step = Step::Parse;
   Target target;
@@ -70,6 +89,7 @@ struct Request {
 
 struct Reply {
   Arguments filesRead;
+  bool hasDeviceCode = false;    // the source defines a kernel or a device variable
   bool dependsOnFamily = false;  // the source tests a PKA_TARGET_ macro, so other families must parse it again
   std::string missing;           // if not empty, the step needs something that is not installed, and this says what
 };

@@ -67,8 +67,7 @@ Arguments clangArguments(const Request& request) {
     arguments = std::move(arguments) + Arguments{isToolkitFolder(folder) ? "-idirafter" : "-I", asOperand(folder)};
   }
   if (request.target.family == Family::Host) arguments = std::move(arguments) + preprocessorFlags(settings.hostFlags);
-  arguments.push_back(asOperand(request.inputs.front()));
-  return arguments;
+  return arguments + settings.deviceCodeFlags + Arguments{asOperand(request.inputs.front())};
 }
 
 }  // namespace pka::compiler
