@@ -387,8 +387,8 @@ typedef struct pkaFillDesc_st {
 } pkaFillDesc_t;
 
 /* Enqueues a copy of a box. The call is asynchronous unless PKA_TRANSFER_BLOCKING is set, so memory given by pointer
- * must stay valid until the copy has finished. A source in pageable host memory may be read as early as during the
- * call. It is an error for the two boxes to share a byte. */
+ * must stay valid until the copy has finished. With pageable host memory the call may block, and a source there may be
+ * read as early as during the call. It is an error for the two boxes to share a byte. */
 PKA_API pkaResult_t pkaMemoryCopyBox(const pkaCopyDesc_t* copy, pkaQueue_t queue);
 /* Enqueues a fill of a box. The call is asynchronous unless PKA_TRANSFER_BLOCKING is set. Memory given by pointer must
  * be memory that kernels on the queue's device can write. */

@@ -73,7 +73,10 @@ enum {
   PKA_FEATURE_STAGED_TRANSFERS = 1 << 15, /* pageable copies are faster if libpka stages them in pinned memory */
   /* A queue that waits in queueHostCall can hold up others. libpka then holds the queue's later work back itself, and
    * uses queueHostCall only for work that other libraries can see. eventCreate accepts PKA_PLUGIN_EVENT_SLEEPS. */
-  PKA_FEATURE_SHARED_HARDWARE_QUEUES = 1 << 16
+  PKA_FEATURE_SHARED_HARDWARE_QUEUES = 1 << 16,
+  /* The driver moves managed memory to the device when it is given work, and not when that work runs. While managed
+   * buffers exist, libpka then gives the driver no work until the host functions before that work have returned. */
+  PKA_FEATURE_EARLY_MIGRATION = 1 << 19
 };
 
 /* A flag for eventCreate: a thread that waits for the event should sleep, and not spin. */
@@ -353,6 +356,11 @@ typedef struct pkaPluginApi_st {
 
   /* Returns to the driver the idle objects that the plugin has kept for reuse. Optional. */
   void (*deviceTrim)(pkaPluginDevice_t device);
+
+  /* Finds out what kind of memory a raw pointer refers to. It sets *memory to PKA_MEMORY_PAGEABLE if the driver does
+   * not know the address, to PKA_MEMORY_DEVICE if all of the bytes lie in one allocation of this device's own memory,
+   * and otherwise to PKA_MEMORY_UNKNOWN. Optional; without it, libpka stages no copy of memory given by pointer. */
+  pkaResult_t (*memoryGetKind)(uint32_t* memory, pkaPluginDevice_t device, const void* pointer, uint64_t bytes);
 } pkaPluginApi_t;
 
 /* Gets the plugin's table of functions, which must be valid for the life of the process. This is the only function that

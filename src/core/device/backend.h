@@ -37,6 +37,9 @@ class Backend {
   // Detects a profiler that has attached later. Does nothing until a device has been opened.
   void askAgainWhetherRangesAreWanted();
 
+  // The number of managed buffers on those of the backend's devices that have PKA_FEATURE_EARLY_MIGRATION.
+  [[nodiscard]] std::atomic<std::size_t>& migratingBuffers() { return migratingBuffers_; }
+
  private:
   void loadOnce();
   void openLibrary();
@@ -54,6 +57,7 @@ class Backend {
   std::vector<Device*> devices_;
   std::atomic<bool> askedAboutRanges_{false};
   std::atomic<bool> wantsRanges_{false};
+  std::atomic<std::size_t> migratingBuffers_{0};
 };
 
 // Returns the plugin's message for its latest failure on this thread, and clears that message.

@@ -98,6 +98,9 @@ class Device final : public Object {
   // the queues of all devices.
   void markShared() { shared_ = true; }
   [[nodiscard]] bool shared() const { return shared_; }
+  // Records that a module uses the driver's own printf, whose text appears only when somebody waits in the driver.
+  void markPrinting() { printing_ = true; }
+  [[nodiscard]] bool printing() const { return printing_; }
 
   // Returns a higher layer's state for this device, such as part<MemoryPool>(). A part is created on first use, and
   // lasts as long as the device.
@@ -125,6 +128,7 @@ class Device final : public Object {
   const pkaPluginApi_t& api_;
   std::atomic<bool> lost_{false};
   std::atomic<bool> shared_{false};
+  std::atomic<bool> printing_{false};
   std::atomic<pkaPluginDevice_t> native_{nullptr};
   Backend& backend_;
   pkaPluginDeviceInfo_t info_;
