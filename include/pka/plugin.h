@@ -361,6 +361,12 @@ typedef struct pkaPluginApi_st {
    * not know the address, to PKA_MEMORY_DEVICE if all of the bytes lie in one allocation of this device's own memory,
    * and otherwise to PKA_MEMORY_UNKNOWN. Optional; without it, libpka stages no copy of memory given by pointer. */
   pkaResult_t (*memoryGetKind)(uint32_t* memory, pkaPluginDevice_t device, const void* pointer, uint64_t bytes);
+
+  /* For a plugin that checks what kernels access. libpka calls the first when it makes a buffer for memory that is not
+   * from memoryAllocate. It calls the second when any buffer's memory may no longer be used by work that is enqueued
+   * from then on; earlier work may still run. It then caches no memory. Optional, but a plugin has both or neither. */
+  pkaResult_t (*memoryImport)(pkaPluginDevice_t device, void* pointer, uint64_t bytes);
+  void (*memoryClose)(pkaPluginDevice_t device, void* pointer, uint32_t wasImported);
 } pkaPluginApi_t;
 
 /* Gets the plugin's table of functions, which must be valid for the life of the process. This is the only function that

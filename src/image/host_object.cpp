@@ -82,6 +82,9 @@ class ObjectReader {
       if (symbol.type() != STT_OBJECT) continue;
       if (oldNames_ ? FirstVersionNames::isRecord(symbol.name) : symbol.name.starts_with(kHostRecordPrefix)) {
         addKernel(symbol);
+      } else if (symbol.name == kHostChecksSymbol && object_.checksAddress == 0) {
+        object_.checksAddress = symbol.entry.st_value;
+        object_.description.target += kCheckedSuffix;
       } else if (isVariable(symbol)) {
         object_.description.variables.push_back({.symbol = std::string(symbol.name), .size = symbol.entry.st_size});
         object_.variableAddresses.push_back(symbol.entry.st_value);

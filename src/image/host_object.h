@@ -24,6 +24,9 @@ inline constexpr std::string_view kHostArchitecture = "unknown";
 
 inline constexpr std::string_view kHostVersionSymbol = "pkaHostObjectVersion";
 inline constexpr std::string_view kHostRecordPrefix = "__pka_kernel_";
+// An object from `pka build --check` has this symbol, which is a dialect::CheckTables, and its target has this suffix.
+inline constexpr std::string_view kHostChecksSymbol = "pkaHostChecks";
+inline constexpr std::string_view kCheckedSuffix = "-checked";
 
 // Addresses count from the address that the object is loaded at.
 struct HostRecord {
@@ -37,6 +40,7 @@ struct HostObject {
   // Both are in the description's order.
   std::vector<HostRecord> records;
   std::vector<std::uint64_t> variableAddresses;
+  std::uint64_t checksAddress = 0;  // of kHostChecksSymbol, or 0
 };
 
 // These run no code from the file. They throw PKA_ERROR_INVALID_IMAGE.

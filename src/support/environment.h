@@ -42,8 +42,13 @@ inline constexpr Variable kCacheLimit{"PKA_CACHE_LIMIT",
                                       "MiB of destroyed buffers that a device keeps for reuse; 0 turns the cache off"};
 inline constexpr Variable kHostIsa{"PKA_HOST_ISA",
                                    "the widest instructions that host kernels may use: baseline, avx2 or avx512"};
+inline constexpr Variable kCheck{"PKA_CHECK",
+                                 "1 runs kernels on the host with all checks; memory, races or addresses with fewer"};
 
-inline constexpr std::array kAll{kDevice, kPluginPath, kLog, kLaunchBlocking, kTrace, kCacheLimit, kHostIsa};
+// Whether PKA_CHECK asks for any checks. Only code from `pka build --check` then runs, and only on the host device.
+inline bool isChecking() { return !kCheck.value().empty() && kCheck.value() != "0"; }
+
+inline constexpr std::array kAll{kDevice, kPluginPath, kLog, kLaunchBlocking, kTrace, kCacheLimit, kHostIsa, kCheck};
 
 // The variables in which launchers give a process its rank. Launchers can be nested, and a process inherits the
 // variables of all of them. So both lists put inner launchers first: torchrun runs under any of the others, mpirun

@@ -19,6 +19,7 @@ inline constexpr uint32_t kHostSharedMargin = 4096;
 inline constexpr uint32_t kHostMemoryAlignment = 4096;
 
 struct HostCall;
+struct HostChecker;
 
 struct HostExchange {
   uint64_t value;   // of the lane that was asked for, or the caller's own if that lane took no part
@@ -57,6 +58,8 @@ struct HostCall {
   uint32_t endBlockX;
   void* shared;  // dynamic shared memory starts here, and static shared memory ends here
   void* frames;  // HostVectorCode::frameBytes for each warp of a block
+  // For checked code alone; see host_checks.h.
+  HostChecker* checker;
 };
 using HostEntry = void (*)(HostCall* call);
 

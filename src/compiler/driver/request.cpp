@@ -7,7 +7,7 @@
 namespace pka::compiler {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, family, name)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, defines, includeFolders, hostFlags, standard, debug, fastMath,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, defines, includeFolders, hostFlags, standard, debug, check, fastMath,
                                    flushSubnormals, approximateDivision, approximateRoots, maxRegisters,
                                    deviceCodeFlags, hostCodeFlags, unitId, libdevice, ocmlFolders, ptxas)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, step, target, settings, inputs, output)

@@ -22,12 +22,16 @@ std::string_view familyName(Family family);
 // "PKA_TARGET_NVIDIA" and so on.
 std::string_view familyMacro(Family family);
 
+inline constexpr std::string_view kCheckedTarget = "host-checked";
+
 struct Target {
   Family family = Family::Host;
   std::string name;  // as the user wrote it: "host", "spirv64", "sm_90-real", "gfx90a:xnack-"
 
   // The NVIDIA architecture that the sources are parsed for: the target's own, or sm_70 for other vendors.
   [[nodiscard]] std::string cudaArchitecture() const;
+  // Whether this is the host target with the checks that PKA_CHECK turns on.
+  [[nodiscard]] bool isChecked() const { return name.starts_with(kCheckedTarget); }
   [[nodiscard]] bool wantsCubin() const { return name.ends_with("-real"); }
 };
 
@@ -47,6 +51,7 @@ struct Settings {
   Arguments hostFlags;
   std::string standard = "c++20";
   bool debug = false;
+  bool check = false;  // `compile` adds kCheckedTarget to the build's targets
   bool fastMath = false;
   Choice flushSubnormals = Choice::AsFastMath;
   Choice approximateDivision = Choice::AsFastMath;

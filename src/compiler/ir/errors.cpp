@@ -9,9 +9,7 @@
 #include "support/text.h"
 
 namespace pka::compiler {
-namespace {
 
-// The innermost place that is not in a header of pka's or of the system's.
 const llvm::DILocation* usersOwn(const llvm::DILocation* place) {
   while (place->getInlinedAt() != nullptr && (place->getLine() == 0 || place->getFilename().starts_with("/usr/") ||
                                               place->getFilename().contains("/compiler/include/"))) {
@@ -19,6 +17,8 @@ const llvm::DILocation* usersOwn(const llvm::DILocation* place) {
   }
   return place;
 }
+
+namespace {
 
 std::string placeOf(const llvm::Value& value, llvm::SmallPtrSetImpl<const llvm::Value*>& seen) {
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);

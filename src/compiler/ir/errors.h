@@ -7,8 +7,9 @@
 #include "compiler/driver/request.h"
 
 namespace llvm {
+class DILocation;
 class Value;
-}
+}  // namespace llvm
 
 namespace pka::compiler {
 
@@ -22,6 +23,9 @@ class Refusal : public std::runtime_error {
 // instruction is its own line, that of a function its first line, and that of a variable or a declaration the line of
 // one use.
 [[noreturn]] void refuse(const llvm::Value& place, const std::string& reason);
+
+// The innermost place that is not in a header of pka's or of the system's.
+const llvm::DILocation* usersOwn(const llvm::DILocation* place);
 
 // The name of a function or a variable as the source spells it, cut short if it is very long.
 std::string sourceName(const llvm::Value& symbol);

@@ -8,7 +8,13 @@ namespace pka::compiler {
 void defineUnsetValues(Compilation& compilation) {
   // Without optimisation, variables stay in memory and nothing is concluded.
   if (compilation.request.settings.debug && compilation.request.target.family == Family::Host) return;
-  runLlvmPasses(compilation, "always-inline,function(sroa)");
+  // The checks must see a copy of a struct whole, with its padding and its alignment, so they split structs later.
+  runLlvmPasses(compilation, compilation.request.target.isChecked() ? "always-inline,function(mem2reg)"
+                                                                    : "always-inline,function(sroa)");
+  zeroUndefinedValues(compilation);
+}
+
+void zeroUndefinedValues(Compilation& compilation) {
   for (llvm::Instruction* instruction : instructionsOf(compilation.module)) {
     for (llvm::Use& operand : instruction->operands()) {
       // Reading an unset variable gives `undef`. `poison` is what clang itself starts an aggregate from.

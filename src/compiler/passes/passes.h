@@ -21,6 +21,7 @@ void prepareDeviceLibrary(Compilation& compilation);
 void keepWhatKernelsUse(Compilation& compilation);
 void alignDynamicSharedMemory(Compilation& compilation);
 void defineUnsetValues(Compilation& compilation);
+void zeroUndefinedValues(Compilation& compilation);  // the second half of that
 void scopeAtomics(Compilation& compilation);
 void defineArithmetic(Compilation& compilation);
 void limitRestrict(Compilation& compilation);

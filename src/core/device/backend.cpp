@@ -58,6 +58,8 @@ void checkTable(const pkaPluginApi_t& api) {
     PKA_REQUIRE(eventGetNative);
   }
   if (api.queueIsCapturing != nullptr) PKA_REQUIRE(deviceSynchronize);
+  if (api.memoryImport != nullptr) PKA_REQUIRE(memoryClose);
+  if (api.memoryClose != nullptr) PKA_REQUIRE(memoryImport);
   if (api.deviceCanAccessPeer != nullptr) PKA_REQUIRE(deviceEnablePeerAccess);
   if (api.rangePush != nullptr) PKA_REQUIRE(rangePop);
 }

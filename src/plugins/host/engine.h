@@ -14,6 +14,8 @@ namespace pka::host {
 inline constexpr std::uint32_t kMaxThreadsPerBlock = 1024;
 inline constexpr std::uint32_t kWarpSize = 32;
 
+class Ranges;
+
 struct Kernel {
   const image::Kernel* description = nullptr;
   const image::Description* module = nullptr;
@@ -38,6 +40,9 @@ class Module {
   [[nodiscard]] const Kernel* findKernel(std::string_view symbol) const;
   // The variable's memory; its data() is null if there is no such symbol.
   [[nodiscard]] std::span<std::byte> findVariable(std::string_view symbol) const;
+  // The address of the object's dialect::CheckTables, or null if it was built without checks.
+  [[nodiscard]] const void* checkTables() const;
+  [[nodiscard]] const image::Description& description() const;
 
  private:
   struct Loaded;
@@ -49,7 +54,8 @@ struct Launch {
   const Kernel* kernel = nullptr;
   std::array<std::uint32_t, 3> grid{};
   std::array<std::uint32_t, 3> block{};
-  void* const* params = nullptr;  // the address of each parameter's value, not necessarily aligned
+  void* const* params = nullptr;            // the address of each parameter's value, not necessarily aligned
+  dialect::HostChecker* checker = nullptr;  // for checked code, in which case each system thread has its own Launch
 };
 
 // Null if the launch runs on the scalar entry.
@@ -65,5 +71,7 @@ void releaseSpareMemory() noexcept;
 // at once. A kernel that traps or deadlocks throws PKA_ERROR_DEVICE_LOST. PKA_ERROR_OUT_OF_MEMORY comes only before
 // anything has run.
 void runGrid(const Launch& launch);
+// One system thread's part of that. Call reserveMemory first.
+void runBlocks(const Launch& launch, Ranges& blocks);
 
 }  // namespace pka::host

@@ -63,6 +63,7 @@ class BlockRunner {
     const auto [gridX, gridY, gridZ] = launch.grid;
     const auto [x, y, z] = launch.block;
     block_ = {{&kServices, launch.params, {gridX, gridY, gridZ}, {x, y, z}, {}, {}, {x, y, z}}, this};
+    block_.checker = launch.checker;
     threadCount_ = plan.threads;
     if (plan.workspaceBytes != 0) {
       workspace_ = reservedPool<Workspace>().borrow(plan.workspaceBytes);
@@ -261,6 +262,8 @@ void releaseSpareMemory() noexcept {
   reservedPool<Workspace>().releaseSpare();
   reservedPool<FiberStacks>().releaseSpare();
 }
+
+void runBlocks(const Launch& launch, Ranges& blocks) { runner.run(launch, Plan(launch), blocks); }
 
 void runGrid(const Launch& launch) {
   const Plan plan(launch);

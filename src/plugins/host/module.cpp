@@ -31,7 +31,7 @@ std::unique_ptr<Library> loadLibrary(image::Bytes object) {
 
 image::HostObject readForThisMachine(image::Bytes bytes) {
   image::HostObject object = image::readHostObject(bytes);
-  if (object.description.target != image::kHostArchitecture) {
+  if (!object.description.target.starts_with(image::kHostArchitecture)) {
     fail(PKA_ERROR_NO_IMAGE_FOR_DEVICE, "the host object is for ", object.description.target, ", but this machine is ",
          image::kHostArchitecture, "; build it here with `pka build`");
   }
@@ -54,7 +54,7 @@ struct Module::Loaded {
 };
 
 Module::Module(image::Bytes object) : loaded_(std::make_unique<Loaded>(object)) {
-  const auto& [description, records, variableAddresses] = loaded_->object;
+  const auto& [description, records, variableAddresses, checksAddress] = loaded_->object;
   std::byte* base = loaded_->library->base();
   const dialect::HostInstructionSet widest = widestInstructionSet();
   for (std::size_t i = 0; i < description.kernels.size(); ++i) {
@@ -75,6 +75,13 @@ Module::Module(image::Bytes object) : loaded_(std::make_unique<Loaded>(object)) 
 }
 
 Module::~Module() = default;
+
+const void* Module::checkTables() const {
+  const std::uint64_t address = loaded_->object.checksAddress;
+  return address != 0 ? loaded_->library->base() + address : nullptr;
+}
+
+const image::Description& Module::description() const { return loaded_->object.description; }
 
 const Kernel* Module::findKernel(std::string_view symbol) const {
   const auto found = loaded_->kernels.find(symbol);
