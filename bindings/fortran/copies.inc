@@ -153,3 +153,12 @@
     fill%patternBytes = pattern%bytes
     call check(pkaMemoryFillBox(fill, queue%handle), stat)
   end subroutine
+
+  subroutine pka_memory_advise(pointer, bytes, advice, queue, stat)
+    type(c_ptr), intent(in) :: pointer
+    integer(c_size_t), intent(in) :: bytes
+    integer(int32), intent(in) :: advice
+    type(pka_queue), intent(in) :: queue
+    integer, intent(out), optional :: stat
+    if (is_size(bytes, "bytes", stat)) call check(pkaMemoryAdvise(pointer, bytes, advice, queue%handle), stat)
+  end subroutine

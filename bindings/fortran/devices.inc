@@ -92,6 +92,23 @@
     call check(pkaDeviceTrimMemory(device%handle), stat)
   end subroutine
 
+  subroutine pka_device_get_limit(value, device, key, stat)
+    integer(c_size_t), intent(out) :: value
+    type(pka_device), intent(in) :: device
+    integer(int32), intent(in) :: key
+    integer, intent(out), optional :: stat
+    value = 0
+    call check(pkaDeviceGetLimit(value, device%handle, key), stat)
+  end subroutine
+
+  subroutine pka_device_set_limit(device, key, value, stat)
+    type(pka_device), intent(in) :: device
+    integer(int32), intent(in) :: key
+    integer(c_size_t), intent(in) :: value
+    integer, intent(out), optional :: stat
+    if (is_size(value, "value", stat)) call check(pkaDeviceSetLimit(device%handle, key, value), stat)
+  end subroutine
+
   subroutine pka_device_reset(device, stat)
     type(pka_device), intent(in) :: device
     integer, intent(out), optional :: stat

@@ -39,6 +39,13 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_SUPPORT_NONE = 0
   integer(c_int32_t), parameter :: PKA_SUPPORT_EMULATED = 1
   integer(c_int32_t), parameter :: PKA_SUPPORT_NATIVE = 2
+  integer(c_int32_t), parameter :: PKA_FAULT_NONE = 0
+  integer(c_int32_t), parameter :: PKA_FAULT_UNKNOWN = 1
+  integer(c_int32_t), parameter :: PKA_FAULT_ASSERTION = 2
+  integer(c_int32_t), parameter :: PKA_FAULT_ILLEGAL_ADDRESS = 3
+  integer(c_int32_t), parameter :: PKA_FAULT_MISALIGNED_ADDRESS = 4
+  integer(c_int32_t), parameter :: PKA_FAULT_ILLEGAL_INSTRUCTION = 5
+  integer(c_int32_t), parameter :: PKA_FAULT_TIMEOUT = 6
   integer(c_int32_t), parameter :: PKA_DEVICE_TYPE = 1
   integer(c_int32_t), parameter :: PKA_DEVICE_USABLE = 2
   integer(c_int32_t), parameter :: PKA_DEVICE_ORDINAL = 3
@@ -60,6 +67,9 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_DEVICE_MAX_SUB_GROUP_SIZE = 19
   integer(c_int32_t), parameter :: PKA_DEVICE_NUMA_NODE = 20
   integer(c_int32_t), parameter :: PKA_DEVICE_CACHED_BYTES = 21
+  integer(c_int32_t), parameter :: PKA_DEVICE_MEMORY_CLOCK_KHZ = 22
+  integer(c_int32_t), parameter :: PKA_DEVICE_MEMORY_BUS_BITS = 23
+  integer(c_int32_t), parameter :: PKA_DEVICE_FAULT = 24
   integer(c_int32_t), parameter :: PKA_DEVICE_SUPPORT_PINNED_MEMORY = 32
   integer(c_int32_t), parameter :: PKA_DEVICE_SUPPORT_HOST_REGISTER = 33
   integer(c_int32_t), parameter :: PKA_DEVICE_SUPPORT_MANAGED_MEMORY = 34
@@ -83,6 +93,9 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_DEVICE_PCI_ADDRESS = 108
   integer(c_int32_t), parameter :: PKA_DEVICE_NEAREST_CPUS = 109
   integer(c_int32_t), parameter :: PKA_DEVICE_UNUSABLE_REASON = 110
+  integer(c_int32_t), parameter :: PKA_LIMIT_STACK_BYTES = 601
+  integer(c_int32_t), parameter :: PKA_LIMIT_PRINT_BYTES = 602
+  integer(c_int32_t), parameter :: PKA_LIMIT_HEAP_BYTES = 603
   integer(c_int32_t), parameter :: PKA_QUEUE_BLOCKING = 1
   integer(c_int32_t), parameter :: PKA_QUEUE_HIGH_PRIORITY = 2
   integer(c_int32_t), parameter :: PKA_QUEUE_LOW_PRIORITY = 4
@@ -93,6 +106,17 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_BUFFER_FLAGS = 202
   integer(c_int32_t), parameter :: PKA_BUFFER_KERNEL_ACCESSIBLE = 203
   integer(c_int32_t), parameter :: PKA_TRANSFER_BLOCKING = 1
+  integer(c_int32_t), parameter :: PKA_ADVICE_MOVE_TO_DEVICE = 1
+  integer(c_int32_t), parameter :: PKA_ADVICE_MOVE_TO_HOST = 2
+  integer(c_int32_t), parameter :: PKA_ADVICE_READ_MOSTLY = 3
+  integer(c_int32_t), parameter :: PKA_ADVICE_NOT_READ_MOSTLY = 4
+  integer(c_int32_t), parameter :: PKA_ADVICE_PREFER_DEVICE = 5
+  integer(c_int32_t), parameter :: PKA_ADVICE_PREFER_HOST = 6
+  integer(c_int32_t), parameter :: PKA_ADVICE_PREFER_NEITHER = 7
+  integer(c_int32_t), parameter :: PKA_ADVICE_MAP_ON_DEVICE = 8
+  integer(c_int32_t), parameter :: PKA_ADVICE_MAP_ON_HOST = 9
+  integer(c_int32_t), parameter :: PKA_ADVICE_UNMAP_ON_DEVICE = 10
+  integer(c_int32_t), parameter :: PKA_ADVICE_UNMAP_ON_HOST = 11
   integer(c_int32_t), parameter :: PKA_MODULE_FORMAT = 301
   integer(c_int32_t), parameter :: PKA_MODULE_TARGET = 302
   integer(c_int32_t), parameter :: PKA_ARG_I8 = 1
@@ -274,6 +298,20 @@ module pka_c
       type(c_ptr), value :: device
       integer(c_int32_t), value :: key
       integer(c_int32_t) :: pkaDeviceGetString
+    end function
+    function pkaDeviceGetLimit(value, device, key) bind(c, name="pkaDeviceGetLimit")
+      import
+      integer(c_size_t), intent(inout) :: value
+      type(c_ptr), value :: device
+      integer(c_int32_t), value :: key
+      integer(c_int32_t) :: pkaDeviceGetLimit
+    end function
+    function pkaDeviceSetLimit(device, key, value) bind(c, name="pkaDeviceSetLimit")
+      import
+      type(c_ptr), value :: device
+      integer(c_int32_t), value :: key
+      integer(c_size_t), value :: value
+      integer(c_int32_t) :: pkaDeviceSetLimit
     end function
     function pkaDeviceGetMemoryInfo(freeBytes, totalBytes, device) bind(c, name="pkaDeviceGetMemoryInfo")
       import
@@ -534,6 +572,14 @@ module pka_c
       integer(c_size_t), value :: patternBytes
       type(c_ptr), value :: queue
       integer(c_int32_t) :: pkaMemoryFill
+    end function
+    function pkaMemoryAdvise(pointer, bytes, advice, queue) bind(c, name="pkaMemoryAdvise")
+      import
+      type(c_ptr), value :: pointer
+      integer(c_size_t), value :: bytes
+      integer(c_int32_t), value :: advice
+      type(c_ptr), value :: queue
+      integer(c_int32_t) :: pkaMemoryAdvise
     end function
     function pkaModuleLoad(module, device, path) bind(c, name="pkaModuleLoad")
       import

@@ -133,6 +133,17 @@ enum {
  * does. */
 enum { PKA_SUPPORT_NONE = 0, PKA_SUPPORT_EMULATED = 1, PKA_SUPPORT_NATIVE = 2 };
 
+/* Values of PKA_DEVICE_FAULT, which says why a device is lost. */
+enum {
+  PKA_FAULT_NONE = 0,    /* the device is not lost */
+  PKA_FAULT_UNKNOWN = 1, /* a trap, or any cause that is not listed here */
+  PKA_FAULT_ASSERTION = 2,
+  PKA_FAULT_ILLEGAL_ADDRESS = 3,
+  PKA_FAULT_MISALIGNED_ADDRESS = 4,
+  PKA_FAULT_ILLEGAL_INSTRUCTION = 5,
+  PKA_FAULT_TIMEOUT = 6
+};
+
 /* Keys for pkaDeviceGetAttribute. If the driver does not report a value, the value is 0 unless a comment says
  * otherwise. PKA_DEVICE_CACHED_BYTES counts both memory that is ready for reuse and memory that unfinished work may
  * still use. */
@@ -154,10 +165,13 @@ enum {
   PKA_DEVICE_MAX_GRID_X = 15,
   PKA_DEVICE_MAX_GRID_Y = 16,
   PKA_DEVICE_MAX_GRID_Z = 17,
-  PKA_DEVICE_MAX_SHARED_BYTES = 18,       /* shared memory for one block, static and dynamic together */
-  PKA_DEVICE_MAX_SUB_GROUP_SIZE = 19,     /* a kernel's sub-groups may be smaller */
-  PKA_DEVICE_NUMA_NODE = 20,              /* the NUMA node nearest to the device, or -1 if unknown */
-  PKA_DEVICE_CACHED_BYTES = 21,           /* the memory of destroyed buffers that pka still holds */
+  PKA_DEVICE_MAX_SHARED_BYTES = 18,   /* shared memory for one block, static and dynamic together */
+  PKA_DEVICE_MAX_SUB_GROUP_SIZE = 19, /* a kernel's sub-groups may be smaller */
+  PKA_DEVICE_NUMA_NODE = 20,          /* the NUMA node nearest to the device, or -1 if unknown */
+  PKA_DEVICE_CACHED_BYTES = 21,       /* the memory of destroyed buffers that pka still holds */
+  PKA_DEVICE_MEMORY_CLOCK_KHZ = 22,
+  PKA_DEVICE_MEMORY_BUS_BITS = 23,
+  PKA_DEVICE_FAULT = 24,                  /* one of PKA_FAULT_*; it is set once a call has found the device lost */
   PKA_DEVICE_SUPPORT_PINNED_MEMORY = 32,  /* if emulated, copies and fills can use the memory, but kernels cannot */
   PKA_DEVICE_SUPPORT_HOST_REGISTER = 33,  /* if emulated, copies and fills can use the memory, but kernels cannot */
   PKA_DEVICE_SUPPORT_MANAGED_MEMORY = 34, /* if emulated, pka allocates pinned memory instead */
@@ -187,6 +201,13 @@ enum {
   PKA_DEVICE_UNUSABLE_REASON = 110
 };
 
+/* Keys for pkaDeviceGetLimit and pkaDeviceSetLimit. */
+enum {
+  PKA_LIMIT_STACK_BYTES = 601, /* the stack of each thread, for kernels whose need is unknown, as with recursion */
+  PKA_LIMIT_PRINT_BYTES = 602, /* the buffer that holds the output of printf until the next wait */
+  PKA_LIMIT_HEAP_BYTES = 603   /* the memory for malloc and new in kernels */
+};
+
 /* Gets the first usable device that matches a selector. The handle is valid for the life of the process. pka loads only
  * the plugins that it needs to find the device.
  *
@@ -207,6 +228,12 @@ PKA_API pkaResult_t pkaDeviceGet(pkaDevice_t* device, uint32_t index);
 PKA_API pkaResult_t pkaDeviceGetAttribute(int64_t* value, pkaDevice_t device, uint32_t key);
 /* Gets a text property of the device, chosen by a PKA_DEVICE_* key. The string is valid as long as the device. */
 PKA_API pkaResult_t pkaDeviceGetString(const char** value, pkaDevice_t device, uint32_t key);
+/* Gets how much memory the driver sets aside for the purpose that a PKA_LIMIT_* key names. It returns
+ * PKA_ERROR_NOT_SUPPORTED if the driver has no such setting. Only CUDA and HIP have any. */
+PKA_API pkaResult_t pkaDeviceGetLimit(size_t* value, pkaDevice_t device, uint32_t key);
+/* Changes one of those settings, for every library that shares the device's context. The driver may round the value up,
+ * and may wait for the device's work. Set a limit before the first launch that needs it. */
+PKA_API pkaResult_t pkaDeviceSetLimit(pkaDevice_t device, uint32_t key, size_t value);
 /* Gets the device's free and total memory. Memory in pka's cache counts as used; pkaDeviceTrimMemory frees it. */
 PKA_API pkaResult_t pkaDeviceGetMemoryInfo(size_t* freeBytes, size_t* totalBytes, pkaDevice_t device);
 /* Waits for the work on all of pka's queues on the device, including queues that have been destroyed. */
@@ -298,8 +325,8 @@ enum {
  * may run on any thread, and may call only the pka functions that a host function may call. */
 typedef void (*pkaReleaseFunction_t)(void* userData);
 
-/* Allocates a buffer. Its contents are undefined, and its address is a multiple of 128. A buffer of 0 bytes has a null
- * address. */
+/* Allocates a buffer. Its contents are undefined, and its address is a multiple of 256, or of 128 on a third-party
+ * backend. A buffer of 0 bytes has a null address. */
 PKA_API pkaResult_t pkaBufferCreate(pkaBuffer_t* buffer, pkaDevice_t device, size_t bytes, uint32_t flags);
 /* Allocates a buffer in queue order, like `cudaMallocAsync`. The memory is ready for work that is submitted to `queue`
  * after this call. Once the buffer is destroyed, a later allocation on the same queue can reuse the memory without
@@ -397,6 +424,25 @@ PKA_API pkaResult_t pkaMemoryFillBox(const pkaFillDesc_t* fill, pkaQueue_t queue
 PKA_API pkaResult_t pkaMemoryCopy(void* dst, const void* src, size_t bytes, pkaQueue_t queue);
 /* Enqueues a fill of contiguous bytes at a pointer. The rules of pkaMemoryFillBox apply. */
 PKA_API pkaResult_t pkaMemoryFill(void* dst, size_t bytes, const void* pattern, size_t patternBytes, pkaQueue_t queue);
+
+/* Values for pkaMemoryAdvise. Those that name a place mean the queue's device, unless they end in HOST. */
+enum {
+  PKA_ADVICE_MOVE_TO_DEVICE = 1, /* moves the pages, in queue order, so that no access has to fetch them */
+  PKA_ADVICE_MOVE_TO_HOST = 2,
+  PKA_ADVICE_READ_MOSTLY = 3, /* each reader may keep a copy of a page */
+  PKA_ADVICE_NOT_READ_MOSTLY = 4,
+  PKA_ADVICE_PREFER_DEVICE = 5, /* the pages stay there while others can reach them */
+  PKA_ADVICE_PREFER_HOST = 6,
+  PKA_ADVICE_PREFER_NEITHER = 7,
+  PKA_ADVICE_MAP_ON_DEVICE = 8, /* the pages stay mapped there, wherever they lie */
+  PKA_ADVICE_MAP_ON_HOST = 9,
+  PKA_ADVICE_UNMAP_ON_DEVICE = 10,
+  PKA_ADVICE_UNMAP_ON_HOST = 11
+};
+
+/* Tells the driver how a range of managed memory will be used. Advice changes only speed, never results. It has no
+ * effect on other memory, on a queue that is being captured, or on backends other than CUDA and HIP. */
+PKA_API pkaResult_t pkaMemoryAdvise(const void* pointer, size_t bytes, uint32_t advice, pkaQueue_t queue);
 
 /* == Modules == */
 

@@ -112,6 +112,8 @@ typedef struct pkaPluginDeviceInfo_st {
   uint32_t maxThreadsPerUnit;
   uint32_t maxSharedBytes; /* shared memory for one block, including any that needs an opt-in */
   uint32_t maxSubGroupSize;
+  uint32_t memoryClockKhz;
+  uint32_t memoryBusBits;
 } pkaPluginDeviceInfo_t;
 
 /* Kinds of memory. */
@@ -292,8 +294,9 @@ typedef struct pkaPluginApi_st {
   /* Destroys an event without blocking. Its record, and waits for it, may still be pending in a queue. */
   void (*eventDestroy)(pkaPluginEvent_t event);
 
-  /* Allocates memory of a PKA_MEMORY_* kind. `bytes` is never 0. The address must be a multiple of 128, and kernels
-   * must be able to access the memory through any pointer, not only through their arguments. */
+  /* Allocates memory of a PKA_MEMORY_* kind. `bytes` is never 0. The address must be a multiple of 128, and should
+   * be one of 256, which CUDA programs expect. Kernels must be able to access the memory through any pointer, not only
+   * through their arguments. */
   pkaResult_t (*memoryAllocate)(void** pointer, pkaPluginDevice_t device, uint32_t memory, uint64_t bytes);
   /* Frees memory. No work uses it any more. */
   void (*memoryFree)(pkaPluginDevice_t device, uint32_t memory, void* pointer);
@@ -367,6 +370,13 @@ typedef struct pkaPluginApi_st {
    * from then on; earlier work may still run. It then caches no memory. Optional, but a plugin has both or neither. */
   pkaResult_t (*memoryImport)(pkaPluginDevice_t device, void* pointer, uint64_t bytes);
   void (*memoryClose)(pkaPluginDevice_t device, void* pointer, uint32_t wasImported);
+
+  /* These get and set a PKA_LIMIT_* setting. Optional, and either may return PKA_ERROR_NOT_SUPPORTED. */
+  pkaResult_t (*deviceGetLimit)(uint64_t* value, pkaPluginDevice_t device, uint32_t key);
+  pkaResult_t (*deviceSetLimit)(pkaPluginDevice_t device, uint32_t key, uint64_t value);
+  /* Passes on one of PKA_ADVICE_*, for memory that is managed or unknown to libpka. `bytes` is never 0. It succeeds if
+   * the driver has no use for the advice. Optional. */
+  pkaResult_t (*memoryAdvise)(pkaPluginQueue_t queue, const void* pointer, uint64_t bytes, uint32_t advice);
 } pkaPluginApi_t;
 
 /* Gets the plugin's table of functions, which must be valid for the life of the process. This is the only function that

@@ -1,6 +1,7 @@
 // Buffers, copies and fills.
 #include "api/entry.h"
 #include "core/base/sized_struct.h"
+#include "core/transfer/advice.h"
 #include "core/transfer/copy.h"
 #include "core/transfer/fill.h"
 #include "core/transfer/read_write.h"
@@ -119,4 +120,8 @@ pkaResult_t pkaMemoryFill(void* dst, size_t bytes, const void* pattern, size_t p
   return call([&] {
     fillBox({0, 0, regionAt(dst, bytes, "dst"), {bytes, 1, 1}, pattern, patternBytes}, *object<Queue>(queue));
   });
+}
+
+pkaResult_t pkaMemoryAdvise(const void* pointer, size_t bytes, uint32_t advice, pkaQueue_t queue) {
+  return call([&] { advise(regionAt(pointer, bytes, "pointer"), bytes, advice, *object<Queue>(queue)); });
 }

@@ -33,6 +33,14 @@ pkaResult_t pkaDeviceGetString(const char** value, pkaDevice_t device, uint32_t 
   return get(value, "value", [&] { return deviceString(*object<Device>(device), key); });
 }
 
+pkaResult_t pkaDeviceGetLimit(size_t* value, pkaDevice_t device, uint32_t key) {
+  return get(value, "value", [&] { return deviceLimit(*object<Device>(device), key); });
+}
+
+pkaResult_t pkaDeviceSetLimit(pkaDevice_t device, uint32_t key, size_t value) {
+  return call([&] { setDeviceLimit(*object<Device>(device), key, value); });
+}
+
 pkaResult_t pkaDeviceGetMemoryInfo(size_t* freeBytes, size_t* totalBytes, pkaDevice_t device) {
   return get(freeBytes, "freeBytes", [&] {
     const auto self = object<Device>(device);

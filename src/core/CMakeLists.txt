@@ -16,6 +16,7 @@ add_library(pka_core OBJECT
   transfer/box.cpp transfer/copy.cpp transfer/copy_threads.cpp transfer/endpoint.cpp transfer/fill.cpp
   transfer/read_write.cpp transfer/staging.cpp transfer/transfer_kernels.cpp transfer/variable_buffer.cpp
   transfer/write_ring.cpp
+  transfer/advice.cpp
   graph/graph.cpp graph/native_graph.cpp
   lifecycle/attributes.cpp lifecycle/device_operations.cpp lifecycle/hooks.cpp)
 target_link_libraries(pka_core PUBLIC pka_support pka_image pka_hardware Threads::Threads ${CMAKE_DL_LIBS}

@@ -38,9 +38,24 @@ TEST_CASE("a buffer is aligned, and knows its size, kind and device") {
       CHECK_EQ(sizeOf(buffer), bytes);
       CHECK_EQ(attributeOf(buffer, PKA_BUFFER_FLAGS), flags);
       CHECK(pointerOf(buffer) != nullptr);
-      CHECK_EQ(reinterpret_cast<uintptr_t>(pointerOf(buffer)) % 128, 0);
+      CHECK_EQ(reinterpret_cast<uintptr_t>(pointerOf(buffer)) % 256, 0);
     }
   }
+}
+
+TEST_CASE("advice changes no result, and stays inside its buffer") {
+  if (attribute(PKA_DEVICE_SUPPORT_MANAGED_MEMORY) == PKA_SUPPORT_NONE) return;
+  const Queue queue = makeQueue();
+  const Buffer buffer = makeBuffer(4096, PKA_BUFFER_MANAGED);
+  auto* number = static_cast<uint32_t*>(static_cast<void*>(pointerOf(buffer)));
+  for (uint32_t advice = PKA_ADVICE_MOVE_TO_DEVICE; advice <= PKA_ADVICE_UNMAP_ON_HOST; ++advice) {
+    *number = advice;
+    CHECK_OK(pkaMemoryAdvise(number, 4096, advice, queue));
+    REQUIRE_OK(appendAt(number, 7, queue));
+    REQUIRE_OK(pkaQueueSynchronize(queue));
+    CHECK_EQ(*number, advice * 10 + 7);
+  }
+  CHECK_RESULT(pkaMemoryAdvise(number, 4097, PKA_ADVICE_READ_MOSTLY, queue), PKA_ERROR_OUT_OF_RANGE);
 }
 
 TEST_CASE("live buffers share no memory") {

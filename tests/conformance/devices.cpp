@@ -120,6 +120,22 @@ TEST_CASE("a device's strings have their stated forms, and stay where they are")
   }
 }
 
+TEST_CASE("a limit keeps its value, or the driver has no such setting") {
+  size_t before = 0;
+  const pkaResult_t result = pkaDeviceGetLimit(&before, device(), PKA_LIMIT_STACK_BYTES);
+  if (text(PKA_DEVICE_BACKEND) == "cuda") REQUIRE_OK(result);
+  if (result != PKA_SUCCESS) {
+    CHECK_EQ(result, PKA_ERROR_NOT_SUPPORTED);
+    CHECK_RESULT(pkaDeviceSetLimit(device(), PKA_LIMIT_STACK_BYTES, 4096), PKA_ERROR_NOT_SUPPORTED);
+    return;
+  }
+  size_t after = 0;
+  REQUIRE_OK(pkaDeviceSetLimit(device(), PKA_LIMIT_STACK_BYTES, before + 1024));
+  CHECK_OK(pkaDeviceGetLimit(&after, device(), PKA_LIMIT_STACK_BYTES));
+  CHECK_EQ(after, before + 1024);
+  CHECK_OK(pkaDeviceSetLimit(device(), PKA_LIMIT_STACK_BYTES, before));
+}
+
 TEST_CASE("free memory is part of the total") {
   size_t before = 0, after = 0, total = 0;
   REQUIRE_OK(pkaDeviceTrimMemory(device()));

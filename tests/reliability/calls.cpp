@@ -108,6 +108,8 @@ std::vector<Call> callsOn(CallWorld& world) {
   const Parameter sharedBytes = number(0, PKA_ERROR_INVALID_LAUNCH_CONFIG), options = any(&world.options);
   const pkaHostFunction_t doNothing = [](void*, pkaResult_t) {};
   const bool noInterop = attribute(PKA_DEVICE_SUPPORT_INTEROP, world.owner) == PKA_SUPPORT_NONE;
+  size_t stackBytes = 0;
+  const bool noLimits = pkaDeviceGetLimit(&stackBytes, world.owner, PKA_LIMIT_STACK_BYTES) == PKA_ERROR_NOT_SUPPORTED;
   const bool noVariables = attribute(PKA_DEVICE_SUPPORT_VARIABLES, world.owner) == PKA_SUPPORT_NONE;
 
   return {
@@ -120,6 +122,8 @@ std::vector<Call> callsOn(CallWorld& world) {
       CALL(pkaDeviceGet, made, index),
       CALL(pkaDeviceGetAttribute, out, device, key(PKA_DEVICE_TYPE)),
       CALL(pkaDeviceGetString, out, device, key(PKA_DEVICE_NAME)),
+      unless(noLimits, CALL(pkaDeviceGetLimit, out, device, key(PKA_LIMIT_STACK_BYTES))),
+      unless(noLimits, CALL(pkaDeviceSetLimit, device, key(PKA_LIMIT_STACK_BYTES), any(1024))),
       CALL(pkaDeviceGetMemoryInfo, out, out, device),
       CALL(pkaDeviceSynchronize, device),
       CALL(pkaDeviceTrimMemory, device),
@@ -161,6 +165,7 @@ std::vector<Call> callsOn(CallWorld& world) {
       CALL(pkaMemoryCopyBox, sized(&world.copy), queue),
       CALL(pkaMemoryFillBox, sized(&world.fill), local(queue)),
       CALL(pkaMemoryCopy, address, host, bytes, queue),
+      CALL(pkaMemoryAdvise, address, bytes, key(PKA_ADVICE_MOVE_TO_DEVICE), queue),
       CALL(pkaMemoryFill, address, bytes, host, patternBytes, queue),
 
       CALL(pkaModuleLoad, made, device, path),

@@ -7,12 +7,15 @@ saxpy(blocks, 256, n, 2.0, x, y)
 
 from ._base import _core
 from ._base.enums import (
+    Advice,
     DeviceAttribute,
     DeviceString,
     DeviceType,
+    Fault,
     Feature,
     Format,
     KernelAttribute,
+    Limit,
     ParamKind,
     Result,
     Support,
@@ -38,7 +41,7 @@ from ._base.errors import (
 )
 from ._base.profiling import profiler_range
 from ._buffers.buffer import Buffer
-from ._buffers.transfers import Region, copy_box, copy_memory, fill_box, fill_memory
+from ._buffers.transfers import Region, advise_memory, copy_box, copy_memory, fill_box, fill_memory
 from ._devices.device import Device, MemoryInfo, Plugin, devices, plugins
 from ._devices.event import Event
 from ._launches.arguments import BFloat16, Local, Pointer, Untyped
@@ -49,6 +52,7 @@ from ._launches.signature import Param
 from ._queues.queue import Queue
 
 __all__ = [
+    "Advice",
     "ArgumentMismatchError",
     "BFloat16",
     "Buffer",
@@ -60,6 +64,7 @@ __all__ = [
     "DriverError",
     "Error",
     "Event",
+    "Fault",
     "Feature",
     "ForkedError",
     "Format",
@@ -74,6 +79,7 @@ __all__ = [
     "KernelAttribute",
     "Launch",
     "LaunchOptions",
+    "Limit",
     "Local",
     "MemoryInfo",
     "Module",
@@ -92,6 +98,7 @@ __all__ = [
     "Result",
     "Support",
     "Untyped",
+    "advise_memory",
     "copy_box",
     "copy_memory",
     "devices",

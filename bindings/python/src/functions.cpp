@@ -167,6 +167,8 @@ void bindFunctions(nb::module_& module) {
   PKA_DEFINE(1, pkaDeviceGet);
   PKA_DEFINE(1, pkaDeviceGetAttribute);
   PKA_DEFINE(1, pkaDeviceGetString);
+  PKA_DEFINE(1, pkaDeviceGetLimit);
+  PKA_DEFINE(0, pkaDeviceSetLimit);
   PKA_DEFINE(2, pkaDeviceGetMemoryInfo);
   PKA_DEFINE(0, pkaDeviceSynchronize);
   PKA_DEFINE(0, pkaDeviceTrimMemory);
@@ -211,6 +213,7 @@ void bindFunctions(nb::module_& module) {
   PKA_DEFINE(0, pkaMemoryFillBox);
   PKA_DEFINE(0, pkaMemoryCopy);
   PKA_DEFINE(0, pkaMemoryFill);
+  PKA_DEFINE(0, pkaMemoryAdvise);
 
   PKA_DEFINE(1, pkaModuleLoadWithOptions);
   PKA_DEFINE(1, pkaModuleLoadDataWithOptions);

@@ -32,6 +32,25 @@ pkaPluginDeviceInfo_t withDefaults(pkaPluginDeviceInfo_t info) {
   return info;
 }
 
+// A plugin's message has its driver's name for the error, and pka's own engines word a failed assertion alike.
+std::uint32_t faultIn(std::string_view cause) {
+  constexpr auto kPhrases = std::to_array<std::pair<std::string_view, std::uint32_t>>({
+      {"failed the assertion", PKA_FAULT_ASSERTION},
+      {"CUDA_ERROR_ASSERT", PKA_FAULT_ASSERTION},
+      {"hipErrorAssert", PKA_FAULT_ASSERTION},
+      {"CUDA_ERROR_ILLEGAL_ADDRESS", PKA_FAULT_ILLEGAL_ADDRESS},
+      {"hipErrorIllegalAddress", PKA_FAULT_ILLEGAL_ADDRESS},
+      {"CUDA_ERROR_MISALIGNED_ADDRESS", PKA_FAULT_MISALIGNED_ADDRESS},
+      {"CUDA_ERROR_ILLEGAL_INSTRUCTION", PKA_FAULT_ILLEGAL_INSTRUCTION},
+      {"CUDA_ERROR_LAUNCH_TIMEOUT", PKA_FAULT_TIMEOUT},
+      {"hipErrorLaunchTimeOut", PKA_FAULT_TIMEOUT},
+  });
+  for (const auto& [phrase, fault] : kPhrases) {
+    if (cause.find(phrase) != std::string_view::npos) return fault;
+  }
+  return PKA_FAULT_UNKNOWN;
+}
+
 }  // namespace
 
 Device::Device(Backend& backend, std::uint32_t ordinal, const pkaPluginDeviceInfo_t& info, std::string unusableReason,
@@ -117,6 +136,7 @@ void Device::markLost(const std::string& cause, Culprit culprit) {
   if (lost()) return;
   lossMessage_ = concat(selector_, " is lost: ", cause, ". ", suspects,
                         "Its objects can still be destroyed; to use it again, start a new process");
+  fault_ = faultIn(cause);
   lost_.store(true, std::memory_order_release);
 }
 

@@ -88,6 +88,8 @@ class Device final : public Object {
       raiseLost();
     }
   }
+  // Why the device is lost, as one of PKA_FAULT_*.
+  [[nodiscard]] std::uint32_t fault() const { return lost() ? fault_ : std::uint32_t{PKA_FAULT_NONE}; }
   enum class Culprit : std::uint8_t { Unknown, Named };  // whether the cause says which kernel failed
   void markLost(const std::string& cause, Culprit culprit = Culprit::Unknown);
 
@@ -141,6 +143,7 @@ class Device final : public Object {
   std::mutex openMutex_;
   mutable std::mutex mutex_;  // guards lossMessage_ and peers_
   std::string lossMessage_;
+  std::uint32_t fault_ = PKA_FAULT_UNKNOWN;  // set with lossMessage_
   std::vector<Handle> peers_;
 
   std::array<std::atomic<DevicePart*>, static_cast<std::size_t>(DevicePart::Slot::Count)> parts_{};  // owned

@@ -46,6 +46,15 @@ std::int64_t support(const Device& device, std::uint32_t key) {
   }
 }
 
+template <typename Function>
+Function limitFunction(const Device& device, Function function, std::uint32_t key) {
+  if (key < PKA_LIMIT_STACK_BYTES || key > PKA_LIMIT_HEAP_BYTES) {
+    fail(PKA_ERROR_INVALID_VALUE, key, " is not one of the PKA_LIMIT_ keys");
+  }
+  if (function == nullptr) fail(PKA_ERROR_NOT_SUPPORTED, "the driver of ", device.selector(), " has no such setting");
+  return function;
+}
+
 }  // namespace
 
 std::int64_t deviceAttribute(Device& device, std::uint32_t key) {
@@ -89,6 +98,12 @@ std::int64_t deviceAttribute(Device& device, std::uint32_t key) {
       return topology::localityOf(info).numaNode;
     case PKA_DEVICE_CACHED_BYTES:
       return static_cast<std::int64_t>(device.part<MemoryPool>().heldBytes());
+    case PKA_DEVICE_MEMORY_CLOCK_KHZ:
+      return info.memoryClockKhz;
+    case PKA_DEVICE_MEMORY_BUS_BITS:
+      return info.memoryBusBits;
+    case PKA_DEVICE_FAULT:
+      return device.fault();
     default:
       return support(device, key);
   }
@@ -120,6 +135,16 @@ const char* deviceString(Device& device, std::uint32_t key) {
     default:
       fail(PKA_ERROR_INVALID_VALUE, key, " is not a key of pkaDeviceGetString");
   }
+}
+
+std::uint64_t deviceLimit(Device& device, std::uint32_t key) {
+  std::uint64_t value = 0;
+  device.check(limitFunction(device, device.api().deviceGetLimit, key)(&value, device.native(), key));
+  return value;
+}
+
+void setDeviceLimit(Device& device, std::uint32_t key, std::uint64_t value) {
+  device.check(limitFunction(device, device.api().deviceSetLimit, key)(device.native(), key, value));
 }
 
 std::uint64_t freeMemory(Device& device) {

@@ -7,6 +7,8 @@ namespace pka {
 
 std::int64_t deviceAttribute(Device& device, std::uint32_t key);
 const char* deviceString(Device& device, std::uint32_t key);
+std::uint64_t deviceLimit(Device& device, std::uint32_t key);
+void setDeviceLimit(Device& device, std::uint32_t key, std::uint64_t value);
 std::uint64_t freeMemory(Device& device);
 
 }  // namespace pka

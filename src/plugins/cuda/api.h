@@ -30,6 +30,8 @@
   X(getCurrentDevice, "cuCtxGetDevice", cuCtxGetDevice_v2000)                                           \
   X(deviceSynchronize, "cuCtxSynchronize", cuCtxSynchronize_v2000)                                      \
   X(enablePeerAccess, "cuCtxEnablePeerAccess", cuCtxEnablePeerAccess_v4000)                             \
+  X(getLimit, "cuCtxGetLimit", cuCtxGetLimit_v3010)                                                     \
+  X(setLimit, "cuCtxSetLimit", cuCtxSetLimit_v3010)                                                     \
   X(getStreamPriorityRange, "cuCtxGetStreamPriorityRange", cuCtxGetStreamPriorityRange_v5050)           \
   X(exchangeCaptureMode, "cuThreadExchangeStreamCaptureMode", cuThreadExchangeStreamCaptureMode_v10010) \
   X(streamCreate, "cuStreamCreateWithPriority", cuStreamCreateWithPriority_v5050)                       \
@@ -59,6 +61,8 @@
   X(hostRegister, "cuMemHostRegister_v2", cuMemHostRegister_v6050)                                      \
   X(hostUnregister, "cuMemHostUnregister", cuMemHostUnregister_v4000)                                   \
   X(getMappedAddress, "cuMemHostGetDevicePointer_v2", cuMemHostGetDevicePointer_v3020)                  \
+  X(prefetch, "cuMemPrefetchAsync", cuMemPrefetchAsync_v8000)                                           \
+  X(advise, "cuMemAdvise", cuMemAdvise_v8000)                                                           \
   X(copyRow, "cuMemcpyAsync", cuMemcpyAsync_v4000)                                                      \
   X(copyBox, "cuMemcpy3DAsync_v2", cuMemcpy3DAsync_v3020)                                               \
   X(fillRow8, "cuMemsetD8Async", cuMemsetD8Async_v3020)                                                 \
@@ -103,6 +107,9 @@ using Event = CUevent;
 using Module = CUmodule;
 using Function = CUfunction;
 using DevicePointer = CUdeviceptr;
+using ManagedPointer = CUdeviceptr;
+using Limit = CUlimit;
+using Advice = CUmem_advise;
 using Uuid = CUuuid;
 using CaptureMode = CUstreamCaptureMode;
 using CaptureStatus = CUstreamCaptureStatus;
@@ -116,6 +123,7 @@ inline constexpr std::uint32_t kFixedSubGroupSize = 32;
 inline constexpr Status kNotReady = CUDA_ERROR_NOT_READY;
 inline constexpr Status kNotFound = CUDA_ERROR_NOT_FOUND;
 inline constexpr Status kNotSupported = CUDA_ERROR_NOT_SUPPORTED;
+inline constexpr Status kUnsupportedLimit = CUDA_ERROR_UNSUPPORTED_LIMIT;
 inline constexpr Status kInvalidValue = CUDA_ERROR_INVALID_VALUE;
 inline constexpr Status kInvalidHandle = CUDA_ERROR_INVALID_HANDLE;
 inline constexpr Status kAlreadyRegistered = CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED;
@@ -143,6 +151,8 @@ inline void* endKey() { return CU_LAUNCH_PARAM_END; }
 inline constexpr DeviceAttribute kCacheBytes = CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE;
 inline constexpr DeviceAttribute kComputeUnits = CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 inline constexpr DeviceAttribute kClockKhz = CU_DEVICE_ATTRIBUTE_CLOCK_RATE;
+inline constexpr DeviceAttribute kMemoryClockKhz = CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE;
+inline constexpr DeviceAttribute kMemoryBusBits = CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH;
 inline constexpr DeviceAttribute kMaxThreadsPerBlock = CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 inline constexpr DeviceAttribute kMaxThreadsPerUnit = CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
 inline constexpr DeviceAttribute kMaxSharedBytes = CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;

@@ -30,6 +30,12 @@ using LaunchCooperative = hipError_t (*)(hipFunction_t function, unsigned gridX,
                                          unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
                                          hipStream_t stream, void** params);
 
+// 5.2 lacks hipDeviceSetLimit and hipLimitStackSize, which is 0. So the enumerations here are plain numbers.
+using GetLimit = hipError_t (*)(std::size_t* value, int limit);
+using SetLimit = hipError_t (*)(int limit, std::size_t value);
+using Prefetch = hipError_t (*)(const void* pointer, std::size_t bytes, int device, hipStream_t stream);
+using Advise = hipError_t (*)(const void* pointer, std::size_t bytes, int advice, int device);
+
 // Earlier releases may ignore the offset of hipStreamWaitValue32's word within its allocation.
 inline constexpr int kFirstWithStreamWaitOffsets = release(5, 6);
 inline constexpr int kFirstWithCodeObjectV5 = release(5, 3);

@@ -24,6 +24,10 @@ void platform::bindRuntime() {
   PKA_HIP_FUNCTIONS(PKA_BIND)
 #undef PKA_BIND
   library.bindOptional(api.launchCooperative.function, api.launchCooperative.name);
+  library.bindOptional(api.getLimit.function, api.getLimit.name);
+  library.bindOptional(api.setLimit.function, api.setLimit.name);
+  library.bindOptional(api.prefetch.function, api.prefetch.name);
+  library.bindOptional(api.advise.function, api.advise.name);
 
   const bool rocm6 = library.find(abi::kRocm6Properties.function) != nullptr;
   propertiesLayout = rocm6 ? abi::kRocm6Properties : abi::kRocm5Properties;

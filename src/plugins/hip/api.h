@@ -74,6 +74,11 @@ struct Api {
   PKA_HIP_FUNCTIONS(PKA_DECLARE)
 #undef PKA_DECLARE
   cuda_like::EntryPoint<abi::LaunchCooperative> launchCooperative{"hipModuleLaunchCooperativeKernel"};  // optional
+  // These are optional too.
+  cuda_like::EntryPoint<abi::GetLimit> getLimit{"hipDeviceGetLimit"};
+  cuda_like::EntryPoint<abi::SetLimit> setLimit{"hipDeviceSetLimit"};
+  cuda_like::EntryPoint<abi::Prefetch> prefetch{"hipMemPrefetchAsync"};
+  cuda_like::EntryPoint<abi::Advise> advise{"hipMemAdvise"};
   int runtimeVersion = 0;
 };
 inline constinit Api api;
@@ -87,6 +92,9 @@ using Event = hipEvent_t;
 using Module = hipModule_t;
 using Function = hipFunction_t;
 using DevicePointer = hipDeviceptr_t;
+using ManagedPointer = const void*;
+using Limit = int;
+using Advice = int;
 using Uuid = hipUUID;
 using CaptureMode = hipStreamCaptureMode;
 using CaptureStatus = hipStreamCaptureStatus;
@@ -100,6 +108,7 @@ inline constexpr std::uint32_t kFixedSubGroupSize = 0;  // not fixed: the image 
 inline constexpr Status kNotReady = hipErrorNotReady;
 inline constexpr Status kNotFound = hipErrorNotFound;
 inline constexpr Status kNotSupported = hipErrorNotSupported;
+inline constexpr Status kUnsupportedLimit = hipErrorUnsupportedLimit;
 inline constexpr Status kInvalidValue = hipErrorInvalidValue;
 inline constexpr Status kInvalidHandle = hipErrorInvalidHandle;
 inline constexpr Status kAlreadyRegistered = hipErrorHostMemoryAlreadyRegistered;
@@ -124,6 +133,8 @@ inline void* endKey() { return HIP_LAUNCH_PARAM_END; }
 inline constexpr DeviceAttribute kCacheBytes = hipDeviceAttributeL2CacheSize;
 inline constexpr DeviceAttribute kComputeUnits = hipDeviceAttributeMultiprocessorCount;
 inline constexpr DeviceAttribute kClockKhz = hipDeviceAttributeClockRate;
+inline constexpr DeviceAttribute kMemoryClockKhz = hipDeviceAttributeMemoryClockRate;
+inline constexpr DeviceAttribute kMemoryBusBits = hipDeviceAttributeMemoryBusWidth;
 inline constexpr DeviceAttribute kMaxThreadsPerBlock = hipDeviceAttributeMaxThreadsPerBlock;
 inline constexpr DeviceAttribute kMaxThreadsPerUnit = hipDeviceAttributeMaxThreadsPerMultiProcessor;
 inline constexpr DeviceAttribute kMaxSharedBytes = hipDeviceAttributeMaxSharedMemoryPerBlock;

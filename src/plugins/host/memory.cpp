@@ -13,7 +13,7 @@
 namespace pka::host {
 namespace {
 
-constexpr std::size_t kAlignment = 128;
+constexpr std::size_t kAlignment = 256;
 constexpr std::size_t kSmallestPage = 4 << 10;
 constexpr std::size_t kLargestPage = 64 << 10;
 constexpr std::size_t kWorthHugePages = 4 << 20;

@@ -19,7 +19,7 @@ std::shared_ptr<ListLock> Device::lockOf(ze_command_list_handle_t list) {
 }
 
 void* Device::allocate(std::uint32_t kind, std::size_t bytes) {
-  constexpr std::size_t kAlignment = 128;
+  constexpr std::size_t kAlignment = 256;
   const ze_relaxed_allocation_limits_exp_desc_t relaxed{ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC, nullptr,
                                                         ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE};
   const bool relax = bytes > adapter_.plainBufferLimit && adapter_.info.maxBufferBytes > adapter_.plainBufferLimit;

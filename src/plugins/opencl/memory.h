@@ -52,7 +52,7 @@ class Memory {
 };
 
 // Each allocation starts at a multiple of this.
-inline constexpr cl_uint kMemoryAlignment = 128;
+inline constexpr cl_uint kMemoryAlignment = 256;
 
 std::unique_ptr<Memory> makeUsmMemory(const Adapter& adapter, cl_context context);
 std::unique_ptr<Memory> makeHostMemory();

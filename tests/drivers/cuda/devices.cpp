@@ -44,6 +44,8 @@ int attributeOf(CUdevice_attribute attribute) {
                      {CU_DEVICE_ATTRIBUTE_MAX_PITCH, kMaxPitch},
                      {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
                      {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 1'000'000},
+                     {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 2'000'000},
+                     {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 4096},
                      {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 1 << 20},
                      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 9},
                      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0},
@@ -190,6 +192,14 @@ CUresult cuCtxSynchronize() {
 
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
   return call(__func__, [&] { enablePeerAccess(current(), contextOf(peer).device, flags); });
+}
+
+CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
+  return call(__func__, [&] { *value = current().limits.at(limit); });
+}
+
+CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
+  return call(__func__, [&] { current().limits.at(limit) = value; });
 }
 
 CUresult cuCtxGetStreamPriorityRange(int* lowest, int* highest) {

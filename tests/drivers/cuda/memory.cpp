@@ -38,6 +38,17 @@ CUresult cuMemAllocManaged(CUdeviceptr* address, size_t bytes, unsigned flags) {
   });
 }
 
+// libcuda's own header no longer declares these two under these names.
+CUresult prefetch(CUdeviceptr, size_t, CUdevice, CUstream) __asm__("cuMemPrefetchAsync");
+CUresult prefetch(CUdeviceptr /*address*/, size_t bytes, CUdevice /*place*/, CUstream stream) {
+  return call("cuMemPrefetchAsync", [&] { streamOf(stream), require(bytes != 0); });
+}
+
+CUresult advise(CUdeviceptr, size_t, CUmem_advise, CUdevice) __asm__("cuMemAdvise");
+CUresult advise(CUdeviceptr /*address*/, size_t bytes, CUmem_advise advice, CUdevice /*place*/) {
+  return call("cuMemAdvise", [&] { current(), require(bytes != 0 && advice <= CU_MEM_ADVISE_UNSET_ACCESSED_BY); });
+}
+
 CUresult cuMemHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
   return call(__func__, [&] { *pointer = allocate(current(), MemoryKind::Pinned, bytes); });
 }

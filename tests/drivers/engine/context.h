@@ -22,7 +22,8 @@ struct Context {
   int device = 0;
   int fault = kSuccess;  // sticky
   std::set<int> peers;
-  std::vector<std::shared_ptr<Stream>> streams;  // destroyed ones too, until they are idle
+  std::array<std::size_t, 3> limits{1024, 1 << 20, 8 << 20};  // the stack, the output of printf, and the heap
+  std::vector<std::shared_ptr<Stream>> streams;               // destroyed ones too, until they are idle
   std::size_t streamsMade = 0;
   std::shared_ptr<Stream> legacyStream;
   std::map<std::thread::id, std::shared_ptr<Stream>> perThreadStreams;

@@ -136,6 +136,7 @@ TEST_CASE("after a fault, pending host functions run in order and are told of it
   }
   gate.open();
   CHECK_RESULT(pkaQueueSynchronize(queue), PKA_ERROR_DEVICE_LOST, "700");
+  CHECK_EQ(attribute(PKA_DEVICE_FAULT), PKA_FAULT_ILLEGAL_ADDRESS);
   REQUIRE(eventually([&] { return calls == 5; }));
   CHECK(lost == std::vector{0, 1, 2, 3, 4});
 }

@@ -48,6 +48,42 @@ class Format(enum.IntFlag):
     HOST = 32
 
 
+class Fault(enum.IntEnum):
+    """Why a device is lost. NONE is false."""
+
+    NONE = 0
+    UNKNOWN = 1
+    ASSERTION = 2
+    ILLEGAL_ADDRESS = 3
+    MISALIGNED_ADDRESS = 4
+    ILLEGAL_INSTRUCTION = 5
+    TIMEOUT = 6
+
+
+class Limit(enum.IntEnum):
+    """A key for Device.limit and Device.set_limit."""
+
+    STACK_BYTES = 601
+    PRINT_BYTES = 602
+    HEAP_BYTES = 603
+
+
+class Advice(enum.IntEnum):
+    """How managed memory will be used."""
+
+    MOVE_TO_DEVICE = 1
+    MOVE_TO_HOST = 2
+    READ_MOSTLY = 3
+    NOT_READ_MOSTLY = 4
+    PREFER_DEVICE = 5
+    PREFER_HOST = 6
+    PREFER_NEITHER = 7
+    MAP_ON_DEVICE = 8
+    MAP_ON_HOST = 9
+    UNMAP_ON_DEVICE = 10
+    UNMAP_ON_HOST = 11
+
+
 class Support(enum.IntEnum):
     """How a device provides a Feature. NONE is false."""
 
@@ -80,6 +116,9 @@ class DeviceAttribute(enum.IntEnum):
     MAX_SUB_GROUP_SIZE = 19
     NUMA_NODE = 20
     CACHED_BYTES = 21
+    MEMORY_CLOCK_KHZ = 22
+    MEMORY_BUS_BITS = 23
+    FAULT = 24
 
 
 class Feature(enum.IntEnum):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .._base import _core
 from .._base.dtypes import host_array, to_shape
-from .._base.enums import TransferFlag
+from .._base.enums import Advice, TransferFlag
 from .._base.errors import Error, InvalidValueError, OutOfRangeError
 from .._queues.queue import Queue, queue_for, require_queue
 from .buffer import Buffer, wait_before_cross_backend_copy
@@ -150,4 +150,10 @@ def fill_memory(dst: int, nbytes: int, pattern: bytes | np.generic, *, queue: Qu
     """Repeats a pattern of 1 to 16 bytes at an address that kernels can write."""
     data = _pattern(pattern)
     _core.pkaMemoryFill(dst, nbytes, _core.address_of(data), len(data), require_queue(queue))
+    queue._finish_call()
+
+
+def advise_memory(address: int, nbytes: int, advice: Advice, *, queue: Queue) -> None:
+    """Tells the driver how a range of managed memory will be used, which changes only speed."""
+    _core.pkaMemoryAdvise(address, nbytes, advice, require_queue(queue))
     queue._finish_call()

@@ -7,7 +7,7 @@ import threading
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from .._base import _core
-from .._base.enums import DeviceAttribute, DeviceString, DeviceType, Feature, Format, Support
+from .._base.enums import DeviceAttribute, DeviceString, DeviceType, Feature, Format, Limit, Support
 from .._base.errors import Error
 from . import host_functions, waits
 
@@ -74,6 +74,13 @@ class Device(_core.DeviceBase):
 
     def string(self, key: DeviceString) -> str:
         return _core.pkaDeviceGetString(self, key)
+
+    def limit(self, key: Limit) -> int:
+        """The bytes that the driver sets aside for kernels' stacks, output or heap."""
+        return _core.pkaDeviceGetLimit(self, key)
+
+    def set_limit(self, key: Limit, nbytes: int) -> None:
+        _core.pkaDeviceSetLimit(self, key, nbytes)
 
     def supports(self, feature: Feature) -> Support:
         return Support(_core.pkaDeviceGetAttribute(self, feature))

@@ -69,6 +69,8 @@ void readLimits(pkaPluginDeviceInfo_t& info, vendor::DeviceId device) {
   info.cacheBytes = readAttribute(vendor::kCacheBytes, device);
   info.computeUnits = readAttribute(vendor::kComputeUnits, device);
   info.clockKhz = readAttribute(vendor::kClockKhz, device);
+  info.memoryClockKhz = readAttribute(vendor::kMemoryClockKhz, device);
+  info.memoryBusBits = readAttribute(vendor::kMemoryBusBits, device);
   info.maxThreadsPerBlock = readAttribute(vendor::kMaxThreadsPerBlock, device);
   info.maxThreadsPerUnit = readAttribute(vendor::kMaxThreadsPerUnit, device);
   info.maxSharedBytes = readAttribute(vendor::kMaxSharedBytes, device);
@@ -119,6 +121,27 @@ void getFreeMemory(std::uint64_t* bytes, pkaPluginDevice_t device) {
   *bytes = freeBytes;
 }
 
+// Both drivers number their limits in the order of pka's keys.
+vendor::Limit limitOf(std::uint32_t key) { return static_cast<vendor::Limit>(key - PKA_LIMIT_STACK_BYTES); }
+
+template <typename Function, typename... Arguments>
+void callForLimit(pkaPluginDevice_t device, const Function& function, Arguments... arguments) {
+  if (!function) fail(PKA_ERROR_NOT_SUPPORTED, "this release of the driver has no ", function.name);
+  const DeviceScope scope(as<Device>(device).context());
+  const vendor::Outcome outcome = function(arguments...);
+  if (outcome.status == vendor::kUnsupportedLimit) raiseAs(PKA_ERROR_NOT_SUPPORTED, outcome);
+  if (outcome.status == vendor::kInvalidValue) raiseAs(PKA_ERROR_INVALID_VALUE, outcome);
+  check(outcome);
+}
+
+void getLimit(std::uint64_t* value, pkaPluginDevice_t device, std::uint32_t key) {
+  callForLimit(device, api.getLimit, value, limitOf(key));
+}
+
+void setLimit(pkaPluginDevice_t device, std::uint32_t key, std::uint64_t value) {
+  callForLimit(device, api.setLimit, limitOf(key), value);
+}
+
 void synchronize(pkaPluginDevice_t handle) {
   auto& device = as<Device>(handle);
   // Querying the default stream detects a capture on any blocking stream. No call detects one on the other streams.
@@ -152,6 +175,8 @@ void addDeviceFunctions(pkaPluginApi_t& table) {
   table.deviceClose = destroy<Device>;
   table.deviceGetContext = guarded<getContext>;
   table.deviceGetFreeMemory = guarded<getFreeMemory>;
+  table.deviceGetLimit = guarded<getLimit>;
+  table.deviceSetLimit = guarded<setLimit>;
   table.deviceSynchronize = guarded<synchronize>;
   table.deviceTrim = trim;
   table.deviceCanAccessPeer = guarded<canAccessPeer>;

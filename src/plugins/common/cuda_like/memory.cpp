@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "plugins/common/cuda_like/queue.h"
 #include "plugins/common/cuda_like/table.h"
@@ -87,6 +88,36 @@ pkaResult_t fill(pkaPluginQueue_t handle, const pkaPluginFill_t* fill) {
   return boxResult(enqueue());
 }
 
+void advise(pkaPluginQueue_t handle, const void* pointer, std::uint64_t bytes, std::uint32_t advice) {
+  struct Meaning {
+    int advice;  // in the numbers that both drivers use; 0 moves the pages
+    bool isForHost;
+  };
+  constexpr auto kMeanings = std::to_array<Meaning>({{0, false},
+                                                     {0, true},
+                                                     {1, false},
+                                                     {2, false},
+                                                     {3, false},
+                                                     {3, true},
+                                                     {4, false},
+                                                     {5, false},
+                                                     {5, true},
+                                                     {6, false},
+                                                     {6, true}});
+  constexpr vendor::DeviceId kHost = -1;
+  if (!vendor::api.prefetch || !vendor::api.advise) return;
+  auto& queue = as<Queue>(handle);
+  const Meaning meaning = kMeanings.at(advice - PKA_ADVICE_MOVE_TO_DEVICE);
+  const vendor::DeviceId place = meaning.isForHost ? kHost : queue.device().id();
+  const auto start = reinterpret_cast<vendor::ManagedPointer>(pointer);
+  const DeviceScope scope(queue.device().context());
+  const vendor::Outcome outcome =
+      meaning.advice == 0 ? vendor::api.prefetch(start, bytes, place, queue.stream())
+                          : vendor::api.advise(start, bytes, static_cast<vendor::Advice>(meaning.advice), place);
+  if (!outcome.ok() && vendor::classify(outcome) == PKA_ERROR_DEVICE_LOST) raise(outcome);
+  if (!outcome.ok()) logFailure(outcome, PKA_LOG_DEBUG);
+}
+
 }  // namespace
 
 void addMemoryFunctions(pkaPluginApi_t& table) {
@@ -96,6 +127,7 @@ void addMemoryFunctions(pkaPluginApi_t& table) {
   table.hostUnregister = unregisterHostMemory;
   table.copy = guarded<copy>;
   table.fill = guarded<fill>;
+  table.memoryAdvise = guarded<advise>;
 }
 
 }  // namespace pka::cuda_like

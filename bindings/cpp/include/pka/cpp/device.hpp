@@ -46,6 +46,9 @@ class Device {
   [[nodiscard]] bool usable() const { return attribute(PKA_DEVICE_USABLE) != 0; }
   // Whether a PKA_DEVICE_SUPPORT_* feature is there, natively or emulated.
   [[nodiscard]] bool supports(uint32_t key) const { return attribute(key) != PKA_SUPPORT_NONE; }
+  // These two take a PKA_LIMIT_* key.
+  [[nodiscard]] size_t limit(uint32_t key) const { return binding::output(pkaDeviceGetLimit, handle_, key); }
+  void setLimit(uint32_t key, size_t value) const { check(pkaDeviceSetLimit(handle_, key, value)); }
   [[nodiscard]] MemoryInfo memoryInfo() const {
     MemoryInfo info;
     check(pkaDeviceGetMemoryInfo(&info.freeBytes, &info.totalBytes, handle_));

@@ -123,6 +123,10 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
   void fill(void* dst, size_t bytes, const FillPattern auto& pattern) const {
     check(pkaMemoryFill(dst, bytes, &pattern, sizeof pattern, handle()));
   }
+  // `advice` is one of PKA_ADVICE_*.
+  void advise(const void* managed, size_t bytes, uint32_t advice) const {
+    check(pkaMemoryAdvise(managed, bytes, advice, handle()));
+  }
   void fillBox(Region dst, Extent extent, const FillPattern auto& pattern, Blocking blocking = Blocking::No) const {
     const pkaFillDesc_t box{sizeof box, transferFlags(blocking), dst, {extent.widthBytes, extent.rows, extent.slices},
                             &pattern,   sizeof pattern};
