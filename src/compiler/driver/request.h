@@ -26,7 +26,7 @@ inline constexpr std::string_view kCheckedTarget = "host-checked";
 
 struct Target {
   Family family = Family::Host;
-  std::string name;  // as the user wrote it: "host", "spirv64", "sm_90-real", "gfx90a:xnack-"
+  std::string name;  // as the user wrote it: "host", "aarch64", "spirv64", "sm_90-real", "gfx90a:xnack-"
 
   // The NVIDIA architecture that the sources are parsed for: the target's own, or sm_70 for other vendors.
   [[nodiscard]] std::string cudaArchitecture() const;
@@ -62,6 +62,7 @@ struct Settings {
   std::string unitId;     // if not empty, the source's device code is relocatable, and this tells it from all others
   std::string libdevice;  // empty if it is not installed
   Arguments ocmlFolders;  // where to look, in order
+  std::string cccl;       // the folder with Thrust, CUB and libcu++, or empty if they are not installed
   std::string ptxas;      // empty if it is not installed
 
   [[nodiscard]] bool holds(Choice choice) const {
@@ -84,21 +85,27 @@ struct Request {
     CompileHostCode,
     // From a bundle, and then the ids of the relocatable units in it, to the object file that their host code needs.
     EmbedLinkedCode,
+    CompileText,  // Parse and Generate in one, for the source in `text`; the one input is only its name
+    Precompile,   // from pka/precompiled.h to the prelude in the compiler's folder
   };
   Step step = Step::Parse;
   Target target;
   Settings settings;
   Arguments inputs;
   std::string output;  // scratch files may be written beside it, under names that start with this path
+  std::string text;
+  Arguments names;  // C++ expressions for kernels and variables of `text`; each becomes an alias of its kernel
 };
 
 struct Reply {
   Arguments filesRead;
+  std::string filesSeen;         // after CompileText; see files_seen.h
   bool hasDeviceCode = false;    // the source defines a kernel or a device variable
   bool dependsOnFamily = false;  // the source tests a PKA_TARGET_ macro, so other families must parse it again
   std::string missing;           // if not empty, the step needs something that is not installed, and this says what
 };
 
+std::string encode(const Request& request);
 void save(const std::string& path, const Request& request);
 void save(const std::string& path, const Reply& reply);
 Request loadRequest(const std::string& path);
