@@ -21,11 +21,11 @@ set(folders
   src/support src/image src/core src/api
   src/plugins/common src/plugins/host src/plugins/cuda src/plugins/hip src/plugins/opencl src/plugins/level_zero
   src/compiler src/cli src/kernels
-  bindings/cpp bindings/fortran bindings/python)
+  bindings/cpp bindings/cuda bindings/fortran bindings/python)
 if(PKA_BUILD_TESTS)
   list(APPEND folders
     tests/support tests/amd_simulator tests/kernels tests/drivers tests/unit tests/conformance tests/reliability tests/cli tests/dialect
-    tests/plugins tests/interop tests/fuzz tests/bindings)
+    tests/plugins tests/interop tests/fuzz tests/bindings tests/cuda_programs)
   # These are programs as a user would build them, and no sanitizer run uses them.
   if(NOT PKA_SANITIZE)
     list(APPEND folders tests/packaging tests/docs tests/benchmarks samples)

@@ -76,22 +76,26 @@ typedef enum CUdevice_attribute_enum {
   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
 } CUdevice_attribute;
 
-PKA_C_LINKAGE CUresult cuInit(unsigned flags);
-PKA_C_LINKAGE CUresult cuDriverGetVersion(int* version);
-PKA_C_LINKAGE CUresult cuGetErrorName(CUresult error, const char** name);
-PKA_C_LINKAGE CUresult cuGetErrorString(CUresult error, const char** text);
-PKA_C_LINKAGE CUresult cuDeviceGet(CUdevice* device, int index);
-PKA_C_LINKAGE CUresult cuDeviceGetCount(int* count);
-PKA_C_LINKAGE CUresult cuDeviceGetName(char* name, int capacity, CUdevice device);
-PKA_C_LINKAGE CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device);
-PKA_C_LINKAGE CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device);
-PKA_C_LINKAGE CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device);
-PKA_C_LINKAGE CUresult cuDevicePrimaryCtxRelease(CUdevice device);
-PKA_C_LINKAGE CUresult cuCtxGetCurrent(CUcontext* context);
-PKA_C_LINKAGE CUresult cuCtxSetCurrent(CUcontext context);
-PKA_C_LINKAGE CUresult cuCtxSynchronize(void);
-PKA_C_LINKAGE CUresult cuMemGetInfo(size_t* freeBytes, size_t* totalBytes);
-PKA_C_LINKAGE CUresult cuMemAlloc(CUdeviceptr* pointer, size_t bytes);
-PKA_C_LINKAGE CUresult cuMemFree(CUdeviceptr pointer);
-PKA_C_LINKAGE CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t bytes);
-PKA_C_LINKAGE CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes);
+// These have symbols of their own, so that they never stand in for those of NVIDIA's driver in the same process.
+#define PKA_DRIVER_CALL(name, ...) PKA_C_LINKAGE CUresult name(__VA_ARGS__) __asm__("pka_" #name)
+PKA_DRIVER_CALL(cuInit, unsigned flags);
+PKA_DRIVER_CALL(cuDriverGetVersion, int* version);
+PKA_DRIVER_CALL(cuGetErrorName, CUresult error, const char** name);
+PKA_DRIVER_CALL(cuGetErrorString, CUresult error, const char** text);
+PKA_DRIVER_CALL(cuDeviceGet, CUdevice* device, int index);
+PKA_DRIVER_CALL(cuDeviceGetCount, int* count);
+PKA_DRIVER_CALL(cuDeviceGetName, char* name, int capacity, CUdevice device);
+PKA_DRIVER_CALL(cuDeviceGetAttribute, int* value, CUdevice_attribute attribute, CUdevice device);
+PKA_DRIVER_CALL(cuDeviceTotalMem, size_t* bytes, CUdevice device);
+PKA_DRIVER_CALL(cuCtxSynchronize, void);
+PKA_DRIVER_CALL(cuMemGetInfo, size_t* freeBytes, size_t* totalBytes);
+PKA_DRIVER_CALL(cuMemAlloc, CUdeviceptr* pointer, size_t bytes);
+PKA_DRIVER_CALL(cuMemFree, CUdeviceptr pointer);
+PKA_DRIVER_CALL(cuMemcpyHtoD, CUdeviceptr to, const void* from, size_t bytes);
+PKA_DRIVER_CALL(cuMemcpyDtoH, void* to, CUdeviceptr from, size_t bytes);
+#undef PKA_DRIVER_CALL
+
+PKA_C_LINKAGE PKA_LACKING CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device);
+PKA_C_LINKAGE PKA_LACKING CUresult cuDevicePrimaryCtxRelease(CUdevice device);
+PKA_C_LINKAGE PKA_LACKING CUresult cuCtxGetCurrent(CUcontext* context);
+PKA_C_LINKAGE PKA_LACKING CUresult cuCtxSetCurrent(CUcontext context);

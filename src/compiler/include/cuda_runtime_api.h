@@ -12,5 +12,6 @@
 #include <pka/runtime/launches.h>
 #include <pka/runtime/memory.h>
 #include <pka/runtime/memory_pools.h>
+#include <pka/runtime/per_thread.h>
 #include <pka/runtime/streams.h>
 #include <pka/runtime/textures.h>

@@ -18,6 +18,13 @@
 #endif
 #define PKA_RUNTIME_CALL PKA_C_LINKAGE cudaError_t
 
+// Marks a function that libpka_cudart lacks. `pka build` ignores host code, and only a whole program may not call it.
+#ifdef PKA_CC
+#define PKA_LACKING __attribute__((error("pka's CUDA runtime lacks this function; its manual lists what it has")))
+#else
+#define PKA_LACKING
+#endif
+
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
 typedef struct CUgraph_st* cudaGraph_t;

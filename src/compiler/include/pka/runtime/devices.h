@@ -15,6 +15,7 @@
 #define cudaDeviceMapHost 8
 #define cudaDeviceLmemResizeToMax 16
 #define cudaPeerAccessDefault 0
+#define cudaInitDeviceFlagsAreValid 1
 
 typedef enum cudaLimit {
   cudaLimitStackSize = 0,
@@ -65,6 +66,7 @@ PKA_RUNTIME_CALL cudaDeviceGetCacheConfig(cudaFuncCache* preference);
 PKA_RUNTIME_CALL cudaDeviceSetCacheConfig(cudaFuncCache preference);
 PKA_RUNTIME_CALL cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks);
 PKA_RUNTIME_CALL cudaDeviceSetSharedMemConfig(cudaSharedMemConfig banks);
+PKA_RUNTIME_CALL cudaCtxResetPersistingL2Cache(void);
 
 PKA_RUNTIME_CALL cudaDeviceCanAccessPeer(int* can, int device, int peer);
 PKA_RUNTIME_CALL cudaDeviceEnablePeerAccess(int peer, unsigned flags);

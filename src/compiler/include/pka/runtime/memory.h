@@ -104,7 +104,7 @@ PKA_RUNTIME_CALL cudaMallocManaged(void** pointer, size_t bytes, unsigned flags 
 PKA_RUNTIME_CALL cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location, unsigned flags,
                                       cudaStream_t stream PKA_DEFAULT(0));
 PKA_RUNTIME_CALL cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation location);
-PKA_RUNTIME_CALL cudaMemRangeGetAttribute(void* value, size_t valueBytes, cudaMemRangeAttribute attribute,
-                                          const void* pointer, size_t bytes);
+PKA_RUNTIME_CALL PKA_LACKING cudaMemRangeGetAttribute(void* value, size_t valueBytes, cudaMemRangeAttribute attribute,
+                                                      const void* pointer, size_t bytes);
 PKA_RUNTIME_CALL cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes PKA_DEFAULT(0),
                                           unsigned flags PKA_DEFAULT(cudaMemAttachSingle));

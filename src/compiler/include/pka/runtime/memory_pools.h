@@ -38,6 +38,17 @@ typedef struct cudaMemPoolProps {
   unsigned char reserved[54];
 } cudaMemPoolProps;
 
+typedef enum cudaMemAccessFlags {
+  cudaMemAccessFlagsProtNone = 0,
+  cudaMemAccessFlagsProtRead = 1,
+  cudaMemAccessFlagsProtReadWrite = 3,
+} cudaMemAccessFlags;
+
+typedef struct cudaMemAccessDesc {
+  cudaMemLocation location;
+  cudaMemAccessFlags flags;
+} cudaMemAccessDesc;
+
 PKA_RUNTIME_CALL cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream);
 PKA_RUNTIME_CALL cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream);
 PKA_RUNTIME_CALL cudaFreeAsync(void* pointer, cudaStream_t stream);
@@ -47,6 +58,8 @@ PKA_RUNTIME_CALL cudaMemPoolDestroy(cudaMemPool_t pool);
 PKA_RUNTIME_CALL cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytesToKeep);
 PKA_RUNTIME_CALL cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value);
 PKA_RUNTIME_CALL cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value);
+PKA_RUNTIME_CALL cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* list, size_t count);
+PKA_RUNTIME_CALL cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool, cudaMemLocation* location);
 PKA_RUNTIME_CALL cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device);
 PKA_RUNTIME_CALL cudaDeviceGetMemPool(cudaMemPool_t* pool, int device);
 PKA_RUNTIME_CALL cudaDeviceSetMemPool(int device, cudaMemPool_t pool);

@@ -1,0 +1,22 @@
+// An event.
+#pragma once
+
+#include <pka/runtime/streams.h>
+
+#include "state/device.h"
+
+namespace pka::cudart {
+
+struct Event {
+  using Handle = cudaEvent_t;
+  static constexpr const char* kNoun = "event";
+  static constexpr cudaError_t kInvalid = cudaErrorInvalidResourceHandle;
+
+  Event(Device& owner, bool isTimed)
+      : device(owner), event(outputOf(pkaEventCreate, owner.handle, isTimed ? 0 : PKA_EVENT_NO_TIMING)) {}
+
+  Device& device;
+  const OwnedEvent event;
+};
+
+}  // namespace pka::cudart

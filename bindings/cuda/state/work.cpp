@@ -1,0 +1,241 @@
+#include "state/work.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "state/nvidia.h"
+
+namespace pka::cudart {
+namespace {
+
+// CUDA returns from an upload of this size before the data has arrived.
+constexpr std::size_t kSmallUploadBytes = 64 << 10;
+
+std::uint64_t product(const std::uint32_t (&axes)[3]) { return std::uint64_t{axes[0]} * axes[1] * axes[2]; }
+
+// pka has one code for every configuration that does not fit, and CUDA has several.
+[[noreturn]] void refuseConfig(const Device& device, const Kernel& kernel, const pkaLaunchConfig_t& config) {
+  const std::string reason = pkaGetLastErrorMessage();
+  const auto threads = static_cast<std::int64_t>(product(config.block));
+  bool fitsDevice = threads != 0 && threads <= device.attribute(PKA_DEVICE_MAX_THREADS_PER_BLOCK);
+  for (std::uint32_t axis = 0; axis < 3; ++axis) {
+    fitsDevice = fitsDevice && config.block[axis] <= device.attribute(PKA_DEVICE_MAX_BLOCK_X + axis) &&
+                 config.grid[axis] <= device.attribute(PKA_DEVICE_MAX_GRID_X + axis);
+  }
+  if (!fitsDevice) fail(cudaErrorInvalidConfiguration, reason);
+  if (threads > kernel.maxThreads) fail(cudaErrorLaunchOutOfResources, reason);
+  if ((config.flags & PKA_LAUNCH_COOPERATIVE) != 0) fail(cudaErrorCooperativeLaunchTooLarge, reason);
+  fail(config.cluster[0] != 0 ? cudaErrorInvalidClusterSize : cudaErrorInvalidConfiguration, reason);
+}
+
+void checkForCuda(const Kernel& kernel, const pkaLaunchConfig_t& config, void* const* arguments) {
+  const auto name = [&] { return outputOf(pkaKernelGetString, kernel.handle, PKA_KERNEL_NAME); };
+  if (config.grid[0] == 0 || config.grid[1] == 0 || config.grid[2] == 0) [[unlikely]] {
+    fail(cudaErrorInvalidConfiguration, name(), ": the grid is ", config.grid[0], " x ", config.grid[1], " x ",
+         config.grid[2], ", but each axis needs at least 1 block; skip a launch that has nothing to do");
+  }
+  if (product(config.block) > kMostThreads) [[unlikely]] {
+    fail(cudaErrorInvalidConfiguration, name(), ": the block has ", product(config.block),
+         " threads, but the limit is ", kMostThreads);
+  }
+  if (const std::size_t most = kernel.maxDynamicSharedBytes.load(std::memory_order_relaxed); config.sharedBytes > most)
+      [[unlikely]] {
+    fail(cudaErrorInvalidValue, name(), ": the launch asks for ", config.sharedBytes,
+         " bytes of dynamic shared memory, but the kernel may have ", most,
+         "; cudaFuncAttributeMaxDynamicSharedMemorySize raises that to at most ",
+         kernel.attribute(PKA_KERNEL_MAX_DYNAMIC_SHARED_BYTES));
+  }
+  if (arguments == nullptr && !kernel.parameters.empty()) [[unlikely]] {
+    fail(cudaErrorInvalidValue, name(), ": the list of arguments is null, but the kernel takes ",
+         kernel.parameters.size());
+  }
+}
+
+pkaArg_t withValue(pkaArg_t argument, const void* value) {
+  if (argument.type == PKA_ARG_BYTES) {
+    argument.value = reinterpret_cast<std::uintptr_t>(value);
+  } else if (argument.size == 4) {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, value, sizeof bits);
+    argument.value = bits;
+  } else {
+    std::memcpy(&argument.value, value, sizeof argument.value);
+  }
+  return argument;
+}
+
+bool isEmpty(const std::size_t (&extent)[3]) { return extent[0] == 0 || extent[1] == 0 || extent[2] == 0; }
+
+// One side of a copy or fill.
+struct Side {
+  std::shared_ptr<Allocation> memory;  // null if the program does not have it from this library
+  bool mayBePageable = false;
+
+  [[nodiscard]] bool hostCanAccess() const { return memory ? memory->hostCanAccess() : mayBePageable; }
+  [[nodiscard]] bool isOn(const Device& device) const {
+    return memory && (&memory->device == &device || memory->hostCanAccess());
+  }
+};
+
+// Replaces the region's pointer by its buffer, if it has one, so that pka can reach another device's memory.
+Side locate(pkaRegion_t& region, bool mustBeOnDevice, Device& device, const char* what) {
+  if (region.pointer == nullptr) fail(cudaErrorInvalidValue, what, " is null");
+  Side side{findAllocation(region.pointer), !mustBeOnDevice};
+  if (!side.memory && mustBeOnDevice && !device.sharesStreams) {
+    findLoadedVariables(device);
+    side.memory = findAllocation(region.pointer);
+    pkaBuffer_t buffer = nullptr;
+    std::size_t offset = 0;
+    if (!side.memory && pkaBufferFromPointer(&buffer, &offset, device.handle, region.pointer) != PKA_SUCCESS) {
+      fail(cudaErrorInvalidValue, what, ", ", region.pointer,
+           ", is not device memory; was it freed, or is the direction wrong?");
+    }
+  }
+  if (side.memory) {
+    side.mayBePageable = false;
+    region.buffer = side.memory->buffer.get();
+    region.offset += side.memory->offsetOf(std::exchange(region.pointer, nullptr));
+  }
+  return side;
+}
+
+bool isSamePlace(const pkaRegion_t& a, const pkaRegion_t& b) {
+  return a.buffer == b.buffer && a.pointer == b.pointer && a.offset == b.offset && a.rowPitch == b.rowPitch &&
+         a.slicePitch == b.slicePitch;
+}
+
+// cudaMemcpy first waits for the stream. It returns before a small upload has arrived, unless a stream could tell.
+void upload(const pkaCopyDesc_t& box, const Side& to, Form form, Stream& stream) {
+  const auto write = [&](pkaQueue_t queue) {
+    const auto* from = static_cast<const std::byte*>(box.src.pointer) + box.src.offset;
+    check(pkaBufferWrite(box.dst.buffer, box.dst.offset, from, box.extent[0], queue));
+  };
+  if (form == Form::Asynchronous) return stream.submit(write);
+  if (box.extent[0] > kSmallUploadBytes || to.hostCanAccess() || hasNonBlockingStreams(stream.device)) {
+    stream.submit(write);
+    return stream.synchronize();
+  }
+  stream.awaitAllButUploads();
+  stream.submit(write);
+  stream.noteUpload();
+}
+
+// A synchronous copy between devices is ordered with the default streams of both.
+bool awaitOtherDevice(const Side& side, const Stream& stream) {
+  if (!side.memory || side.isOn(stream.device)) return false;
+  legacyStreamOf(side.memory->device).synchronize();
+  return true;
+}
+
+template <typename Box>
+void transfer(pkaResult_t (*enqueue)(const Box*, pkaQueue_t), Box& box, bool waits, Stream& stream) {
+  const auto submit = [&](pkaQueue_t queue) { check(enqueue(&box, queue)); };
+  box.structSize = sizeof box;
+  box.flags = waits ? PKA_TRANSFER_BLOCKING : 0;
+  if (waits) return stream.submitAndWait(submit);
+  stream.submit(submit);
+}
+
+template <typename Function>
+void enqueueOnce(Function function, Stream& stream) {
+  auto owned = std::make_unique<Function>(std::move(function));
+  const pkaHostFunction_t run = [](void* data, pkaResult_t status) {
+    const std::unique_ptr<Function> once(static_cast<Function*>(data));
+    isInHostFunction = true;
+    (*once)(status);
+    isInHostFunction = false;
+  };
+  stream.submit([&](pkaQueue_t queue) { check(pkaLaunchHostFunction(run, owned.get(), queue)); });
+  std::ignore = owned.release();
+}
+
+}  // namespace
+
+pkaLaunchConfig_t launchConfig(const dim3& grid, const dim3& block, std::size_t sharedBytes) {
+  return {sizeof(pkaLaunchConfig_t),
+          {grid.x, grid.y, grid.z},
+          {block.x, block.y, block.z},
+          static_cast<std::uint32_t>(std::min<std::size_t>(sharedBytes, UINT32_MAX))};
+}
+
+void launch(const void* stub, const pkaLaunchConfig_t& config, void* const* arguments, Stream& stream) {
+  const Kernel& kernel = kernelOf(stream.device, stub);
+  checkForCuda(kernel, config, arguments);
+  const auto count = static_cast<std::uint32_t>(kernel.parameters.size());
+  std::array<pkaArg_t, 32> few;
+  std::vector<pkaArg_t> many(count > few.size() ? count : 0);
+  pkaArg_t* const list = many.empty() ? few.data() : many.data();
+  for (std::uint32_t i = 0; i < count; ++i) list[i] = withValue(kernel.parameters[i], arguments[i]);
+  stream.submit([&](pkaQueue_t queue) {
+    const pkaResult_t result = pkaLaunchKernel(kernel.handle, &config, list, count, queue);
+    if (result == PKA_ERROR_INVALID_LAUNCH_CONFIG) refuseConfig(stream.device, kernel, config);
+    check(result);
+  });
+}
+
+bool copy(pkaCopyDesc_t box, cudaMemcpyKind kind, Form form, Stream& stream) {
+  if (static_cast<unsigned>(kind) > cudaMemcpyDefault)
+    fail(cudaErrorInvalidMemcpyDirection, kind, " is not a cudaMemcpyKind");
+  if (isEmpty(box.extent)) return false;
+  Device& device = stream.device;
+  const bool isOnDevice = kind == cudaMemcpyDeviceToDevice;
+  const Side to = locate(box.dst, isOnDevice || kind == cudaMemcpyHostToDevice, device, "the destination");
+  const Side from = locate(box.src, isOnDevice || kind == cudaMemcpyDeviceToHost, device, "the source");
+  if (isSamePlace(box.dst, box.src)) return false;
+
+  const bool isPageable =
+      (to.mayBePageable || from.mayBePageable) && (form == Form::Synchronous || !stream.isCapturing());
+  // With cudaMemcpyDefault, memory that this library does not know may be another library's device memory.
+  const bool isPlain =
+      isPageable && box.extent[1] == 1 && box.extent[2] == 1 && (kind != cudaMemcpyDefault || !device.sharesStreams);
+  if (isPlain && to.isOn(device)) {
+    upload(box, to, form, stream);
+    return false;
+  }
+  if (isPlain && from.isOn(device)) {
+    void* const host = static_cast<std::byte*>(const_cast<void*>(box.dst.pointer)) + box.dst.offset;
+    stream.submitAndWait(
+        [&](pkaQueue_t queue) { check(pkaBufferRead(host, box.src.buffer, box.src.offset, box.extent[0], queue)); });
+    return true;
+  }
+  bool waits = isPageable;
+  if (form == Form::Synchronous) {
+    for (const Side* side : {&to, &from}) waits = awaitOtherDevice(*side, stream) || side->hostCanAccess() || waits;
+  }
+  transfer(pkaMemoryCopyBox, box, waits, stream);
+  return waits && to.hostCanAccess();
+}
+
+void fill(pkaFillDesc_t box, Form form, Stream& stream) {
+  if (isEmpty(box.extent)) return;
+  const Side to = locate(box.dst, true, stream.device, "the memory to fill");
+  // CUDA fills another device's memory too, without peer access.
+  if (to.memory && !to.isOn(stream.device) && form == Form::Synchronous) {
+    return transfer(pkaMemoryFillBox, box, true, legacyStreamOf(to.memory->device));
+  }
+  transfer(pkaMemoryFillBox, box, form == Form::Synchronous && to.hostCanAccess(), stream);
+}
+
+void callOnHost(cudaHostFn_t function, void* data, Stream& stream) {
+  if (stream.device.sharesStreams && stream.isCapturing())
+    return nvidia::call("cuLaunchHostFunc", stream.native(), function, data);
+  enqueueOnce(
+      [=](pkaResult_t status) {
+        if (status == PKA_SUCCESS) function(data);
+      },
+      stream);
+}
+
+void callBack(cudaStreamCallback_t callback, cudaStream_t handle, void* data, Stream& stream) {
+  if (stream.isCapturing())
+    fail(cudaErrorStreamCaptureUnsupported, "a callback cannot be captured; use cudaLaunchHostFunc");
+  enqueueOnce(
+      [=, &device = stream.device](pkaResult_t status) {
+        const cudaError_t fault = device.fault() != cudaSuccess ? device.fault() : cudaErrorLaunchFailure;
+        callback(handle, status == PKA_SUCCESS ? cudaSuccess : fault, data);
+      },
+      stream);
+}
+
+}  // namespace pka::cudart

@@ -1,0 +1,30 @@
+// The four kinds of work that a stream takes.
+#pragma once
+
+#include <pka/dialect/vectors.h>
+#include <pka/runtime/copies.h>
+
+#include "state/program.h"
+#include "state/stream.h"
+
+namespace pka::cudart {
+
+pkaLaunchConfig_t launchConfig(const dim3& grid, const dim3& block, std::size_t sharedBytes);
+// `arguments` has the address of each argument's value.
+void launch(const void* stub, const pkaLaunchConfig_t& config, void* const* arguments, Stream& stream);
+
+// Which of CUDA's two forms of a call this is. The synchronous one does not always wait, and the other sometimes does.
+enum class Form : std::uint8_t { Synchronous, Asynchronous };
+
+// The regions of `box` are given by pointer. Returns whether the copy has brought data to the host and waited for it.
+bool copy(pkaCopyDesc_t box, cudaMemcpyKind kind, Form form, Stream& stream);
+void fill(pkaFillDesc_t box, Form form, Stream& stream);
+
+// Calls `function` on another thread, in the stream's order. It must not call the runtime.
+void callOnHost(cudaHostFn_t function, void* data, Stream& stream);
+// Like `callOnHost`, but the callback is told if the device is lost, and is called even then.
+void callBack(cudaStreamCallback_t callback, cudaStream_t handle, void* data, Stream& stream);
+
+constinit inline thread_local bool isInHostFunction = false;
+
+}  // namespace pka::cudart
