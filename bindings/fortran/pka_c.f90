@@ -160,6 +160,10 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_PARAM_NOT_FLOAT = 2
   integer(c_int32_t), parameter :: PKA_PARAM_STRUCT = 4
   integer(c_int32_t), parameter :: PKA_PARAM_CONST = 8
+  integer(c_int32_t), parameter :: PKA_CAPTURE_BRANCHES = 1
+  integer(c_int32_t), parameter :: PKA_CAPTURE_LAZY = 2
+  integer(c_int32_t), parameter :: PKA_UPDATE_SAME_SHAPE = 1
+  integer(c_int32_t), parameter :: PKA_GRAPH_DOT = 601
 
   type, bind(c) :: pkaPluginInfo_t
     integer(c_int32_t) :: structSize = 0
@@ -760,6 +764,18 @@ module pka_c
       type(c_ptr), value :: queue
       integer(c_int32_t) :: pkaQueueBeginCapture
     end function
+    function pkaQueueBeginCaptureWithFlags(queue, flags) bind(c, name="pkaQueueBeginCaptureWithFlags")
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: flags
+      integer(c_int32_t) :: pkaQueueBeginCaptureWithFlags
+    end function
+    function pkaQueueGetCapture(origin, queue) bind(c, name="pkaQueueGetCapture")
+      import
+      type(c_ptr), intent(inout) :: origin
+      type(c_ptr), value :: queue
+      integer(c_int32_t) :: pkaQueueGetCapture
+    end function
     function pkaQueueEndCapture(graph, queue) bind(c, name="pkaQueueEndCapture")
       import
       type(c_ptr), intent(inout) :: graph
@@ -779,6 +795,27 @@ module pka_c
       integer(c_int32_t), value :: argIndex
       type(pkaArg_t), intent(in) :: arg
       integer(c_int32_t) :: pkaGraphSetArg
+    end function
+    function pkaGraphSetConfig(graph, launchIndex, config) bind(c, name="pkaGraphSetConfig")
+      import
+      type(c_ptr), value :: graph
+      integer(c_int32_t), value :: launchIndex
+      type(pkaLaunchConfig_t), intent(in) :: config
+      integer(c_int32_t) :: pkaGraphSetConfig
+    end function
+    function pkaGraphUpdate(graph, source, flags) bind(c, name="pkaGraphUpdate")
+      import
+      type(c_ptr), value :: graph
+      type(c_ptr), value :: source
+      integer(c_int32_t), value :: flags
+      integer(c_int32_t) :: pkaGraphUpdate
+    end function
+    function pkaGraphGetString(value, graph, key) bind(c, name="pkaGraphGetString")
+      import
+      type(c_ptr), intent(inout) :: value
+      type(c_ptr), value :: graph
+      integer(c_int32_t), value :: key
+      integer(c_int32_t) :: pkaGraphGetString
     end function
     function pkaGraphSubmit(graph, queue) bind(c, name="pkaGraphSubmit")
       import

@@ -728,18 +728,53 @@ PKA_API pkaResult_t pkaKernelSuggestLaunch(pkaLaunchConfig_t* config, pkaKernel_
 
 /* == Graphs == */
 
+/* Flags for pkaQueueBeginCaptureWithFlags. */
+enum {
+  PKA_CAPTURE_BRANCHES = 1, /* events can fork the capture to other queues, and join it again */
+  PKA_CAPTURE_LAZY = 2      /* the driver's graph is built by the first submit, and not by pkaQueueEndCapture */
+};
+
+/* Flags for pkaGraphUpdate. */
+enum { PKA_UPDATE_SAME_SHAPE = 1 /* a source of another shape gives PKA_ERROR_INVALID_VALUE */ };
+
+/* Keys for pkaGraphGetString. */
+enum { PKA_GRAPH_DOT = 601 /* a drawing of the commands and their order, in Graphviz's DOT language */ };
+
 /* Starts capturing the queue's work into a graph. Until pkaQueueEndCapture, the launches, asynchronous copies and
  * fills, host functions and graphs that you submit to this queue are recorded instead of run. Any other work on the
  * queue, and any wait for it, returns PKA_ERROR_INVALID_STATE, and the capture continues. */
 PKA_API pkaResult_t pkaQueueBeginCapture(pkaQueue_t queue);
-/* Ends the capture, and creates a graph of the captured work. The graph holds copies of the arguments, and keeps its
- * modules and buffers alive. */
+/* Starts a capture as pkaQueueBeginCapture does, with PKA_CAPTURE_* flags.
+ *
+ * With PKA_CAPTURE_BRANCHES, pkaEventRecord and pkaQueueWaitEvent are captured too. Another queue of the device that
+ * waits for a captured event becomes part of the capture until it ends, and its work becomes a branch of the graph.
+ * Branches may run at the same time, but need not. Before the capture ends, `queue` must wait for the work of every
+ * branch, directly or through other branches.
+ *
+ * A captured event only orders the captured work. Any other use of it returns PKA_ERROR_INVALID_STATE until it is
+ * recorded again. So does a captured queue's wait for an event that was recorded outside the capture. */
+PKA_API pkaResult_t pkaQueueBeginCaptureWithFlags(pkaQueue_t queue, uint32_t flags);
+/* Gets the queue that began the capture of which `queue` is a part, or NULL if pka is not capturing `queue`. */
+PKA_API pkaResult_t pkaQueueGetCapture(pkaQueue_t* origin, pkaQueue_t queue);
+/* Ends the capture that the queue began, and creates a graph of the captured work. The graph holds copies of the
+ * arguments, and keeps its modules and buffers alive. If the queue has not waited for the work of some branch, the
+ * capture is discarded, and the call returns PKA_ERROR_INVALID_STATE. */
 PKA_API pkaResult_t pkaQueueEndCapture(pkaGraph_t* graph, pkaQueue_t queue);
 /* Counts the kernel launches in the graph. They are numbered from 0, in the order captured. */
 PKA_API pkaResult_t pkaGraphGetLaunchCount(uint32_t* count, pkaGraph_t graph);
 /* Replaces one argument of one of the graph's launches, for later submissions. If the call fails, the graph is
  * unchanged. */
 PKA_API pkaResult_t pkaGraphSetArg(pkaGraph_t graph, uint32_t launchIndex, uint32_t argIndex, const pkaArg_t* arg);
+/* Replaces the configuration of one of the graph's launches, such as its grid, for later submissions. If the call
+ * fails, the graph is unchanged. */
+PKA_API pkaResult_t pkaGraphSetConfig(pkaGraph_t graph, uint32_t launchIndex, const pkaLaunchConfig_t* config);
+/* Replaces the graph's work by a snapshot of another graph of the same device, for later submissions. Two graphs have
+ * the same shape if they have the same kinds of commands, captured in the same order and with the same branches. pka
+ * then changes the driver's graph in place where it can. If the call fails, the graph is unchanged. */
+PKA_API pkaResult_t pkaGraphUpdate(pkaGraph_t graph, pkaGraph_t source, uint32_t flags);
+/* Gets a text property of the graph, chosen by a PKA_GRAPH_* key. The string is valid until this thread's next call of
+ * this function. */
+PKA_API pkaResult_t pkaGraphGetString(const char** value, pkaGraph_t graph, uint32_t key);
 /* Enqueues the graph's work. The queue may be any queue of the device on which the graph was captured, and
  * several queues may run it at the same time. On a queue that is being captured, this adds a snapshot of the graph. */
 PKA_API pkaResult_t pkaGraphSubmit(pkaGraph_t graph, pkaQueue_t queue);

@@ -74,6 +74,10 @@ enum {
   /* A queue that waits in queueHostCall can hold up others. libpka then holds the queue's later work back itself, and
    * uses queueHostCall only for work that other libraries can see. eventCreate accepts PKA_PLUGIN_EVENT_SLEEPS. */
   PKA_FEATURE_SHARED_HARDWARE_QUEUES = 1 << 16,
+  PKA_FEATURE_GRAPH_BRANCHES = 1 << 17, /* graphBranch works; it needs PKA_FEATURE_GRAPHS too */
+  /* A lesser form of PKA_FEATURE_GRAPHS, without graphSetLaunch. libpka records only chains of 8 to 4096 launches that
+   * have no flags and no clusters, and enqueues all other commands itself. */
+  PKA_FEATURE_GRAPHS_OF_LAUNCHES = 1 << 18,
   /* The driver moves managed memory to the device when it is given work, and not when that work runs. While managed
    * buffers exist, libpka then gives the driver no work until the host functions before that work have returned. */
   PKA_FEATURE_EARLY_MIGRATION = 1 << 19
@@ -340,8 +344,9 @@ typedef struct pkaPluginApi_st {
   /* Creates a graph from the recording, and frees the recorder even if that fails. If `graph` is NULL, it discards the
    * recording. */
   pkaResult_t (*graphEnd)(pkaPluginGraph_t* graph, pkaPluginQueue_t recorder);
-  /* Replaces the arguments of the recorded launch with this index, for later submissions only. If it fails, libpka
-   * records the graph again. libpka never makes two calls on one graph at the same time. */
+  /* Replaces the arguments, grid, block and shared memory of the recorded launch with this index, for later submissions
+   * only. Its kernel, flags and cluster stay the same. If it fails, libpka records the graph again. libpka never makes
+   * two calls on one graph at the same time. */
   pkaResult_t (*graphSetLaunch)(pkaPluginGraph_t graph, uint32_t index, const pkaPluginLaunch_t* launch);
   /* Enqueues the graph's work. */
   pkaResult_t (*graphSubmit)(pkaPluginGraph_t graph, pkaPluginQueue_t queue);
@@ -377,6 +382,11 @@ typedef struct pkaPluginApi_st {
   /* Passes on one of PKA_ADVICE_*, for memory that is managed or unknown to libpka. `bytes` is never 0. It succeeds if
    * the driver has no use for the advice. Optional. */
   pkaResult_t (*memoryAdvise)(pkaPluginQueue_t queue, const void* pointer, uint64_t bytes, uint32_t advice);
+
+  /* Starts the next section of a recording. Its commands run in order, after the `count` earlier sections in `after`,
+   * and may run at the same time as any others. Sections are numbered from 0, and graphBegin starts the first. A
+   * section may be empty. Needed only for PKA_FEATURE_GRAPH_BRANCHES. */
+  pkaResult_t (*graphBranch)(pkaPluginQueue_t recorder, const uint32_t* after, uint32_t count);
 } pkaPluginApi_t;
 
 /* Gets the plugin's table of functions, which must be valid for the life of the process. This is the only function that

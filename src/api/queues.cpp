@@ -76,8 +76,14 @@ pkaResult_t pkaEventGetElapsedTime(double* milliseconds, pkaEvent_t start, pkaEv
 
 pkaResult_t pkaEventDestroy(pkaEvent_t event) { return destroy(event, Kind::Event); }
 
-pkaResult_t pkaQueueBeginCapture(pkaQueue_t queue) {
-  return call([&] { object<Queue>(queue)->beginCapture(); });
+pkaResult_t pkaQueueBeginCapture(pkaQueue_t queue) { return pkaQueueBeginCaptureWithFlags(queue, 0); }
+
+pkaResult_t pkaQueueBeginCaptureWithFlags(pkaQueue_t queue, uint32_t flags) {
+  return call([&] { object<Queue>(queue)->beginCapture(flags); });
+}
+
+pkaResult_t pkaQueueGetCapture(pkaQueue_t* origin, pkaQueue_t queue) {
+  return getHandle(origin, "origin", [&] { return object<Queue>(queue)->captureOrigin(); });
 }
 
 pkaResult_t pkaQueueEndCapture(pkaGraph_t* graph, pkaQueue_t queue) {
@@ -93,6 +99,22 @@ pkaResult_t pkaGraphGetLaunchCount(uint32_t* count, pkaGraph_t graph) {
 
 pkaResult_t pkaGraphSetArg(pkaGraph_t graph, uint32_t launchIndex, uint32_t argIndex, const pkaArg_t* arg) {
   return call([&] { object<Graph>(graph)->setArg(launchIndex, argIndex, arg); });
+}
+
+pkaResult_t pkaGraphSetConfig(pkaGraph_t graph, uint32_t launchIndex, const pkaLaunchConfig_t* config) {
+  return call([&] { object<Graph>(graph)->setConfig(launchIndex, config); });
+}
+
+pkaResult_t pkaGraphUpdate(pkaGraph_t graph, pkaGraph_t source, uint32_t flags) {
+  return call([&] { object<Graph>(graph)->update(*object<Graph>(source), flags); });
+}
+
+pkaResult_t pkaGraphGetString(const char** value, pkaGraph_t graph, uint32_t key) {
+  return get(value, "value", [&] {
+    thread_local std::string text;
+    text = object<Graph>(graph)->string(key);
+    return text.c_str();
+  });
 }
 
 pkaResult_t pkaGraphSubmit(pkaGraph_t graph, pkaQueue_t queue) {

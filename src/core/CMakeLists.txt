@@ -6,18 +6,18 @@ add_library(pka_core OBJECT
   device/backend.cpp device/device.cpp device/discovery.cpp device/selection.cpp device/topology.cpp
   device/kernel_reports.cpp device/report_text.cpp
   queue/back_pressure.cpp queue/backlog.cpp queue/command.cpp queue/deferred_error.cpp queue/event.cpp queue/fence.cpp
-  queue/host_function.cpp queue/queue.cpp queue/ranges.cpp
+  queue/capture.cpp queue/host_function.cpp queue/queue.cpp queue/ranges.cpp
   queue/reclaimer.cpp queue/service_queue.cpp queue/submission.cpp queue/timeline.cpp queue/timeline_registry.cpp
   queue/trace/backup_printer.cpp queue/trace/chrome.cpp queue/trace/destination.cpp queue/trace/file_writer.cpp
   queue/trace/run.cpp queue/trace/stream_writer.cpp queue/trace/summary.cpp queue/trace/trace.cpp
   memory/buffer.cpp memory/memory_pool.cpp memory/pointer_registry.cpp
   launch/argument_rule.cpp launch/arguments.cpp launch/catalog.cpp launch/kernel.cpp launch/launch.cpp
-  launch/module.cpp launch/prepared_launch.cpp launch/program.cpp launch/shape.cpp
+  launch/captured_launch.cpp launch/module.cpp launch/prepared_launch.cpp launch/program.cpp launch/shape.cpp
   transfer/box.cpp transfer/copy.cpp transfer/copy_threads.cpp transfer/endpoint.cpp transfer/fill.cpp
   transfer/read_write.cpp transfer/staging.cpp transfer/transfer_kernels.cpp transfer/variable_buffer.cpp
   transfer/write_ring.cpp
   transfer/advice.cpp
-  graph/graph.cpp graph/native_graph.cpp
+  graph/dependencies.cpp graph/dot.cpp graph/graph.cpp graph/lanes.cpp graph/native_graph.cpp graph/plan.cpp
   lifecycle/attributes.cpp lifecycle/device_operations.cpp lifecycle/hooks.cpp)
 target_link_libraries(pka_core PUBLIC pka_support pka_image pka_hardware Threads::Threads ${CMAKE_DL_LIBS}
                                PRIVATE nlohmann_json::nlohmann_json)

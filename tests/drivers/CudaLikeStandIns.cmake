@@ -39,7 +39,7 @@ endfunction()
 
 pka_add_stand_in_code(pka_stand_in_engine OBJECT
   engine/calls.cpp engine/capture.cpp engine/event.cpp engine/host_builds.cpp engine/launch.cpp engine/memory.cpp
-  engine/module.cpp engine/stream.cpp)
+  engine/graph.cpp engine/module.cpp engine/stream.cpp)
 
 if(TARGET pka_cuda)
   pka_add_stand_in(cuda libcuda.so.1 cuda/devices.cpp cuda/memory.cpp cuda/modules.cpp cuda/streams.cpp)

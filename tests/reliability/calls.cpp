@@ -196,9 +196,14 @@ std::vector<Call> callsOn(CallWorld& world) {
       CALL(pkaKernelSuggestLaunch, config, kernel, extent(1), sharedBytes),
 
       CALL(pkaQueueBeginCapture, queue),
+      CALL(pkaQueueBeginCaptureWithFlags, queue, flags),
+      CALL(pkaQueueGetCapture, made, queue),
       after([&world] { pkaQueueBeginCapture(world.queue); }, CALL(pkaQueueEndCapture, made, queue)),
       CALL(pkaGraphGetLaunchCount, out, graph),
       CALL(pkaGraphSetArg, local(graph), index, index, args),
+      CALL(pkaGraphSetConfig, local(graph), index, config),
+      CALL(pkaGraphUpdate, graph, local(graph), flags),
+      CALL(pkaGraphGetString, out, graph, key(PKA_GRAPH_DOT)),
       CALL(pkaGraphSubmit, graph, local(queue)),
       CALL(pkaGraphDestroy, graph),
 

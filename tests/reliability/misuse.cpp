@@ -168,9 +168,9 @@ TEST_CASE("inside a host function only Destroy works") {
 
 TEST_CASE("during a capture a call on the queue is recorded or refused, and the capture survives") {
   const std::set<std::string> allowed{
-      "pkaLaunchKernel",       "pkaLaunchKernelRaw", "pkaLaunchSubmit",   "pkaGraphSubmit", "pkaBufferCopy",
-      "pkaBufferFill",         "pkaMemoryCopyBox",   "pkaMemoryFillBox",  "pkaMemoryCopy",  "pkaMemoryFill",
-      "pkaLaunchHostFunction", "pkaQueueGetDevice",  "pkaQueueGetNative", "pkaMemoryAdvise"};
+      "pkaLaunchKernel",       "pkaLaunchKernelRaw", "pkaLaunchSubmit",   "pkaGraphSubmit",  "pkaBufferCopy",
+      "pkaBufferFill",         "pkaMemoryCopyBox",   "pkaMemoryFillBox",  "pkaMemoryCopy",   "pkaMemoryFill",
+      "pkaLaunchHostFunction", "pkaQueueGetDevice",  "pkaQueueGetNative", "pkaMemoryAdvise", "pkaQueueGetCapture"};
   forEachCall([&](CallWorld& world, const Call& call) {
     const bool takesQueue = std::ranges::count(call.values(), world.handle(Kind::kQueue)) != 0;
     if (!takesQueue || call.name == "pkaQueueEndCapture" || call.name == "pkaQueueDestroy") return;

@@ -232,8 +232,12 @@ void bindFunctions(nb::module_& module) {
   PKA_DEFINE(1, pkaKernelSuggestLaunch);
 
   PKA_DEFINE(0, pkaQueueBeginCapture);
+  PKA_DEFINE(0, pkaQueueBeginCaptureWithFlags);
+  PKA_DEFINE(1, pkaQueueGetCapture);
   PKA_DEFINE(1, pkaQueueEndCapture);
   PKA_DEFINE(1, pkaGraphGetLaunchCount);
+  PKA_DEFINE(0, pkaGraphUpdate);
+  PKA_DEFINE(1, pkaGraphGetString);
 
   PKA_DEFINE(0, pkaRangePush);
   PKA_DEFINE(0, pkaRangePop);

@@ -273,6 +273,10 @@ void bindLaunches(nb::module_& module) {
     const pkaLaunchConfig_t config = toConfig(shape);
     check(withoutGil([&] { return pkaLaunchSetConfig(handleOf<pkaLaunch_t>(launch), &config); }));
   });
+  module.def("pkaGraphSetConfig", [](const Object& graph, uint32_t launchIndex, const nb::tuple& shape) {
+    const pkaLaunchConfig_t config = toConfig(shape);
+    check(withoutGil([&] { return pkaGraphSetConfig(handleOf<pkaGraph_t>(graph), launchIndex, &config); }));
+  });
   module.def(
       "pkaLaunchSetArg",
       [](const Object& launch, nb::handle kernel, uint32_t index, nb::handle value) {

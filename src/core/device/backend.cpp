@@ -69,13 +69,14 @@ void checkFeatures(const pkaPluginApi_t& api, const pkaPluginDeviceInfo_t& info)
     PKA_REQUIRE(hostRegister);
     PKA_REQUIRE(hostUnregister);
   }
-  if ((info.features & PKA_FEATURE_GRAPHS) != 0) {
+  if ((info.features & (PKA_FEATURE_GRAPHS | PKA_FEATURE_GRAPHS_OF_LAUNCHES)) != 0) {
     PKA_REQUIRE(graphBegin);
     PKA_REQUIRE(graphEnd);
-    PKA_REQUIRE(graphSetLaunch);
     PKA_REQUIRE(graphSubmit);
     PKA_REQUIRE(graphDestroy);
   }
+  if ((info.features & PKA_FEATURE_GRAPHS) != 0) PKA_REQUIRE(graphSetLaunch);
+  if ((info.features & PKA_FEATURE_GRAPH_BRANCHES) != 0) PKA_REQUIRE(graphBranch);
   if ((info.features & PKA_FEATURE_VARIABLES) != 0) PKA_REQUIRE(moduleGetVariable);
   if ((info.features & PKA_FEATURE_FREE_MEMORY) != 0) PKA_REQUIRE(deviceGetFreeMemory);
   if (info.fillPatternSizes != 0) PKA_REQUIRE(fill);

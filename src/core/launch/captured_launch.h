@@ -18,11 +18,17 @@ class CapturedLaunch final : public Command {
     if (hasBlocks(native())) recorder.launch(native());
   }
 
-  // A copy with one argument replaced.
-  [[nodiscard]] std::shared_ptr<const CapturedLaunch> cloneWith(std::uint32_t index, const pkaArg_t* arg) const {
-    auto clone = std::make_shared<CapturedLaunch>(launch_);
-    clone->launch_.setArg(index, arg);
-    return clone;
+  [[nodiscard]] bool recordsTheSameAs(const Command& other) const override;
+  [[nodiscard]] Description describe() const override;
+  // Whether the plugin's graphSetLaunch can turn this launch into `other`.
+  [[nodiscard]] bool canBecome(const CapturedLaunch& other) const;
+
+  // Returns a copy that `change` has been applied to.
+  [[nodiscard]] std::shared_ptr<const CapturedLaunch> changed(
+      const std::function<void(PreparedLaunch&)>& change) const {
+    auto copy = std::make_shared<CapturedLaunch>(launch_);
+    change(copy->launch_);
+    return copy;
   }
 
  private:

@@ -17,6 +17,7 @@ class PreparedLaunch {
 
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] const pkaPluginLaunch_t& native() const { return launch_; }
+  [[nodiscard]] const char* label() const { return label_ ? label_->c_str() : kernel_.name(); }
 
   // If these throw, the launch is unchanged.
   void setArg(std::uint32_t index, const pkaArg_t* arg);

@@ -28,7 +28,8 @@ std::int64_t support(const Device& device, std::uint32_t key) {
     case PKA_DEVICE_SUPPORT_HOST_FUNCTIONS:
       return nativeOr(device.api().queueHostCall != nullptr, PKA_SUPPORT_EMULATED);
     case PKA_DEVICE_SUPPORT_GRAPHS:
-      return nativeOr(device.has(PKA_FEATURE_GRAPHS), PKA_SUPPORT_EMULATED);
+      return nativeOr(device.has(PKA_FEATURE_GRAPHS) || device.has(PKA_FEATURE_GRAPHS_OF_LAUNCHES),
+                      PKA_SUPPORT_EMULATED);
     case PKA_DEVICE_SUPPORT_QUEUE_PRIORITIES:
       return nativeOr(device.has(PKA_FEATURE_QUEUE_PRIORITIES), PKA_SUPPORT_NONE);
     case PKA_DEVICE_SUPPORT_COOPERATIVE_LAUNCH:

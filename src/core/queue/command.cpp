@@ -15,6 +15,7 @@ struct CommandList::Node {
   std::uint32_t launchCount;
   int height;
   bool hasHostFunctions;
+  bool hasBranches;
 };
 
 CommandList::CommandList(std::shared_ptr<const Command> command) {
@@ -23,14 +24,16 @@ CommandList::CommandList(std::shared_ptr<const Command> command) {
                                             .size = 1,
                                             .launchCount = type == Command::Type::Launch ? 1U : 0U,
                                             .height = 1,
-                                            .hasHostFunctions = type == Command::Type::HostFunction});
+                                            .hasHostFunctions = type == Command::Type::HostFunction,
+                                            .hasBranches = type == Command::Type::Junction});
 }
 
 CommandList::CommandList(CommandList left, CommandList right) {
   Node node{.size = left.size() + right.size(),
             .launchCount = left.launchCount() + right.launchCount(),
             .height = std::max(left.height(), right.height()) + 1,
-            .hasHostFunctions = left.hasHostFunctions() || right.hasHostFunctions()};
+            .hasHostFunctions = left.hasHostFunctions() || right.hasHostFunctions(),
+            .hasBranches = left.hasBranches() || right.hasBranches()};
   node.left = std::move(left);
   node.right = std::move(right);
   root_ = std::make_shared<const Node>(std::move(node));
@@ -39,6 +42,7 @@ CommandList::CommandList(CommandList left, CommandList right) {
 std::uint32_t CommandList::size() const { return root_ ? root_->size : 0; }
 std::uint32_t CommandList::launchCount() const { return root_ ? root_->launchCount : 0; }
 bool CommandList::hasHostFunctions() const { return root_ && root_->hasHostFunctions; }
+bool CommandList::hasBranches() const { return root_ && root_->hasBranches; }
 int CommandList::height() const { return root_->height; }
 const CommandList& CommandList::left() const { return root_->left; }
 const CommandList& CommandList::right() const { return root_->right; }
@@ -66,37 +70,45 @@ CommandList CommandList::followedBy(const CommandList& other) const {
   return {*this, other};
 }
 
-const Command& CommandList::launch(std::uint32_t index) const {
+const Command& CommandList::at(std::uint32_t position) const {
   if (root_->command) return *root_->command;
-  const std::uint32_t onTheLeft = left().launchCount();
-  return index < onTheLeft ? left().launch(index) : right().launch(index - onTheLeft);
-}
-
-CommandList CommandList::withLaunch(std::uint32_t index, std::shared_ptr<const Command> launch) const {
-  if (root_->command) return CommandList(std::move(launch));
-  const std::uint32_t onTheLeft = left().launchCount();
-  if (index < onTheLeft) return {left().withLaunch(index, std::move(launch)), right()};
-  return {left(), right().withLaunch(index - onTheLeft, std::move(launch))};
-}
-
-void CommandList::forEach(std::uint32_t first, std::uint32_t count, const Visit& visit) const {
-  if (count == 0) return;
-  if (root_->command) return visit(*root_->command);
   const std::uint32_t middle = left().size();
-  const std::uint32_t onTheLeft = first < middle ? std::min(count, middle - first) : 0;
-  left().forEach(first, onTheLeft, visit);
-  right().forEach(std::max(first, middle) - middle, count - onTheLeft, visit);
+  return position < middle ? left().at(position) : right().at(position - middle);
+}
+
+CommandList CommandList::with(std::uint32_t position, std::shared_ptr<const Command> command) const {
+  if (root_->command) return CommandList(std::move(command));
+  const std::uint32_t middle = left().size();
+  if (position < middle) return {left().with(position, std::move(command)), right()};
+  return {left(), right().with(position - middle, std::move(command))};
+}
+
+std::uint32_t CommandList::positionOfLaunch(std::uint32_t index) const {
+  if (root_->command) return 0;
+  const std::uint32_t onTheLeft = left().launchCount();
+  return index < onTheLeft ? left().positionOfLaunch(index)
+                           : left().size() + right().positionOfLaunch(index - onTheLeft);
+}
+
+void CommandList::forEach(const std::function<void(const Command&)>& visit) const {
+  if (!root_) return;
+  if (root_->command) return visit(*root_->command);
+  left().forEach(visit);
+  right().forEach(visit);
+}
+
+void Recording::requireRoomFor(std::uint64_t commands) const {
+  if (size_ + commands <= CommandList::kMostCommands) return;
+  fail(PKA_ERROR_OUT_OF_RANGE, "the capture would have ", size_ + commands,
+       " commands, counting those of the graphs in it; the limit is ", CommandList::kMostCommands,
+       ". Submit a smaller graph several times instead");
 }
 
 void Recording::append(CommandList commands) {
-  const std::uint64_t size = size_ + commands.size();
-  if (size > CommandList::kMostCommands) {
-    fail(PKA_ERROR_OUT_OF_RANGE, "the capture would have ", size,
-         " commands, counting those of the graphs in it; the limit is ", CommandList::kMostCommands,
-         ". Submit a smaller graph several times instead");
-  }
+  const std::uint32_t added = commands.size();
+  requireRoomFor(added);
   parts_.push_back(std::move(commands));
-  size_ = size;
+  size_ += added;
 }
 
 // Joins the two halves recursively, which takes linear time. Appending one part after another would take longer.

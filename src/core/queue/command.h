@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace pka {
@@ -16,7 +17,11 @@ struct CommandTarget;
 // keeps alive everything that it refers to.
 class Command {
  public:
-  enum class Type : std::uint8_t { Launch, Transfer, HostFunction };
+  enum class Type : std::uint8_t { Launch, Transfer, HostFunction, Junction };
+  struct Description {
+    std::string name;  // may be the user's own text
+    std::string details;
+  };
 
   Command(const Command&) = delete;
   Command& operator=(const Command&) = delete;
@@ -26,8 +31,11 @@ class Command {
 
   // Enqueues the command, as the captured call would have done.
   virtual void replay(Submission& submission) const = 0;
-  // Adds the command to a native graph. This is never called for a host function.
+  // Adds a launch or a transfer to a native graph.
   virtual void record(CommandTarget& /*recorder*/) const {}
+  // Whether a native graph that holds this command also serves for `other`, which has the same type.
+  [[nodiscard]] virtual bool recordsTheSameAs(const Command& /*other*/) const { return true; }
+  [[nodiscard]] virtual Description describe() const { return {}; }
 
  protected:
   explicit Command(Type type) : type_(type) {}
@@ -36,8 +44,24 @@ class Command {
   Type type_;
 };
 
+// In a list, each command runs after the one before it. The exception is a Junction, which does no work, and comes
+// after the commands that it names. It names them by how far back they are, and one step before the list's first
+// command stands for all earlier work. The last command of a graph comes after all others.
+//
+// So graphs with branches can be joined end to end like any other lists, and running a list in order is always right.
+class Junction final : public Command {
+ public:
+  explicit Junction(std::vector<std::uint32_t> distances) : Command(Type::Junction), distances_(std::move(distances)) {}
+
+  [[nodiscard]] const std::vector<std::uint32_t>& distances() const { return distances_; }
+  void replay(Submission& /*submission*/) const override {}
+
+ private:
+  std::vector<std::uint32_t> distances_;
+};
+
 // An immutable sequence, kept as a balanced tree whose parts are shared with the lists that it was made from. Joining
-// two lists or replacing a launch takes logarithmic time and memory, and a copy is a snapshot. So a graph inside a
+// two lists or replacing a command takes logarithmic time and memory, and a copy is a snapshot. So a graph inside a
 // graph costs little, however large it is and however deep the nesting goes.
 class CommandList {
  public:
@@ -53,16 +77,16 @@ class CommandList {
   [[nodiscard]] std::uint32_t size() const;
   [[nodiscard]] std::uint32_t launchCount() const;
   [[nodiscard]] bool hasHostFunctions() const;
+  [[nodiscard]] bool hasBranches() const;
 
   // The two lists together must have at most kMostCommands.
   [[nodiscard]] CommandList followedBy(const CommandList& other) const;
-  // In `launch` and `withLaunch`, `index` counts only the launches, and skips other commands.
-  [[nodiscard]] const Command& launch(std::uint32_t index) const;
-  [[nodiscard]] CommandList withLaunch(std::uint32_t index, std::shared_ptr<const Command> launch) const;
+  [[nodiscard]] const Command& at(std::uint32_t position) const;
+  [[nodiscard]] CommandList with(std::uint32_t position, std::shared_ptr<const Command> command) const;
+  // `index` counts only the launches, and skips other commands.
+  [[nodiscard]] std::uint32_t positionOfLaunch(std::uint32_t index) const;
 
-  using Visit = std::function<void(const Command&)>;
-  void forEach(std::uint32_t first, std::uint32_t count, const Visit& visit) const;
-  void forEach(const Visit& visit) const { forEach(0, size(), visit); }
+  void forEach(const std::function<void(const Command&)>& visit) const;
 
  private:
   struct Node;
@@ -77,21 +101,21 @@ class CommandList {
   std::shared_ptr<const Node> root_;  // null if it is empty
 };
 
-// What a queue has captured so far.
+// The commands of a capture, in the order of the calls.
 class Recording {
  public:
-  // Throws PKA_ERROR_OUT_OF_RANGE, and changes nothing, if that makes too many commands.
+  // These throw PKA_ERROR_OUT_OF_RANGE, and change nothing, if that makes too many commands.
   void append(CommandList commands);
+  void requireRoomFor(std::uint64_t commands) const;
 
   [[nodiscard]] CommandList commands() const { return join(parts_); }
-  // The number of captured API calls. Submitting a graph is one call, however many commands it adds.
-  [[nodiscard]] std::size_t calls() const { return parts_.size(); }
+  [[nodiscard]] std::uint32_t size() const { return size_; }
 
  private:
   static CommandList join(std::span<const CommandList> parts);
 
   std::vector<CommandList> parts_;
-  std::uint64_t size_ = 0;
+  std::uint32_t size_ = 0;
 };
 
 }  // namespace pka

@@ -5,6 +5,44 @@
 #include "core/queue/timeline_registry.h"
 
 namespace pka {
+namespace {
+
+[[noreturn]] void refuseCapturedRecord() {
+  fail(PKA_ERROR_INVALID_STATE, "the event's latest record was captured, so it only orders the work of that capture; ",
+       "record it again on a queue that is not being captured");
+}
+
+}  // namespace
+
+void QueuePoint::makeWait(Submission& submission, bool othersOwnIt) const {
+  Device& waiter = submission.device();
+  Timeline& timeline = submission.timeline();
+  const bool driverKnowsIt = &waiter == &fence->device() || waiter.isSiblingOf(fence->device());
+  bool staysOnHost = driverKnowsIt && (timeline.holding() || fence->held());
+  if (staysOnHost && (!timeline.mayHold() || othersOwnIt)) {
+    timelines::flushBacklogs(waiter.backend());
+    staysOnHost = false;
+  }
+  if (staysOnHost) {
+    if (fence->held()) holdUntilRecorded(submission, fence);
+    submission.enqueue([point = *this, errors = submission.deferredError()](CommandTarget& target) {
+      if (!point.fence->tryEnqueueWait(target)) point.fence->wait();
+      point.passErrorsTo(*errors);
+    });
+  } else if (CommandTarget target = submission.target();
+             (driverKnowsIt && fence->tryEnqueueWait(target)) || fence->done()) {
+    passErrorsTo(*submission.deferredError());
+  } else {
+    enqueueHostWait(submission, [point = *this, errors = submission.deferredError()] {
+      point.fence->wait();
+      point.passErrorsTo(*errors);
+    });
+  }
+}
+
+void QueuePoint::passErrorsTo(DeferredError& waiter) const {
+  if (errors) waiter.inheritFrom(*errors);
+}
 
 Event::Event(Device& device, std::uint32_t flags) : device_(device), flags_(flags) {
   checkFlags(flags, PKA_EVENT_NO_TIMING, "event");
@@ -17,12 +55,9 @@ Event::Event(Device& device, void* nativeEvent) : device_(device), imported_(tru
   record_.fence = std::make_shared<Fence>(device, nativeEvent);
 }
 
-void Event::Record::passErrorsTo(DeferredError& waiter) const {
-  if (errors) waiter.inheritFrom(*errors);
-}
-
-Event::Record Event::latest() const {
+QueuePoint Event::latest() const {
   const std::lock_guard lock(mutex_);
+  if (captured_) refuseCapturedRecord();
   return record_;
 }
 
@@ -37,7 +72,7 @@ void Event::record(Queue& queue) {
     fail(PKA_ERROR_NOT_SUPPORTED, "on ", device_->selector(), " an imported event can be waited for, but not recorded");
   }
   Submission submission(queue);
-  queue.refuseCapture("recording an event");
+  if (submission.capturing()) return recordInCapture(submission);
   {
     const std::lock_guard lock(mutex_);
     Timeline& timeline = submission.timeline();
@@ -50,45 +85,57 @@ void Event::record(Queue& queue) {
       record_.fence = timeline.record(flags_);
     }
     if (record_.errors != timeline.deferredError()) record_.errors = timeline.deferredError();
+    captured_.reset();
   }
   submission.finish();
+}
+
+void Event::recordInCapture(const Submission& submission) {
+  const Capture::Branch& branch = submission.branch();
+  branch.capture->requireBranches("recording an event");
+  auto point = std::make_shared<const Capture::Point>(branch);
+  const std::lock_guard lock(mutex_);
+  if (shared_) {
+    fail(PKA_ERROR_INVALID_STATE,
+         "another library can see this event, so it cannot be captured; use an event that was ",
+         "neither imported nor given to pkaEventGetNative");
+  }
+  captured_ = std::move(point);
 }
 
 void Event::makeWait(Queue& queue) const {
   device_->throwIfLost();
-  const Record record = latest();
-  Device& waiter = queue.device();
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<const Capture::Point> captured = captured_;
+  const QueuePoint record = captured ? QueuePoint() : record_;
+  lock.unlock();
   Submission submission(queue);
-  queue.refuseCapture("waiting for an event");
+  if (submission.capturing()) submission.branch().capture->requireBranches("waiting for an event");
+  if (captured) return waitInCapture(*captured, queue, submission);
   if (!record.fence) return;
-  Timeline& timeline = submission.timeline();
-  const bool driverKnowsIt = &waiter == device_.get() || waiter.isSiblingOf(*device_);
-  bool staysOnHost = driverKnowsIt && (timeline.holding() || record.fence->held());
-  if (staysOnHost && (!timeline.mayHold() || othersOwnTheRecord())) {
-    timelines::flushBacklogs(waiter.backend());
-    staysOnHost = false;
+  if (submission.capturing()) {
+    fail(PKA_ERROR_INVALID_STATE, "the queue is being captured, but the event was recorded outside the capture; make ",
+         "the queue wait for it before the capture begins, or before each submit of the graph");
   }
-  if (staysOnHost) {
-    if (record.fence->held()) holdUntilRecorded(submission, record.fence);
-    submission.enqueue([record, errors = submission.deferredError()](CommandTarget& target) {
-      if (!record.fence->tryEnqueueWait(target)) record.fence->wait();
-      record.passErrorsTo(*errors);
-    });
-  } else if (CommandTarget target = submission.target();
-             (driverKnowsIt && record.fence->tryEnqueueWait(target)) || record.fence->done()) {
-    record.passErrorsTo(*submission.deferredError());
-  } else {
-    enqueueHostWait(submission, [record, errors = submission.deferredError()] {
-      record.fence->wait();
-      record.passErrorsTo(*errors);
-    });
-  }
+  record.makeWait(submission, othersOwnTheRecord());
   submission.finish();
+}
+
+void Event::waitInCapture(const Capture::Point& point, Queue& queue, const Submission& submission) const {
+  if (point.capture->hasEnded()) refuseCapturedRecord();
+  if (&queue.device() != device_.get()) refuseOtherDevice("the captured event", *device_, queue.device());
+  if (!submission.capturing()) return point.capture->admit(queue, point.frontier);
+  Capture::Branch& branch = submission.branch();
+  if (branch.capture != point.capture) {
+    fail(PKA_ERROR_INVALID_STATE, "the queue and the event belong to two different captures, which cannot be merged; ",
+         "end one, and submit its graph inside the other");
+  }
+  branch.frontier = branch.frontier.joinedWith(point.frontier);
 }
 
 bool Event::query() const {
   device_->throwIfLost();
-  const Record record = latest();
+  const QueuePoint record = latest();
   if (record.fence && !record.fence->done()) return false;
   trace::collect();
   if (record.errors) record.errors->rethrowOnce();
@@ -96,7 +143,7 @@ bool Event::query() const {
 }
 
 void Event::synchronize() const {
-  const Record record = latest();
+  const QueuePoint record = latest();
   if (record.fence) record.fence->wait();  // also on a lost device, whose other queues may still be running
   device_->throwIfLost();
   trace::collect();
@@ -124,6 +171,7 @@ std::optional<double> Event::millisecondsSince(const Event& start) const {
 void* Event::exportNative() {
   device_->requireInterop();
   const std::lock_guard lock(mutex_);
+  if (captured_) refuseCapturedRecord();
   std::shared_ptr<Fence>& fence = record_.fence;
   if (!fence) {
     if (!device_->has(PKA_FEATURE_REUSABLE_EVENTS)) {

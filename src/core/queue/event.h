@@ -7,6 +7,16 @@
 
 namespace pka {
 
+// A point in a queue's work, which other queues can wait for.
+struct QueuePoint {
+  std::shared_ptr<Fence> fence;
+  std::shared_ptr<DeferredError> errors;  // of the queue that it was recorded on, if any
+
+  // `othersOwnIt` says that another library may record or destroy the native event as soon as the call returns.
+  void makeWait(Submission& submission, bool othersOwnIt = false) const;
+  void passErrorsTo(DeferredError& waiter) const;
+};
+
 class Event final : public Object {
  public:
   static constexpr Kind kKind = Kind::Event;
@@ -26,14 +36,10 @@ class Event final : public Object {
   void* exportNative();
 
  private:
-  struct Record {
-    std::shared_ptr<Fence> fence;           // null until the event is recorded or shared
-    std::shared_ptr<DeferredError> errors;  // of the queue that it was recorded on, if any
-
-    void passErrorsTo(DeferredError& waiter) const;
-  };
-
-  [[nodiscard]] Record latest() const;
+  // Throws if the latest record was captured.
+  [[nodiscard]] QueuePoint latest() const;
+  void recordInCapture(const Submission& submission);
+  void waitInCapture(const Capture::Point& point, Queue& queue, const Submission& submission) const;
   [[nodiscard]] bool othersOwnTheRecord() const;
   [[nodiscard]] std::shared_ptr<Fence> latestTimed(const char* which) const;
 
@@ -41,7 +47,8 @@ class Event final : public Object {
   const std::uint32_t flags_ = 0;
   const bool imported_ = false;
   mutable std::mutex mutex_;
-  Record record_;
+  QueuePoint record_;                               // it has no fence until the event is recorded or shared
+  std::shared_ptr<const Capture::Point> captured_;  // if set, it is the latest record
   std::atomic<bool> shared_{false};  // another library knows the native event, so it must stay the same one
 };
 

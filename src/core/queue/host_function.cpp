@@ -92,6 +92,7 @@ class HostFunctionCommand final : public Command {
  public:
   explicit HostFunctionCommand(const HostFunction& call) : Command(Type::HostFunction), call_(call) {}
   void replay(Submission& submission) const override { enqueueHostFunction(submission, call_); }
+  [[nodiscard]] Description describe() const override { return {"host function"}; }
 
  private:
   HostFunction call_;

@@ -8,8 +8,9 @@
 namespace pka {
 namespace {
 
+constexpr std::uint32_t kPriorities = PKA_QUEUE_HIGH_PRIORITY | PKA_QUEUE_LOW_PRIORITY;
+
 std::int32_t priorityOf(std::uint32_t flags) {
-  constexpr std::uint32_t kPriorities = PKA_QUEUE_HIGH_PRIORITY | PKA_QUEUE_LOW_PRIORITY;
   checkFlags(flags, PKA_QUEUE_BLOCKING | kPriorities, "queue");
   if ((flags & kPriorities) == kPriorities) {
     fail(PKA_ERROR_INVALID_VALUE, "a queue cannot have both a high and a low priority");
@@ -22,6 +23,7 @@ std::int32_t priorityOf(std::uint32_t flags) {
 Queue::Queue(Device& device, std::uint32_t flags)
     : device_(device),
       blocking_((flags & PKA_QUEUE_BLOCKING) != 0),
+      priorityFlags_(flags & kPriorities),
       timeline_(timelines::create(device, priorityOf(flags))) {
   watchNextLaunch(traced_ || blockAfterLaunch_);
 }
@@ -33,7 +35,10 @@ Queue::Queue(Device& device, void* nativeQueue, std::uint32_t flags)
   watchNextLaunch(traced_ || blockAfterLaunch_);
 }
 
-Queue::~Queue() { timelines::abandon(timeline_); }
+Queue::~Queue() {
+  timelines::abandon(timeline_);
+  if (branch_ && captureOrigin() == handle()) branch_->capture->discard();
+}
 
 // The application may destroy an imported native queue as soon as pkaQueueDestroy returns. So stop using it now, even
 // if a call on another thread still holds a reference to this Queue.
@@ -42,7 +47,7 @@ void Queue::onClose() noexcept {
 }
 
 void Queue::refuseCapture(const char* action) const {
-  if (capturing_.load(std::memory_order_relaxed)) {
+  if (captureOrigin() != 0) {
     fail(PKA_ERROR_INVALID_STATE, "the queue is being captured, and ", action,
          " cannot be captured; do it before pkaQueueBeginCapture or after pkaQueueEndCapture");
   }
@@ -61,7 +66,7 @@ bool Queue::beginUnusualSubmission() {
   if (timeline_->parked()) timelines::activate(*timeline_);
   timeline_->stopHoldingUnlessBarred();
   if (timeline_->foreign() && timeline_->beginForeignSubmission()) return true;
-  if (timeline_->needsBackPressure() && !recording_) backPressure_.waitForRoom(*timeline_);
+  if (timeline_->needsBackPressure() && captureOrigin() == 0) backPressure_.waitForRoom(*timeline_);
   return false;
 }
 
@@ -95,18 +100,25 @@ void Queue::awaitWork() {
   timeline_->deferredError()->rethrowOnce();
 }
 
-void Queue::beginCapture() {
+void Queue::beginCapture(std::uint32_t flags) {
+  checkFlags(flags, PKA_CAPTURE_BRANCHES | PKA_CAPTURE_LAZY, "capture");
   const Submission submission(*this);
-  if (recording_) fail(PKA_ERROR_INVALID_STATE, "the queue is already being captured");
-  recording_ = std::make_unique<Recording>();
-  capturing_ = true;
+  if (submission.capturing()) fail(PKA_ERROR_INVALID_STATE, "the queue is already being captured");
+  std::make_shared<Capture>(handle(), flags)->admit(*this, {});
 }
 
-Recording Queue::endCapture() {
-  const std::lock_guard lock(timeline_->submissions());
-  if (!recording_) fail(PKA_ERROR_INVALID_STATE, "the queue is not being captured; call pkaQueueBeginCapture first");
-  capturing_ = false;
-  return std::move(*std::exchange(recording_, nullptr));
+Capture::Result Queue::endCapture() {
+  std::unique_lock lock(timeline_->submissions());
+  const Handle origin = captureOrigin();
+  if (origin == 0) fail(PKA_ERROR_INVALID_STATE, "the queue is not being captured; call pkaQueueBeginCapture first");
+  if (origin != handle()) {
+    fail(PKA_ERROR_INVALID_STATE, "the queue is a branch of the capture that the queue ", hex(origin),
+         " began; end the capture on that queue");
+  }
+  const std::unique_ptr<Capture::Branch> branch = std::move(branch_);
+  captureOrigin_ = 0;
+  lock.unlock();
+  return branch->capture->end(*branch);
 }
 
 }  // namespace pka

@@ -6,7 +6,7 @@
 
 #include "core/base/worker.h"
 #include "core/queue/back_pressure.h"
-#include "core/queue/command.h"
+#include "core/queue/capture.h"
 #include "core/queue/launch_blocking.h"
 #include "core/queue/timeline.h"
 #include "core/queue/trace/trace.h"
@@ -35,12 +35,15 @@ class Queue final : public Object {
   bool query();
   void synchronize();
 
-  void beginCapture();
-  Recording endCapture();
+  void beginCapture(std::uint32_t flags);
+  Capture::Result endCapture();
+  // The handle of the queue that began the capture that this queue is a part of, or 0.
+  [[nodiscard]] Handle captureOrigin() const { return captureOrigin_.load(std::memory_order_relaxed); }
   // Throws PKA_ERROR_INVALID_STATE if pka is capturing the queue. `action` completes "... cannot be captured".
   void refuseCapture(const char* action) const;
 
  private:
+  friend class Capture;
   friend class Submission;
   void onClose() noexcept override;
   void refuseAnyCapture(const char* action) const;
@@ -55,8 +58,12 @@ class Queue final : public Object {
   const bool blocking_;
   const bool blockAfterLaunch_ = launchesBlock();
   const bool traced_ = trace::enabled();
-  std::atomic<bool> capturing_{false};
-  std::unique_ptr<Recording> recording_;  // the submission lock guards this, worker_ and backPressure_
+  const std::uint32_t priorityFlags_ = 0;
+  // It is set under the submission lock, but the end of a capture clears it without.
+  std::atomic<Handle> captureOrigin_{0};
+  // The submission lock guards the next four members.
+  std::unique_ptr<Capture::Branch> branch_;  // it may outlast the capture, and means nothing then
+  std::vector<std::unique_ptr<Queue>> helpers_;
   Worker worker_;
   BackPressure backPressure_;
   // This is last, so that no other member's constructor can throw after the timeline has been registered.

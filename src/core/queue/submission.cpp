@@ -9,6 +9,12 @@ void Submission::refuseAnyCapture(const char* action) const {
   if (capturedByOthers_) Queue::refuseOthersCapture(action);
 }
 
+Queue& Submission::helper(std::size_t index) const {
+  auto& helpers = queue_.helpers_;
+  while (helpers.size() <= index) helpers.push_back(std::make_unique<Queue>(device(), queue_.priorityFlags_));
+  return *helpers[index];
+}
+
 void Submission::launchSlowly(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes,
                               std::span<const std::uint32_t> paramSizes) {
   lookForProfilersIfRequested();

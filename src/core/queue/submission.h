@@ -36,13 +36,17 @@ class Submission {
   [[nodiscard]] const std::shared_ptr<DeferredError>& deferredError() const { return timeline_.deferredError(); }
 
   // While pka captures the queue, commands go to `capture`, and not to the target.
-  [[nodiscard]] bool capturing() const { return queue_.recording_ != nullptr; }
-  void capture(CommandList commands) const { queue_.recording_->append(std::move(commands)); }
+  [[nodiscard]] bool capturing() const { return queue_.captureOrigin() != 0; }
+  [[nodiscard]] Capture::Branch& branch() const { return *queue_.branch_; }
+  void capture(CommandList commands) const { branch().capture->add(branch(), std::move(commands)); }
   [[nodiscard]] bool capturedByOthers() const { return capturedByOthers_; }
   // Throws PKA_ERROR_INVALID_STATE if pka or another library is capturing the queue. `action` names what was refused.
   void refuseAnyCapture(const char* action) const;
   // Whether PKA_TRACE or PKA_LAUNCH_BLOCKING is set. Both need launches to be enqueued one by one.
   [[nodiscard]] bool watchesLaunches() const { return queue_.traced_ || queue_.blockAfterLaunch_; }
+
+  // One of the hidden queues on which this queue runs the branches of graphs. Its lock is taken after this queue's.
+  [[nodiscard]] Queue& helper(std::size_t index) const;
 
   // Call between the commands of a submission that has many.
   void applyBackPressure() const {

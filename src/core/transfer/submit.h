@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/queue/submission.h"
-#include "core/transfer/box.h"
+#include "core/transfer/endpoint.h"
 
 namespace pka {
 
@@ -14,7 +14,29 @@ class CapturedTransfer final : public Command {
   void replay(Submission& submission) const override { transfer_.submit(submission); }
   void record(CommandTarget& recorder) const override { transfer_.enqueue(recorder); }
 
+  [[nodiscard]] bool recordsTheSameAs(const Command& other) const override {
+    const auto* twin = dynamic_cast<const CapturedTransfer*>(&other);
+    if (twin == nullptr) return false;
+    const Transfer& theirs = twin->transfer_;
+    if (transfer_.extent != theirs.extent || !isSame(transfer_.dst, theirs.dst)) return false;
+    if constexpr (kIsCopy) {
+      return isSame(transfer_.src, theirs.src);
+    } else {
+      return transfer_.pattern.size == theirs.pattern.size && transfer_.pattern.bytes == theirs.pattern.bytes;
+    }
+  }
+  [[nodiscard]] Description describe() const override {
+    return {kIsCopy ? "copy" : "fill", concat(volume(transfer_.extent), " bytes")};
+  }
+
  private:
+  static constexpr bool kIsCopy = requires(Transfer transfer) { transfer.src; };
+
+  static bool isSame(const Endpoint& a, const Endpoint& b) {
+    return a.region.pointer == b.region.pointer && a.region.rowPitch == b.region.rowPitch &&
+           a.region.slicePitch == b.region.slicePitch && a.region.memory == b.region.memory;
+  }
+
   Transfer transfer_;
 };
 

@@ -43,9 +43,6 @@
   X(streamWaitValue, "cuStreamWaitValue32_v2", cuStreamWaitValue32_v11070)                              \
   X(streamAddCallback, "cuStreamAddCallback", cuStreamAddCallback_v5000)                                \
   X(streamIsCapturing, "cuStreamIsCapturing", cuStreamIsCapturing_v10000)                               \
-  X(streamBeginCapture, "cuStreamBeginCapture_v2", cuStreamBeginCapture_v10010)                         \
-  X(streamGetCaptureInfo, "cuStreamGetCaptureInfo_v2", cuStreamGetCaptureInfo_v11030)                   \
-  X(streamEndCapture, "cuStreamEndCapture", cuStreamEndCapture_v10000)                                  \
   X(eventCreate, "cuEventCreate", cuEventCreate_v2000)                                                  \
   X(eventDestroy, "cuEventDestroy_v2", cuEventDestroy_v4000)                                            \
   X(eventRecord, "cuEventRecord", cuEventRecord_v2000)                                                  \
@@ -81,6 +78,11 @@
     cuOccupancyMaxActiveBlocksPerMultiprocessor_v6050)                                                  \
   X(launchKernel, "cuLaunchKernel", cuLaunchKernel_v4000)                                               \
   X(launchKernelWithAttributes, "cuLaunchKernelEx", cuLaunchKernelEx_v11060)                            \
+  X(graphCreate, "cuGraphCreate", cuGraphCreate_v10000)                                                 \
+  X(graphAddKernelNode, "cuGraphAddKernelNode_v2", cuGraphAddKernelNode_v12000)                         \
+  X(graphAddCopyNode, "cuGraphAddMemcpyNode", cuGraphAddMemcpyNode_v10000)                              \
+  X(graphAddFillNode, "cuGraphAddMemsetNode", cuGraphAddMemsetNode_v10000)                              \
+  X(graphSetKernelAttribute, "cuGraphKernelNodeSetAttribute", cuGraphKernelNodeSetAttribute_v11000)     \
   X(graphInstantiate, "cuGraphInstantiateWithFlags", cuGraphInstantiateWithFlags_v11040)                \
   X(graphSetKernelNode, "cuGraphExecKernelNodeSetParams_v2", cuGraphExecKernelNodeSetParams_v12000)     \
   X(graphLaunch, "cuGraphLaunch", cuGraphLaunch_v10000)                                                 \
@@ -106,6 +108,9 @@ using Stream = CUstream;
 using Event = CUevent;
 using Module = CUmodule;
 using Function = CUfunction;
+using Graph = CUgraph;
+using GraphExec = CUgraphExec;
+using GraphNode = CUgraphNode;
 using DevicePointer = CUdeviceptr;
 using ManagedPointer = CUdeviceptr;
 using Limit = CUlimit;

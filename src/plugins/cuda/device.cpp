@@ -15,7 +15,7 @@ void completeDeviceInfo(pkaPluginDeviceInfo_t& info, cuda_like::DeviceText& text
   text.ptxVersion = newestPtxVersion();
   info.vendor = "NVIDIA";
   info.formats = PKA_FORMAT_PTX | PKA_FORMAT_CUBIN;
-  info.features |= PKA_FEATURE_GRAPHS;
+  info.features |= PKA_FEATURE_GRAPHS | PKA_FEATURE_GRAPH_BRANCHES;
   if (read(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) != 0) info.features |= PKA_FEATURE_COOPERATIVE_LAUNCH;
   if (read(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) != 0) info.features |= PKA_FEATURE_CLUSTERS;
   if (read(CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED) == 0)

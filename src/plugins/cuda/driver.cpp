@@ -51,7 +51,7 @@ std::uint32_t loadDriver() {
 }
 
 void completeTable(pkaPluginApi_t& table) {
-  addGraphFunctions(table);
+  addGraphUpdates(table);
   addRangeFunctions(table);
 }
 

@@ -1,114 +1,71 @@
-// Native graphs, made by capturing the plugin's own calls on a private stream.
-#include <vector>
+// The nodes of CUDA's graphs.
+#include "plugins/common/cuda_like/graph.h"
+
+#include <cstring>
 
 #include "plugins/common/cuda_like/kernel.h"
-#include "plugins/common/cuda_like/queue.h"
 #include "plugins/common/cuda_like/table.h"
 #include "plugins/cuda/extensions.h"
+#include "support/region.h"
 
 namespace pka::vendor {
 namespace {
 
-using namespace cuda_like;
+using cuda_like::as;
+using cuda_like::check;
 
-struct Graph : Immovable {
-  using Handle = pkaPluginGraph_t;
-
-  explicit Graph(Device& owner) : device(owner) {}
-  ~Graph() {
-    const DeviceScope scope(device.context(), std::nothrow);
-    if (executable != nullptr) logIfFailed(api.graphExecDestroy(executable));
-    if (definition != nullptr) logIfFailed(api.graphDestroy(definition));
-  }
-
-  Device& device;
-  CUgraph definition = nullptr;  // owns the nodes
-  CUgraphExec executable = nullptr;
-  std::vector<CUgraphNode> launches;
-};
-
-class Recorder final : public Queue {
- public:
-  explicit Recorder(Device& device)
-      : Queue(device, Priority::Normal), graph_(std::make_unique<Graph>(device)), capturing_(device.captureMutex()) {
-    becomeRecorder();
-    const CurrentContext current(device.context());
-    // A relaxed capture forbids nothing to other threads.
-    check(api.streamBeginCapture(stream(), kCaptureRelaxed));
-  }
-
-  ~Recorder() override {
-    if (!capturing_) return;
-    const CurrentContext current(device().context(), std::nothrow);
-    logIfFailed(endCapture());
-  }
-
-  std::unique_ptr<Graph> finish() {
-    const DeviceScope scope(device().context());
-    check(endCapture());
-    check(api.graphInstantiate(&graph_->executable, graph_->definition, 0));
-    return std::move(graph_);
-  }
-
- private:
-  Outcome endCapture() {
-    const Outcome outcome = api.streamEndCapture(stream(), &graph_->definition);
-    capturing_.unlock();
-    return outcome;
-  }
-
-  void noteRecordedLaunch() override {
-    const CurrentContext current(device().context());
-    CaptureStatus status{};
-    const CUgraphNode* latest = nullptr;
-    std::size_t count = 0;
-    check(api.streamGetCaptureInfo(stream(), &status, nullptr, nullptr, &latest, &count));
-    if (status != CU_STREAM_CAPTURE_STATUS_ACTIVE || count != 1) {
-      fail(PKA_ERROR_DRIVER, "the driver did not capture a launch as one graph node");
-    }
-    graph_->launches.push_back(*latest);
-  }
-
-  std::unique_ptr<Graph> graph_;
-  std::shared_lock<std::shared_mutex> capturing_;
-};
-
-void begin(pkaPluginQueue_t* recorder, pkaPluginDevice_t device) {
-  *recorder = toHandle<Queue>(std::make_unique<Recorder>(as<Device>(device)));
+CUDA_KERNEL_NODE_PARAMS describeLaunch(Function function, const pkaPluginLaunch_t& launch, void** params,
+                                       void** extra) {
+  return {function,        launch.grid[0],  launch.grid[1],     launch.grid[2], launch.block[0],
+          launch.block[1], launch.block[2], launch.sharedBytes, params,         extra};
 }
 
-void end(pkaPluginGraph_t* graph, pkaPluginQueue_t handle) {
-  const std::unique_ptr<Recorder> recorder(static_cast<Recorder*>(&as<Queue>(handle)));
-  if (graph != nullptr) *graph = toHandle(recorder->finish());
-}
-
+// A batched queue calls this for every launch, so it is as lean as a launch.
 void setLaunch(pkaPluginGraph_t handle, std::uint32_t index, const pkaPluginLaunch_t* launch) {
-  const auto& graph = as<Graph>(handle);
-  auto& kernel = as<Kernel>(launch->kernel);
-  const DeviceScope scope(graph.device.context());
-  kernel.prepareLaunch(launch->sharedBytes);
-  LaunchArguments arguments(*launch);
-  const CUDA_KERNEL_NODE_PARAMS node{kernel.function(),  launch->grid[0],  launch->grid[1],  launch->grid[2],
-                                     launch->block[0],   launch->block[1], launch->block[2], launch->sharedBytes,
-                                     arguments.params(), arguments.extra()};
-  check(api.graphSetKernelNode(graph.executable, graph.launches.at(index), &node));
-}
-
-void submit(pkaPluginGraph_t graph, pkaPluginQueue_t handle) {
-  auto& queue = as<Queue>(handle);
-  queue.refuseDuringCapture("submitting a graph");
-  const RelaxedCapture relaxed;  // the first launch allocates
-  check(queue.call(CallKind::Graph, [&](Stream on) { return api.graphLaunch(as<Graph>(graph).executable, on); }));
+  const auto& graph = as<cuda_like::Graph>(handle);
+  auto& kernel = as<cuda_like::Kernel>(launch->kernel);
+  if (!kernel.isReadyFor(launch->sharedBytes)) [[unlikely]] {
+    const cuda_like::DeviceScope scope(graph.device.context());
+    kernel.prepareLaunch(launch->sharedBytes);
+  }
+  cuda_like::LaunchArguments arguments(*launch);
+  const CUDA_KERNEL_NODE_PARAMS node =
+      describeLaunch(kernel.function(), *launch, arguments.params(), arguments.extra());
+  check(graph.device.call(cuda_like::CallKind::GraphUpdate,
+                          [&] { return api.graphSetKernelNode(graph.executable, graph.launches.at(index), &node); }));
 }
 
 }  // namespace
 
-void addGraphFunctions(pkaPluginApi_t& table) {
-  table.graphBegin = guarded<begin>;
-  table.graphEnd = guarded<end>;
-  table.graphSetLaunch = guarded<setLaunch>;
-  table.graphSubmit = guarded<submit>;
-  table.graphDestroy = destroy<Graph>;
+Outcome addLaunchNode(const NewNode& node, Function function, const pkaPluginLaunch_t& launch, void** params,
+                      void** extra) {
+  LaunchAttributes room{};
+  const std::span attributes = prepareAttributes(room, function, launch);
+  const CUDA_KERNEL_NODE_PARAMS description = describeLaunch(function, launch, params, extra);
+  Outcome outcome = api.graphAddKernelNode(node.added, node.graph, node.after.data(), node.after.size(), &description);
+  for (const CUlaunchAttribute& attribute : attributes) {
+    if (outcome.ok()) outcome = api.graphSetKernelAttribute(*node.added, attribute.id, &attribute.value);
+  }
+  return outcome;
 }
+
+Outcome addCopyNode(const NewNode& node, const pkaPluginCopy_t& copy) {
+  CUDA_MEMCPY3D box = describeCopy(copy);
+  // One row may be longer than the largest pitch, and needs none.
+  if (isOneRow(copy.extent)) box.srcPitch = box.srcHeight = box.dstPitch = box.dstHeight = 0;
+  return api.graphAddCopyNode(node.added, node.graph, node.after.data(), node.after.size(), &box, node.context);
+}
+
+Outcome addFillNode(const NewNode& node, const pkaPluginFill_t& fill) {
+  CUDA_MEMSET_NODE_PARAMS rows{.dst = reinterpret_cast<CUdeviceptr>(fill.dst.pointer),
+                               .pitch = isOneRow(fill.extent) ? 0 : fill.dst.rowPitch,
+                               .elementSize = fill.patternBytes,
+                               .width = fill.extent[0] / fill.patternBytes,
+                               .height = fill.extent[1]};
+  std::memcpy(&rows.value, fill.pattern, fill.patternBytes);
+  return api.graphAddFillNode(node.added, node.graph, node.after.data(), node.after.size(), &rows, node.context);
+}
+
+void addGraphUpdates(pkaPluginApi_t& table) { table.graphSetLaunch = cuda_like::guarded<setLaunch>; }
 
 }  // namespace pka::vendor

@@ -1,7 +1,7 @@
 // CUDA's allocations, copies and fills.
 #include <cstring>
 
-#include "plugins/common/cuda_like/vendor.h"
+#include "plugins/cuda/extensions.h"
 
 namespace pka::vendor {
 namespace {
@@ -51,8 +51,7 @@ Outcome copyRow(void* dst, const void* src, std::size_t bytes, Stream stream) {
   return api.copyRow(address(dst), address(src), bytes, stream);
 }
 
-// The 3D call serves one slice too, because the 2D call may refuse pitches that cuMemAllocPitch did not choose.
-Outcome copyBox(const pkaPluginCopy_t& copy, Stream stream) {
+CUDA_MEMCPY3D describeCopy(const pkaPluginCopy_t& copy) {
   CUDA_MEMCPY3D box{};
   box.srcMemoryType = CU_MEMORYTYPE_UNIFIED;
   box.srcDevice = address(copy.src.pointer);
@@ -65,6 +64,12 @@ Outcome copyBox(const pkaPluginCopy_t& copy, Stream stream) {
   box.WidthInBytes = copy.extent[0];
   box.Height = copy.extent[1];
   box.Depth = copy.extent[2];
+  return box;
+}
+
+// The 3D call serves one slice too, because the 2D call may refuse pitches that cuMemAllocPitch did not choose.
+Outcome copyBox(const pkaPluginCopy_t& copy, Stream stream) {
+  const CUDA_MEMCPY3D box = describeCopy(copy);
   return api.copyBox(&box, stream);
 }
 

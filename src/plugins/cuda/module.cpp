@@ -67,18 +67,16 @@ Outcome allowDynamicSharedBytes(Function function, std::uint32_t bytes) {
   return api.functionSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, static_cast<int>(bytes));
 }
 
-Outcome launchWithAttributes(Function function, const pkaPluginLaunch_t& launch, void** params, void** extra,
-                             Stream stream) {
-  std::array<CUlaunchAttribute, 2> attributes{};
-  CUlaunchConfig config{launch.grid[0],  launch.grid[1],     launch.grid[2], launch.block[0],   launch.block[1],
-                        launch.block[2], launch.sharedBytes, stream,         attributes.data(), 0};
+std::span<CUlaunchAttribute> prepareAttributes(LaunchAttributes& room, Function function,
+                                               const pkaPluginLaunch_t& launch) {
+  std::size_t count = 0;
   if ((launch.flags & PKA_LAUNCH_COOPERATIVE) != 0) {
-    CUlaunchAttribute& attribute = attributes[config.numAttrs++];
+    CUlaunchAttribute& attribute = room[count++];
     attribute.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
     attribute.value.cooperative = 1;
   }
   if (launch.cluster[0] != 0) {
-    CUlaunchAttribute& attribute = attributes[config.numAttrs++];
+    CUlaunchAttribute& attribute = room[count++];
     attribute.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
     attribute.value.clusterDim = {launch.cluster[0], launch.cluster[1], launch.cluster[2]};
     constexpr std::uint64_t kPortableClusterBlocks = 8;
@@ -86,6 +84,16 @@ Outcome launchWithAttributes(Function function, const pkaPluginLaunch_t& launch,
       cuda_like::check(api.functionSetAttribute(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1));
     }
   }
+  return std::span(room).first(count);
+}
+
+Outcome launchWithAttributes(Function function, const pkaPluginLaunch_t& launch, void** params, void** extra,
+                             Stream stream) {
+  LaunchAttributes room{};
+  const std::span attributes = prepareAttributes(room, function, launch);
+  const CUlaunchConfig config{
+      launch.grid[0],  launch.grid[1],     launch.grid[2], launch.block[0],   launch.block[1],
+      launch.block[2], launch.sharedBytes, stream,         attributes.data(), static_cast<unsigned>(attributes.size())};
   const Outcome outcome = api.launchKernelWithAttributes(&config, function, params, extra);
   if (outcome.status == CUDA_ERROR_INVALID_CLUSTER_SIZE) {
     cuda_like::raise(outcome, concat("this kernel cannot run in a cluster of ", launch.cluster[0], " x ",

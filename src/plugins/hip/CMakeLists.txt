@@ -10,7 +10,7 @@ include(../common/cuda_like/sources.cmake)
 
 # All of the plugin but its platform, which the tests replace to run it on an NVIDIA GPU.
 function(pka_add_hip_sources target)
-  set(sources device memory module ranges runtime)
+  set(sources device graph memory module ranges runtime)
   list(TRANSFORM sources REPLACE ".+" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/\\0.cpp")
   target_sources(${target} PRIVATE ${sources})
   pka_add_cuda_like_sources(${target} hip)

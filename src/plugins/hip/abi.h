@@ -44,6 +44,10 @@ inline constexpr int kFirstWithDynamicSharedSize = release(6, 1);
 // In code object version 5 it lies this far into the hidden parameters, which start at a multiple of 8 bytes.
 inline constexpr std::size_t kDynamicSharedSizeOffset = 120;
 
+// Earlier releases either prepare no packets for a graph, or leave a destroyed graph for its stream's next wait to
+// free.
+inline constexpr int kFirstWithUsefulGraphs = release(6, 3);
+
 // The value of hipStreamLegacy. Only later releases know it, but in all of them the null stream means the same.
 inline constexpr std::size_t kLegacyStream = 1;
 

@@ -64,6 +64,12 @@
   X(moduleGetVariable, hipModuleGetGlobal)                                    \
   X(functionGetAttribute, hipFuncGetAttribute)                                \
   X(functionGetOccupancy, hipModuleOccupancyMaxActiveBlocksPerMultiprocessor) \
+  X(graphCreate, hipGraphCreate)                                              \
+  X(graphAddKernelNode, hipGraphAddKernelNode)                                \
+  X(graphInstantiate, hipGraphInstantiateWithFlags)                           \
+  X(graphLaunch, hipGraphLaunch)                                              \
+  X(graphExecDestroy, hipGraphExecDestroy)                                    \
+  X(graphDestroy, hipGraphDestroy)                                            \
   X(launchKernel, hipModuleLaunchKernel)
 
 namespace pka::vendor {
@@ -91,6 +97,9 @@ using Stream = hipStream_t;
 using Event = hipEvent_t;
 using Module = hipModule_t;
 using Function = hipFunction_t;
+using Graph = hipGraph_t;
+using GraphExec = hipGraphExec_t;
+using GraphNode = hipGraphNode_t;
 using DevicePointer = hipDeviceptr_t;
 using ManagedPointer = const void*;
 using Limit = int;

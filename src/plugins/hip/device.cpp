@@ -11,6 +11,7 @@ void completeDeviceInfo(pkaPluginDeviceInfo_t& info, cuda_like::DeviceText& text
   info.maxThreadsPerAxis = UINT32_MAX;
   // hipMemset2DAsync fills only the first row of any memory that the CPU can reach.
   info.features &= ~std::uint64_t{PKA_FEATURE_BOX_FILL};
+  if (api.runtimeVersion >= abi::kFirstWithUsefulGraphs) info.features |= PKA_FEATURE_GRAPHS_OF_LAUNCHES;
   if (api.launchCooperative && cuda_like::readAttribute(hipDeviceAttributeCooperativeLaunch, device) != 0) {
     info.features |= PKA_FEATURE_COOPERATIVE_LAUNCH;
   }

@@ -8,8 +8,15 @@ using namespace pka::stand_in;
 namespace {
 
 pkaPluginRegion_t regionOf(CUmemorytype type, CUdeviceptr start, size_t pitch, size_t height, size_t rows) {
-  require(type == CU_MEMORYTYPE_UNIFIED && height >= rows && pitch <= kMaxPitch);
+  require(type == CU_MEMORYTYPE_UNIFIED && std::max<size_t>(height, 1) >= rows && pitch <= kMaxPitch);
   return {pointerTo(start), pitch, pitch * height};
+}
+
+Command boxCommand(const CUDA_MEMCPY3D& box) {
+  require((box.srcXInBytes | box.srcY | box.srcZ | box.dstXInBytes | box.dstY | box.dstZ) == 0, kNotSupported);
+  return copyCommand({.dst = regionOf(box.dstMemoryType, box.dstDevice, box.dstPitch, box.dstHeight, box.Height),
+                      .src = regionOf(box.srcMemoryType, box.srcDevice, box.srcPitch, box.srcHeight, box.Height),
+                      .extent = {box.WidthInBytes, box.Height, box.Depth}});
 }
 
 template <typename Element>
@@ -81,12 +88,20 @@ CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream 
 }
 
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* box, CUstream stream) {
+  return call(__func__, [&] { streamOf(stream)->submit(boxCommand(*box)); });
+}
+
+CUresult cuGraphAddMemcpyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
+                              const CUDA_MEMCPY3D* box, CUcontext context) {
+  return call(__func__, [&] { require(context != nullptr), addNode(node, graph, after, count, boxCommand(*box)); });
+}
+
+CUresult cuGraphAddMemsetNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
+                              const CUDA_MEMSET_NODE_PARAMS* rows, CUcontext context) {
   return call(__func__, [&] {
-    require((box->srcXInBytes | box->srcY | box->srcZ | box->dstXInBytes | box->dstY | box->dstZ) == 0, kNotSupported);
-    streamOf(stream)->submit(
-        copyCommand({.dst = regionOf(box->dstMemoryType, box->dstDevice, box->dstPitch, box->dstHeight, box->Height),
-                     .src = regionOf(box->srcMemoryType, box->srcDevice, box->srcPitch, box->srcHeight, box->Height),
-                     .extent = {box->WidthInBytes, box->Height, box->Depth}}));
+    require(context != nullptr && rows->elementSize <= 4);
+    addNode(node, graph, after, count,
+            fillCommand(pointerTo(rows->dst), rows->pitch, rows->value, rows->elementSize, rows->width, rows->height));
   });
 }
 

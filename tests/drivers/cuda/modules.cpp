@@ -54,6 +54,19 @@ void launch(CUfunction function, CUstream handle, const LaunchRequest& request) 
   stream->submit(launchCommand(*Handles<Function>::get(function), *stream->context, request));
 }
 
+// Posing as CUDA 12, it needs the function's context to be current.
+Command nodeCommand(const CUDA_KERNEL_NODE_PARAMS& node) {
+  const std::shared_ptr<Function> function = Handles<Function>::get(node.func);
+  requireContextOf(function->module->context);
+  return launchCommand(*function, *function->module->context,
+                       {{node.gridDimX, node.gridDimY, node.gridDimZ},
+                        {node.blockDimX, node.blockDimY, node.blockDimZ},
+                        node.sharedMemBytes,
+                        node.kernelParams,
+                        node.extra,
+                        nullptr});
+}
+
 void checkCluster(CUfunction function, const std::array<unsigned, 3>& cluster, const LaunchRequest& request) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     require(cluster[axis] != 0 && request.grid[axis] % cluster[axis] == 0, CUDA_ERROR_INVALID_CLUSTER_SIZE);
@@ -148,16 +161,20 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, voi
   });
 }
 
+CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
+                              const CUDA_KERNEL_NODE_PARAMS* with) {
+  return call(__func__, [&] { addNode(node, graph, after, count, nodeCommand(*with)); });
+}
+
+// Neither attribute changes what a kernel does here.
+CUresult cuGraphKernelNodeSetAttribute(CUgraphNode /*node*/, CUkernelNodeAttrID id,
+                                       const CUkernelNodeAttrValue* /*value*/) {
+  return call(__func__,
+              [&] { require(id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE || id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION); });
+}
+
 CUresult cuGraphExecKernelNodeSetParams(CUgraphExec exec, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* with) {
-  return call(__func__, [&] {
-    const LaunchRequest request{{with->gridDimX, with->gridDimY, with->gridDimZ},
-                                {with->blockDimX, with->blockDimY, with->blockDimZ},
-                                with->sharedMemBytes,
-                                with->kernelParams,
-                                with->extra,
-                                nullptr};
-    replaceNode(*Handles<GraphExec>::get(exec), node, launchCommand(*functionOf(with->func), current(), request));
-  });
+  return call(__func__, [&] { replaceNode(*Handles<GraphExec>::get(exec), node, nodeCommand(*with)); });
 }
 
 }  // extern "C"

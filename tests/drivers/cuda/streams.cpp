@@ -99,17 +99,6 @@ CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
   return call(__func__, [&] { beginCapture(*streamOf(stream), CaptureMode(mode)); });
 }
 
-CUresult cuStreamGetCaptureInfo_v2(CUstream handle, CUstreamCaptureStatus* status, cuuint64_t* /*id*/,
-                                   CUgraph* /*graph*/, const CUgraphNode** latest, size_t* count) {
-  return call(__func__, [&] {
-    const std::shared_ptr<Stream> stream = streamOf(handle);
-    *status = CUstreamCaptureStatus(captureStatus(*stream));
-    if (stream->capture == nullptr) return;
-    *latest = reinterpret_cast<const CUgraphNode*>(&stream->capture->latestNode);
-    *count = stream->capture->latestNode != nullptr ? 1 : 0;
-  });
-}
-
 // A capture that fails to end is over all the same, and leaves no graph.
 CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
   *graph = nullptr;
@@ -117,6 +106,10 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
       call(__func__, [&] { Handles<Graph>::add(graph, endCapture(*streamOf(stream))); }, CallKind::CleanUp);
   if (result != CUDA_SUCCESS && *graph != nullptr) cuGraphDestroy(std::exchange(*graph, nullptr));
   return result;
+}
+
+CUresult cuGraphCreate(CUgraph* graph, unsigned flags) {
+  return call(__func__, [&] { Handles<Graph>::add(graph, makeGraph(flags)); });
 }
 
 CUresult cuGraphInstantiateWithFlags(CUgraphExec* exec, CUgraph graph, unsigned long long /*flags*/) {

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <utility>
 
 #include "drivers/engine/stream.h"
@@ -72,32 +71,6 @@ std::shared_ptr<Graph> endCapture(Stream& stream) {
   require(!capture->invalidated, kCaptureInvalidated);
   ++live.graphs;
   return capture->graph;
-}
-
-std::shared_ptr<GraphExec> instantiate(const void* graph) {
-  refuseUnsafeCall();
-  const std::shared_ptr<Graph> definition = Handles<Graph>::get(graph);
-  ++live.graphs;
-  return std::make_shared<GraphExec>(GraphExec{definition, {definition->nodes.begin(), definition->nodes.end()}});
-}
-
-void replaceNode(GraphExec& exec, const void* node, Command command) {
-  const std::shared_ptr<Graph> definition = exec.definition.lock();
-  if (definition == nullptr) abortBecause("a node was named after its graph was destroyed");
-  const auto found =
-      std::ranges::find(definition->nodes, node, [](const Command& each) -> const void* { return &each; });
-  require(found != definition->nodes.end());
-  exec.nodes[found - definition->nodes.begin()] = std::move(command);
-}
-
-void launchGraph(GraphExec& exec, Stream& stream) {
-  Command all;
-  for (const Command& node : exec.nodes) all.uses.insert(all.uses.end(), node.uses.begin(), node.uses.end());
-  all.run = [nodes = exec.nodes] {
-    for (const Command& node : nodes) node.run();
-  };
-  stream.push({std::move(all), {exec.latestLaunch}});
-  exec.latestLaunch = stream.end();
 }
 
 }  // namespace pka::stand_in

@@ -108,7 +108,9 @@ void Stream::push(Step step) {
 void Stream::submit(Command command) {
   if (capture == nullptr) return push({std::move(command)});
   require(!capture->invalidated, kCaptureInvalidated);
-  capture->latestNode = &capture->graph->nodes.emplace_back(std::move(command));
+  std::vector<const void*> after;
+  if (!capture->graph->nodes.empty()) after.push_back(&capture->graph->nodes.back());
+  capture->graph->add(std::move(command), after);
 }
 
 std::shared_ptr<Stream> findStream(const void* handle, Context* current) {

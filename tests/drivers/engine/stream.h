@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <deque>
+#include <span>
 
 #include "drivers/engine/context.h"
 
@@ -27,15 +28,23 @@ struct Marker {
 enum class CaptureMode { Global, ThreadLocal, Relaxed };
 enum class CaptureStatus { None, Active, Invalidated };
 
+struct Node {
+  Command command;
+  std::size_t index = 0;
+  std::vector<std::size_t> after;
+};
+
 struct Graph {
-  std::deque<Command> nodes;  // a node's address is its handle
+  std::deque<Node> nodes;  // a node's address is its handle
+
+  Node& add(Command command, std::span<const void* const> after);
+  Node& find(const void* handle);
 };
 
 struct Capture {
   std::shared_ptr<Graph> graph = std::make_shared<Graph>();
   CaptureMode mode = CaptureMode::Global;
   std::thread::id thread = std::this_thread::get_id();
-  Command* latestNode = nullptr;
   bool invalidated = false;
 };
 
@@ -107,12 +116,19 @@ void synchronizeContext(Context& context);
 
 struct GraphExec {
   std::weak_ptr<Graph> definition;
-  std::vector<Command> nodes;
+  std::vector<Node> nodes;
   Marker latestLaunch;
 };
 
+std::shared_ptr<Graph> makeGraph(unsigned flags);
+template <typename NodeHandle>
+void addNode(NodeHandle* added, const void* graph, const NodeHandle* after, std::size_t count, Command command) {
+  const std::vector<const void*> handles(after, after + count);
+  *added = reinterpret_cast<NodeHandle>(&Handles<Graph>::get(graph)->add(std::move(command), handles));
+}
 std::shared_ptr<GraphExec> instantiate(const void* graph);
 void replaceNode(GraphExec& exec, const void* node, Command command);
+// Of the nodes that are ready, the newest runs first, so that a missing dependency shows.
 void launchGraph(GraphExec& exec, Stream& stream);
 
 template <typename Object>

@@ -120,6 +120,10 @@ hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t* graph) {
   return call(__func__, [&] { Handles<Graph>::add(graph, endCapture(*streamOf(stream))); });
 }
 
+hipError_t hipGraphCreate(hipGraph_t* graph, unsigned flags) {
+  return call(__func__, [&] { Handles<Graph>::add(graph, makeGraph(flags)); });
+}
+
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t* exec, hipGraph_t graph, unsigned long long /*flags*/) {
   return call(__func__, [&] { Handles<GraphExec>::add(exec, instantiate(graph)); });
 }

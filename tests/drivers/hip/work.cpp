@@ -227,6 +227,20 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFu
   return call(__func__, [&] { *blocks = occupancy(*functionOf(function), threads, shared); });
 }
 
+hipError_t hipGraphAddKernelNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after, size_t count,
+                                 const hipKernelNodeParams* with) {
+  return call(__func__, [&] {
+    const LaunchRequest request{{with->gridDim.x, with->gridDim.y, with->gridDim.z},
+                                {with->blockDim.x, with->blockDim.y, with->blockDim.z},
+                                with->sharedMemBytes,
+                                with->kernelParams,
+                                with->extra,
+                                HIP_LAUNCH_PARAM_END};
+    const std::shared_ptr<Function> function = functionOf(static_cast<hipFunction_t>(with->func));
+    addNode(node, graph, after, count, launchCommand(*function, current(), request));
+  });
+}
+
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigned gridY, unsigned gridZ,
                                  unsigned blockX, unsigned blockY, unsigned blockZ, unsigned shared, hipStream_t stream,
                                  void** params, void** extra) {

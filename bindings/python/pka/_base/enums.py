@@ -208,6 +208,19 @@ class LaunchFlag(enum.IntEnum):
     COOPERATIVE = 1
 
 
+class CaptureFlag(enum.IntEnum):
+    BRANCHES = 1
+    LAZY = 2
+
+
+class UpdateFlag(enum.IntEnum):
+    SAME_SHAPE = 1
+
+
+class GraphString(enum.IntEnum):
+    DOT = 601
+
+
 class ModuleString(enum.IntEnum):
     FORMAT = 301
     TARGET = 302

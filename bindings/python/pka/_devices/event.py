@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from .._base import _core
 from .._base.enums import EventFlag
 from . import host_functions, waits
@@ -13,6 +15,7 @@ class Event(_core.Object):
 
     # Those of the queue, when the event was last recorded.
     _host_function_logs: host_functions.HostFunctionLogs = frozenset()
+    _captured: Any = None  # a weak reference to the CapturedWork, if the latest record was captured
 
     def __init__(self, device: Device, *, timing: bool = True) -> None:
         super().__init__(_core.Kind.EVENT, _core.pkaEventCreate(device, 0 if timing else EventFlag.NO_TIMING))

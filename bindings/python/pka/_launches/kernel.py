@@ -106,8 +106,7 @@ class Kernel(_core.KernelBase):
         """For kernels whose parameters pka cannot read: passes all arguments as one block of bytes, unchecked."""
         queue = queue_for(self.device, queue)
         raw = bytes(memoryview(arguments))
-        queue._launch(lambda: _core.pkaLaunchKernelRaw(self, (grid, block, options), raw, queue))
-        self._launched(queue)
+        queue._launch(lambda: _core.pkaLaunchKernelRaw(self, (grid, block, options), raw, queue), self)
         queue._finish_call()
 
     def _launch(self, grid: Dim, block: Dim, /, *args: Any, queue: Queue | None = None, **options: Any) -> None:
@@ -117,12 +116,7 @@ class Kernel(_core.KernelBase):
         if queue is not None and queue._capturing:
             refuse_arrays(dict(enumerate(values)), self._parameters)
         with ArrayLaunch(values, self._parameters, self.device, queue).ordered() as chosen:
-            chosen._launch(lambda: _core.pkaLaunchKernel(self, (grid, block, options), tuple(values), chosen))
-            self._launched(chosen)
-
-    def _launched(self, queue: Queue) -> None:
-        if queue._captured is not None:
-            queue._captured.add_launch(self)
+            chosen._launch(lambda: _core.pkaLaunchKernel(self, (grid, block, options), tuple(values), chosen), self)
 
     def _normalize(self, index: int, value: Any) -> Any:
         value = with_numpy_view(value)
@@ -191,8 +185,7 @@ class Launch(_core.LaunchBase):
         chosen = queue_for(self.kernel.device, queue)
         for check in self._checks.values():
             check.before_launch(chosen)
-        chosen._launch(lambda: _core.pkaLaunchSubmit(self, chosen))
-        self.kernel._launched(chosen)
+        chosen._launch(lambda: _core.pkaLaunchSubmit(self, chosen), self.kernel)
         for check in self._checks.values():
             check.after_launch(chosen)
         chosen._finish_call()

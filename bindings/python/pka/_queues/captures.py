@@ -19,6 +19,8 @@ class CapturedWork:
     """
 
     def __init__(self) -> None:
+        self.order = threading.RLock()  # held from a captured call until its note here, so that both have one order
+        self.queues: list[Any] = []  # those that are being captured, with the one that began the capture first
         self._launch_count = 0
         self._launches: list[tuple[int, Any]] = []  # each Kernel or inner work, with the index of its first launch
         self._functions: list[HostFunction | CapturedWork] = []  # libpka holds no reference to these

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import os
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
 from .._base import _core
-from .._base.enums import QueueFlag
+from .._base.enums import CaptureFlag, QueueFlag
 from .._base.errors import Error, InvalidStateError, InvalidValueError
 from .._devices import host_functions, waits
 from .._devices.device import DLPACK_CUDA, Device, device_of
@@ -76,6 +77,8 @@ class Queue(_core.QueueBase):
             self.device._open_queues.discard(self.handle)
         super().close()
         self._stream_owner = None
+        if self._captured is not None and self._captured.queues[0] is self:
+            _release_queues(self._captured)
 
     def __del__(self) -> None:
         if hasattr(self, "device"):  # else it was never opened
@@ -91,6 +94,11 @@ class Queue(_core.QueueBase):
             raise InvalidValueError(f"a queue on {self.device.selector} is not a CUDA stream")
         return 0, self.native
 
+    @property
+    def capturing(self) -> bool:
+        """Whether the queue began a capture that is still open, or has become a branch of one."""
+        return _core.pkaQueueGetCapture(self) != 0
+
     def done(self) -> bool:
         return _core.pkaQueueQuery(self)
 
@@ -103,6 +111,7 @@ class Queue(_core.QueueBase):
         """Records `event`, or a new one, after the work so far."""
         event = Event(self.device) if event is None else event
         _core.pkaEventRecord(event, self)
+        event._captured = None if self._captured is None else weakref.ref(self._captured)
         event._host_function_logs = self._tracker.host_function_logs
         self._finish_call()
         return event
@@ -110,7 +119,11 @@ class Queue(_core.QueueBase):
     def wait(self, other: Event | Queue) -> None:
         """Makes later work wait for an event's latest record, or for another queue's work so far."""
         event = other.record(Event(other.device, timing=False)) if isinstance(other, Queue) else other
-        _core.pkaQueueWaitEvent(self, event)
+        work = event._captured() if isinstance(event, Event) and event._captured else None
+        if work is not None and not self._capturing:
+            self._enter_capture(work, lambda: _core.pkaQueueWaitEvent(self, event))
+        else:
+            _core.pkaQueueWaitEvent(self, event)
         if isinstance(event, Event):
             self._tracker.add_logs(event._host_function_logs)
         self._finish_call()
@@ -132,20 +145,25 @@ class Queue(_core.QueueBase):
             _core.pkaLaunchHostFunction(host_function, self)
 
     @contextlib.contextmanager
-    def capture(self) -> Iterator[Graph]:
+    def capture(self, *, branches: bool = False, lazy: bool = False) -> Iterator[Graph]:
         """Records the work that the block submits, instead of running it.
 
         A call is recorded if it names this queue, or if it names no queue and is made by this thread on this device.
         The graph can be submitted once the block has ended. If the block raises an exception, the graph is discarded.
+
+        With `branches`, another queue that waits for this one becomes a branch of the graph, and this queue must wait
+        for it before the block ends. With `lazy`, the driver's graph is built by the first submit.
         """
         if self._capturing:
             raise InvalidStateError("the queue is already being captured; use another queue for the inner capture")
         work = CapturedWork()
         graph = self._graph_class(self.device, work)
+        flags = (CaptureFlag.BRANCHES if branches else 0) | (CaptureFlag.LAZY if lazy else 0)
         try:
-            self._tracker.detach()  # so that other queues can still wait for the work before the capture
-            _core.pkaQueueBeginCapture(self)
-            self._captured, self._capturing = work, True
+            self._enter_capture(
+                work,
+                lambda: _core.pkaQueueBeginCaptureWithFlags(self, flags) if flags else _core.pkaQueueBeginCapture(self),
+            )
             with captures.receiving_calls(self):
                 yield graph
         except BaseException:
@@ -156,9 +174,23 @@ class Queue(_core.QueueBase):
         else:
             graph._adopt(_core.pkaQueueEndCapture(self))
         finally:
-            self._captured, self._capturing = None, False
-            if self.handle:
-                self._tracker.attach(self.handle)
+            _release_queues(work)
+
+    def _enter_capture(self, work: CapturedWork, enter: Callable[[], None]) -> None:
+        with work.order:
+            try:
+                self._tracker.detach()  # so that other queues can still wait for the work before the capture
+                enter()
+            except BaseException:
+                self._leave_capture()
+                raise
+            self._captured, self._capturing = work, True
+            work.queues.append(self)
+
+    def _leave_capture(self) -> None:
+        self._captured, self._capturing = None, False
+        if self.handle:
+            self._tracker.attach(self.handle)
 
     @contextlib.contextmanager
     def _submitting(self, functions: Sequence[HostFunction]) -> Iterator[None]:
@@ -187,9 +219,13 @@ class Queue(_core.QueueBase):
         self._refuse_capture(action)
         self._wait()
 
-    def _launch(self, launch: Callable[[], None]) -> None:
-        """Makes a call that launches kernels. With PKA_LAUNCH_BLOCKING, libpka waits for them inside that call."""
-        if self._launches_wait:
+    def _launch(self, launch: Callable[[], None], kernel: object = None) -> None:
+        """Makes a call that launches `kernel`, or a graph. With PKA_LAUNCH_BLOCKING, libpka waits inside that call."""
+        if (work := self._captured) is not None:
+            with work.order:
+                launch()
+                work.add_launch(kernel)
+        elif self._launches_wait:
             self._call_interruptibly(launch)
         else:
             launch()
@@ -230,6 +266,13 @@ class Queue(_core.QueueBase):
 
 
 Device._queue_class = Queue
+
+
+def _release_queues(work: CapturedWork) -> None:
+    with work.order:
+        queues, work.queues = work.queues, []
+        for queue in queues:
+            queue._leave_capture()
 
 
 def native_stream(device: Device, stream: Any) -> int:

@@ -146,7 +146,6 @@ void synchronize(pkaPluginDevice_t handle) {
   auto& device = as<Device>(handle);
   // Querying the default stream detects a capture on any blocking stream. No call detects one on the other streams.
   Queue(device, vendor::Stream{}).refuseDuringCapture("waiting for the whole device");
-  const std::lock_guard noCapture(device.captureMutex());
   const DeviceScope scope(device.context());
   check(api.deviceSynchronize());
 }

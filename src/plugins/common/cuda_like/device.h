@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <shared_mutex>
 
 #include "plugins/common/cuda_like/event.h"
 #include "plugins/common/cuda_like/host_call.h"
@@ -22,6 +21,7 @@ enum class CallKind : std::uint32_t {
   EventStatus = 1 << 7,
   CaptureStatus = 1 << 8,
   Graph = 1 << 9,
+  GraphUpdate = 1 << 10,
 };
 
 // A reference to a device's default context, or a borrowed context.
@@ -51,8 +51,6 @@ class Device : Immovable {
   [[nodiscard]] std::uint64_t maxPitch() const { return maxPitch_; }
   EventPool& events() { return events_; }
   Latches& latches() { return latches_; }
-  // Held shared while the plugin captures a graph, because waiting for the whole device would invalidate the capture.
-  std::shared_mutex& captureMutex() { return captureMutex_; }
 
   // Makes a driver call that takes one of this device's streams or events. Switching the context and back costs more
   // than everything else that pka adds to a launch. So the call is tried without the switch, until the driver has once
@@ -80,7 +78,6 @@ class Device : Immovable {
   ContextReference context_;
   alignas(64) EventPool events_;  // kept off the cache line that every launch reads
   Latches latches_;
-  std::shared_mutex captureMutex_;
 };
 
 }  // namespace pka::cuda_like

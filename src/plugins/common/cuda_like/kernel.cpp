@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "plugins/common/cuda_like/queue.h"
+#include "plugins/common/cuda_like/graph.h"
 #include "plugins/common/cuda_like/table.h"
 
 namespace pka::cuda_like {
@@ -98,13 +98,15 @@ inline vendor::Outcome launchWithoutAttributes(Queue& queue, const pkaPluginLaun
 
 [[gnu::flatten]] void launch(pkaPluginQueue_t handle, const pkaPluginLaunch_t* launch) {
   auto& queue = as<Queue>(handle);
+  if (queue.isRecorder()) [[unlikely]] {
+    return asRecorder(queue)->add(*launch);
+  }
   auto& kernel = as<Kernel>(launch->kernel);
   if (!hasAttributes(*launch) && launch->rawArguments == nullptr && kernel.isReadyFor(launch->sharedBytes)) [[likely]] {
     check(launchWithoutAttributes(queue, *launch, const_cast<void**>(launch->params), nullptr));
   } else {
     check(launchSlowPath(queue, kernel, *launch));
   }
-  queue.launched();
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "plugins/common/cuda_like/queue.h"
+#include "plugins/common/cuda_like/graph.h"
 #include "plugins/common/cuda_like/table.h"
 #include "support/region.h"
 
@@ -54,9 +54,15 @@ pkaResult_t boxResult(vendor::Outcome outcome) {
   return refused ? PKA_ERROR_NOT_SUPPORTED : PKA_SUCCESS;
 }
 
+// Makes the driver's call for a copy or a fill, or adds a node for it if the queue is a recorder.
+template <typename Transfer, typename Call>
+vendor::Outcome callOrRecord(Queue& queue, const Transfer& transfer, CallKind kind, const Call& call) {
+  return queue.isRecorder() ? asRecorder(queue)->add(transfer) : queue.call(kind, call);
+}
+
 pkaResult_t enqueueCopy(Queue& queue, const pkaPluginCopy_t& copy) {
   if (isOneRow(copy.extent)) [[likely]] {
-    check(queue.call(CallKind::Copy, [&](Stream on) {
+    check(callOrRecord(queue, copy, CallKind::Copy, [&](Stream on) {
       return vendor::copyRow(copy.dst.pointer, copy.src.pointer, copy.extent[0], on);
     }));
     return PKA_SUCCESS;
@@ -64,7 +70,7 @@ pkaResult_t enqueueCopy(Queue& queue, const pkaPluginCopy_t& copy) {
   if (!driverTakes(queue.device(), copy.extent, copy.dst) || !driverTakes(queue.device(), copy.extent, copy.src)) {
     return PKA_ERROR_NOT_SUPPORTED;
   }
-  return boxResult(queue.call(CallKind::BoxCopy, [&](Stream on) { return vendor::copyBox(copy, on); }));
+  return boxResult(callOrRecord(queue, copy, CallKind::BoxCopy, [&](Stream on) { return vendor::copyBox(copy, on); }));
 }
 
 pkaResult_t copy(pkaPluginQueue_t queue, const pkaPluginCopy_t* copy) {
@@ -79,7 +85,9 @@ pkaResult_t copy(pkaPluginQueue_t queue, const pkaPluginCopy_t* copy) {
 pkaResult_t fill(pkaPluginQueue_t handle, const pkaPluginFill_t* fill) {
   auto& queue = as<Queue>(handle);
   const pkaPluginFill_t& box = *fill;
-  const auto enqueue = [&] { return queue.call(CallKind::Fill, [&](Stream on) { return vendor::fillRows(box, on); }); };
+  const auto enqueue = [&] {
+    return callOrRecord(queue, box, CallKind::Fill, [&](Stream on) { return vendor::fillRows(box, on); });
+  };
   if (isOneRow(box.extent)) {
     check(enqueue());
     return PKA_SUCCESS;

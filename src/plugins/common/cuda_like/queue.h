@@ -29,11 +29,7 @@ class Queue : Immovable {
     if (isCapturing()) refuseToBreakCapture(action);
   }
 
-  // Call this after each launch, so that a queue that records a graph can note the launch's node.
-  void launched() {
-    if (recordsGraph_) [[unlikely]]
-      noteRecordedLaunch();
-  }
+  [[nodiscard]] bool isRecorder() const { return isRecorder_; }
 
   // Makes a call that takes the stream.
   template <typename Call>
@@ -45,18 +41,16 @@ class Queue : Immovable {
   }
 
  protected:
-  void becomeRecorder() { recordsGraph_ = alwaysNeedsContext_ = true; }
+  void becomeRecorder() { isRecorder_ = true; }
 
  private:
-  virtual void noteRecordedLaunch() {}
-
   Device& device_;
   vendor::Stream stream_{};
   bool owned_;
-  // Set for borrowed streams and while recording a graph. The default and per-thread streams mean nothing without a
+  // Set for borrowed streams. The default and per-thread streams mean nothing without a
   // context. Any other such stream may be capturing, and a call that the driver refused could end the capture.
   bool alwaysNeedsContext_;
-  bool recordsGraph_ = false;
+  bool isRecorder_ = false;
   std::atomic<bool> shared_;
   std::thread::id importer_;
   HostCallRunner hostCalls_;

@@ -14,6 +14,7 @@ pkaPluginApi_t makeTable() {
   addMemoryFunctions(table);
   addModuleFunctions(table);
   addKernelFunctions(table);
+  addGraphFunctions(table);
   vendor::completeTable(table);
   return table;
 }

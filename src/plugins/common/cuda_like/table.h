@@ -14,5 +14,6 @@ void addEventFunctions(pkaPluginApi_t& table);
 void addMemoryFunctions(pkaPluginApi_t& table);
 void addModuleFunctions(pkaPluginApi_t& table);
 void addKernelFunctions(pkaPluginApi_t& table);
+void addGraphFunctions(pkaPluginApi_t& table);
 
 }  // namespace pka::cuda_like

@@ -90,4 +90,17 @@ pkaPluginLaunch_t padArguments(const pkaPluginLaunch_t& launch, std::uint32_t pa
 Outcome launchWithAttributes(Function function, const pkaPluginLaunch_t& launch, void** params, void** extra,
                              Stream stream);
 
+// Where a node goes in a graph.
+struct NewNode {
+  GraphNode* added;
+  Graph graph;
+  std::span<const GraphNode> after;
+  Context context;
+};
+Outcome addLaunchNode(const NewNode& node, Function function, const pkaPluginLaunch_t& launch, void** params,
+                      void** extra);
+// These take one row, or what copyBox and fillRows take.
+Outcome addCopyNode(const NewNode& node, const pkaPluginCopy_t& copy);
+Outcome addFillNode(const NewNode& node, const pkaPluginFill_t& fill);
+
 }  // namespace pka::vendor

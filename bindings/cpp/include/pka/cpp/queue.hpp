@@ -49,15 +49,15 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
 
   // Calls `function` on the host, in queue order. function() is skipped if the queue has failed, while function(status)
   // is always called. It must not throw, and the only pka calls it may make are those that destroy objects. To capture
-  // such a call in a graph, begin the capture through this same Queue object.
+  // such a call in a graph, begin the capture through a Queue object, and not through the C API.
   template <typename Function>
     requires std::invocable<Function&> || std::invocable<Function&, pkaResult_t>
   void call(Function function) const {
     auto held = std::make_unique<Function>(std::move(function));
-    if (capture_) {
+    if (const auto captured = capture_ ? capture_->functions() : binding::OpenCapture::functionsOf(handle())) {
       Function* shared = held.get();
-      const std::lock_guard lock(capture_->mutex);
-      capture_->functions.emplace_back(std::move(held));
+      const std::lock_guard lock(captured->mutex);
+      captured->functions.emplace_back(std::move(held));
       check(pkaLaunchHostFunction(run<Function>, shared, handle()));
     } else {
       check(pkaLaunchHostFunction(runOnce<Function>, held.get(), handle()));
@@ -159,20 +159,24 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
 
   // Graphs
 
-  void beginCapture() {
-    auto functions = std::make_shared<binding::CapturedFunctions>();
-    check(pkaQueueBeginCapture(handle()));
-    capture_ = std::move(functions);
+  void beginCapture(CaptureOptions options = {}) {
+    auto capture = std::make_shared<binding::OpenCapture>(handle());
+    const uint32_t flags = (options.branches ? PKA_CAPTURE_BRANCHES : 0) | (options.lazy ? PKA_CAPTURE_LAZY : 0);
+    check(flags != 0 ? pkaQueueBeginCaptureWithFlags(handle(), flags) : pkaQueueBeginCapture(handle()));
+    capture_ = std::move(capture);
   }
+  // Whether the queue began a capture that is still open, or has become a branch of one.
+  [[nodiscard]] bool capturing() const { return binding::output(pkaQueueGetCapture, handle()) != nullptr; }
   Graph endCapture() {
-    auto functions = std::move(capture_);
+    const auto capture = std::move(capture_);
     Graph graph(binding::output(pkaQueueEndCapture, handle()), Ownership::Adopt);
-    if (functions && !functions->functions.empty()) graph.captured_ = std::move(functions);
+    if (capture && !capture->functions()->functions.empty()) graph.captured_ = capture->functions();
     return graph;
   }
   // Captures what body() submits to this queue. If body() throws, the capture is dropped.
-  [[nodiscard]] Graph capture(std::invocable auto&& body) {
-    beginCapture();
+  [[nodiscard]] Graph capture(std::invocable auto&& body) { return capture({}, body); }
+  [[nodiscard]] Graph capture(CaptureOptions options, std::invocable auto&& body) {
+    beginCapture(options);
     try {
       body();
     } catch (...) {
@@ -213,7 +217,7 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
     run<Function>(function.get(), status);
   }
 
-  std::shared_ptr<binding::CapturedFunctions> capture_;  // null unless capturing
+  std::shared_ptr<binding::OpenCapture> capture_;  // null unless this object began a capture
 };
 
 }  // namespace pka::inline v1
