@@ -3,6 +3,7 @@ pka_add_test_program(pka_conformance
   argument_types.cpp
   arguments.cpp basics.cpp between_devices.cpp boxes.cpp buffers.cpp devices.cpp events.cpp graphs.cpp held_work.cpp images.cpp
   interop.cpp kernel_limits.cpp launch_handles.cpp launches.cpp libraries.cpp modules.cpp names.cpp queues.cpp
+  graph_branches.cpp graph_updates.cpp random_graphs.cpp
   reuse.cpp spirv_drivers.cpp transfers.cpp wrap_up.cpp)
 pka_add_test_program(pka_scenarios host_scenarios.cpp scenarios.cpp trace_scenarios.cpp)
 foreach(program pka_conformance pka_scenarios)

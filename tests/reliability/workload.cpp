@@ -63,13 +63,22 @@ void compute(pkaDevice_t on, Promises& promises, std::array<uint32_t, 1024>& our
   STEP(pkaEventRecord(end, first));
 
   Graph graph;
-  STEP(pkaQueueBeginCapture(second));
+  Event fork;
+  STEP(pkaEventCreate(fork.out(), on, PKA_EVENT_NO_TIMING));
+  STEP(pkaQueueBeginCaptureWithFlags(second, PKA_CAPTURE_BRANCHES));
+  STEP(pkaEventRecord(fork, second));
+  STEP(pkaQueueWaitEvent(first, fork));
   STEP(pkaLaunchSubmit(prepared, second));
   STEP(pkaBufferCopy(pinned, 0, ordered, 0, 16, second));
+  STEP(pkaBufferFill(pinned, 16, 4, pattern, 4, first));
+  STEP(pkaEventRecord(fork, first));
+  STEP(pkaQueueWaitEvent(second, fork));
   STEP(pkaQueueEndCapture(graph.out(), second));
   STEP(pkaQueueWaitEvent(second, end));
   STEP(pkaGraphSubmit(graph, second));
   STEP(pkaGraphSetArg(graph, 0, 1, &thousand));
+  STEP(pkaGraphSetConfig(graph, 0, &kOneThread));
+  STEP(pkaGraphUpdate(graph, graph, 0));
   STEP(pkaGraphSubmit(graph, second));
   STEP(pkaBufferCopy(registered, 0, pinned, 0, 16, second));
 

@@ -39,6 +39,7 @@ class Gpu {
 
 // The groups of the CUDA program.
 void measureLaunches();
+void measureGraphs();
 void measureThreads();
 void measureTransfers();
 void measureBoundTransfers();

@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
   using namespace pka::benchmark;
   return runGroups(argc, argv,
                    {{"launch", measureLaunches},
+                    {"graphs", measureGraphs},
                     {"threads", measureThreads},
                     {"transfer", measureTransfers},
                     {"bound", measureBoundTransfers},

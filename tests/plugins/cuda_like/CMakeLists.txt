@@ -5,7 +5,7 @@ if(NOT PKA_STAND_INS)
 endif()
 
 pka_add_test_program(pka_cuda_like_tests code_objects.cpp driver_calls.cpp guest.cpp held_calls.cpp host_calls.cpp
-  other_library.cpp stand_in_rules.cpp)
+  native_graphs.cpp other_library.cpp stand_in_rules.cpp)
 target_link_libraries(pka_cuda_like_tests PRIVATE pka_test_support pka_support ${CMAKE_DL_LIBS})
 
 add_library(pka_test_profiler MODULE profiler.cpp)
