@@ -99,6 +99,7 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_QUEUE_BLOCKING = 1
   integer(c_int32_t), parameter :: PKA_QUEUE_HIGH_PRIORITY = 2
   integer(c_int32_t), parameter :: PKA_QUEUE_LOW_PRIORITY = 4
+  integer(c_int32_t), parameter :: PKA_QUEUE_BATCHED = 8
   integer(c_int32_t), parameter :: PKA_EVENT_NO_TIMING = 1
   integer(c_int32_t), parameter :: PKA_BUFFER_PINNED = 1
   integer(c_int32_t), parameter :: PKA_BUFFER_MANAGED = 2

@@ -256,7 +256,10 @@ PKA_API pkaResult_t pkaDeviceEnablePeerAccess(pkaDevice_t device, pkaDevice_t pe
 enum {
   PKA_QUEUE_BLOCKING = 1, /* every call on the queue returns only when its work has finished */
   PKA_QUEUE_HIGH_PRIORITY = 2,
-  PKA_QUEUE_LOW_PRIORITY = 4
+  PKA_QUEUE_LOW_PRIORITY = 4,
+  /* The queue may hold launches back, for about a millisecond at most, to submit those that repeat as one native graph.
+   * A vendor's own wait for the whole device does not see held launches. pkaQueueGetNative ends the batching. */
+  PKA_QUEUE_BATCHED = 8
 };
 
 /* A function that a queue calls on the host; see pkaLaunchHostFunction. It runs on a thread that belongs to pka or to

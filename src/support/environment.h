@@ -36,6 +36,7 @@ inline constexpr Variable kPluginPath{"PKA_PLUGIN_PATH",
 inline constexpr Variable kLog{"PKA_LOG", "what to log to stderr: debug, info, warning or off (the default)"};
 inline constexpr Variable kLaunchBlocking{"PKA_LAUNCH_BLOCKING",
                                           "1 waits after every launch, so that a fault names its kernel"};
+inline constexpr Variable kBatch{"PKA_BATCH", "1 makes every asynchronous queue a batched one; 0 turns batching off"};
 inline constexpr Variable kTrace{"PKA_TRACE",
                                  "a file for a Chrome trace (%r is the rank, %p the process), or summary for a table"};
 inline constexpr Variable kCacheLimit{"PKA_CACHE_LIMIT",
@@ -48,7 +49,8 @@ inline constexpr Variable kCheck{"PKA_CHECK",
 // Whether PKA_CHECK asks for any checks. Only code from `pka build --check` then runs, and only on the host device.
 inline bool isChecking() { return !kCheck.value().empty() && kCheck.value() != "0"; }
 
-inline constexpr std::array kAll{kDevice, kPluginPath, kLog, kLaunchBlocking, kTrace, kCacheLimit, kHostIsa, kCheck};
+inline constexpr std::array kAll{kDevice, kPluginPath, kLog,     kLaunchBlocking, kBatch,
+                                 kTrace,  kCacheLimit, kHostIsa, kCheck};
 
 // The variables in which launchers give a process its rank. Launchers can be nested, and a process inherits the
 // variables of all of them. So both lists put inner launchers first: torchrun runs under any of the others, mpirun

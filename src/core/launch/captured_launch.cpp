@@ -32,7 +32,7 @@ bool CapturedLaunch::recordsTheSameAs(const Command& other) const {
   if (mine.rawArguments != nullptr) {
     return mine.rawBytes == theirs.rawBytes && std::memcmp(mine.rawArguments, theirs.rawArguments, mine.rawBytes) == 0;
   }
-  const std::vector<std::uint32_t>& sizes = launch_.kernel().paramSizes();
+  const std::vector<std::uint32_t>& sizes = launch_.kernel().layout().paramSizes;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     if (std::memcmp(mine.params[i], theirs.params[i], sizes[i]) != 0) return false;
   }

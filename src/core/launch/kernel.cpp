@@ -53,8 +53,11 @@ void Kernel::createNative(pkaPluginModule_t module) {
   params.reserve(description_.params.size());
   for (const image::Param& param : description_.params) {
     params.push_back({static_cast<std::uint32_t>(param.kind), param.size});
-    paramSizes_.push_back(param.kind == image::ParamKind::Local ? sizeof(std::uint64_t) : param.size);
+    layout_.paramSizes.push_back(param.kind == image::ParamKind::Local ? sizeof(std::uint64_t) : param.size);
+    layout_.bytes += layout_.paramSizes.back();
   }
+  static std::atomic<std::uint64_t> kernelsCreated{0};
+  layout_.serial = ++kernelsCreated;
   const pkaPluginKernelDesc_t desc{sizeof desc, static_cast<std::uint32_t>(params.size()), params.data(),
                                    description_.symbol.c_str()};
   device_.check(device_.api().kernelCreate(&native_, &limits_, module, &desc));

@@ -6,6 +6,7 @@
 
 #include "core/device/device.h"
 #include "core/launch/argument_rule.h"
+#include "core/queue/launch_copy.h"
 
 namespace pka {
 
@@ -36,8 +37,7 @@ class Kernel {
   [[nodiscard]] std::span<const ArgumentRule> rules() const { return rules_; }
   // Whether the image's parameters match the caller's arguments one to one, and none of them is local memory.
   [[nodiscard]] bool takesArgumentsDirectly() const { return direct_; }
-  // The size of each value that a plugin's launch points to.
-  [[nodiscard]] const std::vector<std::uint32_t>& paramSizes() const { return paramSizes_; }
+  [[nodiscard]] const KernelLayout& layout() const { return layout_; }
   [[nodiscard]] bool endsWithLocal() const;
   // True for SPIR-V, whose kernels can receive dynamic shared memory only through a parameter.
   [[nodiscard]] bool sharedMemoryIsAParameter() const { return sharedMemoryIsAParameter_; }
@@ -68,7 +68,7 @@ class Kernel {
   std::uint32_t maxDynamicSharedBytes_ = 0;
   const image::Kernel& description_;
   std::string signature_;
-  std::vector<std::uint32_t> paramSizes_;
+  KernelLayout layout_;
   void* reportsArgument_ = nullptr;
 };
 

@@ -29,8 +29,7 @@ template <typename Arguments>
   pkaPluginLaunch_t launch = shapeLaunch(kernel, config);
   BoundArguments bound;
   bound.bind(launch, kernel, arguments);
-  if (hasBlocks(launch))
-    submission.launch(launch, kernel.name(), config.label, config.sharedBytes, kernel.paramSizes());
+  if (hasBlocks(launch)) submission.launch(launch, kernel.name(), config.label, config.sharedBytes, kernel.layout());
 }
 
 // Handles what the fast path does not: a capture, an invalid kernel or one of another device, a config that fails

@@ -26,7 +26,7 @@ class PreparedLaunch {
   [[gnu::always_inline]] void enqueue(Submission& submission) const {
     if (hasBlocks(launch_))
       submission.launch(launch_, kernel_.name(), label_ ? label_->c_str() : nullptr, shape_.sharedBytes,
-                        kernel_.paramSizes());
+                        kernel_.layout());
   }
 
  private:

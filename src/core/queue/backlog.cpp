@@ -37,8 +37,8 @@ Backlog::Position Backlog::add(Call call) {
   return append([&](Entry& entry) { entry.call = std::move(call); });
 }
 
-void Backlog::add(const pkaPluginLaunch_t& launch, std::span<const std::uint32_t> paramSizes, const char* range) {
-  append([&](Entry& entry) { entry.launch.assign(launch, paramSizes, range); });
+void Backlog::add(const pkaPluginLaunch_t& launch, const KernelLayout& kernel, const char* range) {
+  append([&](Entry& entry) { entry.launch.assign(launch, kernel, range); });
 }
 
 void Backlog::add(std::shared_ptr<Barrier> barrier) {
@@ -190,6 +190,12 @@ void Backlog::listPositions(std::vector<Position>& positions) {
 Backlog::Position Backlog::endOfAll() { return backlogsInUse != 0 ? latestPosition.load() : 0; }
 
 void Backlog::markWorkerThread() noexcept { isWorkerThread = true; }
+
+void Backlog::unlessExiting(const std::function<void()>& submit) noexcept {
+  ++threadsSubmitting;
+  if (!process::exiting()) submit();
+  --threadsSubmitting;
+}
 
 void Backlog::stop() noexcept {
   // A thread may be stuck in the driver behind work that never ends, which must not keep the process from exiting.

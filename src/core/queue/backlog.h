@@ -59,7 +59,7 @@ class Backlog {
 
   // These need the queue's lock. If an entry fails, the queue's next wait reports it.
   Position add(Call call);
-  void add(const pkaPluginLaunch_t& launch, std::span<const std::uint32_t> paramSizes, const char* range);
+  void add(const pkaPluginLaunch_t& launch, const KernelLayout& kernel, const char* range);
   void add(std::shared_ptr<Barrier> barrier);
   // Returns false if a barrier holds the entries back. Otherwise waits until all of them have been submitted.
   bool emptyUnlessBarred();
@@ -86,6 +86,8 @@ class Backlog {
   static void stop() noexcept;
   // Marks the calling thread as one of those.
   static void markWorkerThread() noexcept;
+  // For one of pka's threads that submits other held work. Does nothing at exit, and `stop` waits for it.
+  static void unlessExiting(const std::function<void()>& submit) noexcept;
 
  private:
   // A barrier or a call, or else the launch.

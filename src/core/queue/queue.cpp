@@ -11,20 +11,27 @@ namespace {
 constexpr std::uint32_t kPriorities = PKA_QUEUE_HIGH_PRIORITY | PKA_QUEUE_LOW_PRIORITY;
 
 std::int32_t priorityOf(std::uint32_t flags) {
-  checkFlags(flags, PKA_QUEUE_BLOCKING | kPriorities, "queue");
+  checkFlags(flags, PKA_QUEUE_BLOCKING | PKA_QUEUE_BATCHED | kPriorities, "queue");
   if ((flags & kPriorities) == kPriorities) {
     fail(PKA_ERROR_INVALID_VALUE, "a queue cannot have both a high and a low priority");
   }
   return (flags & PKA_QUEUE_HIGH_PRIORITY) != 0 ? 1 : (flags & PKA_QUEUE_LOW_PRIORITY) != 0 ? -1 : 0;
 }
 
+bool asksForBatching(std::uint32_t flags) {
+  const std::optional<std::uint64_t> setting = environment::kBatch.number();
+  return setting ? *setting != 0 : (flags & PKA_QUEUE_BATCHED) != 0;
+}
+
 }  // namespace
 
 Queue::Queue(Device& device, std::uint32_t flags)
-    : device_(device),
-      blocking_((flags & PKA_QUEUE_BLOCKING) != 0),
-      priorityFlags_(flags & kPriorities),
-      timeline_(timelines::create(device, priorityOf(flags))) {
+    : device_(device), blocking_((flags & PKA_QUEUE_BLOCKING) != 0), priorityFlags_(flags & kPriorities) {
+  const std::int32_t priority = priorityOf(flags);
+  // A trace and PKA_LAUNCH_BLOCKING need launches one by one. Without native graphs, holding them would gain nothing.
+  const bool batched =
+      asksForBatching(flags) && device.has(PKA_FEATURE_GRAPHS) && !blocking_ && !traced_ && !blockAfterLaunch_;
+  timeline_ = timelines::create(device, priority, batched);
   watchNextLaunch(traced_ || blockAfterLaunch_);
 }
 

@@ -83,14 +83,14 @@ class Submission {
 
   // Enqueues a checked launch, and reports it to any profiler. `name` must last as long as the process, and `label` may
   // be null. `sharedBytes` is for the trace, since launch.sharedBytes may have been moved into a parameter. It and
-  // `paramSizes` are passed by reference so that only the slow path loads them.
+  // `kernel` are passed by reference so that only the slow path loads them.
   [[gnu::always_inline]] void launch(const pkaPluginLaunch_t& launch, const char* name, const char* label,
-                                     const std::uint32_t& sharedBytes, const std::vector<std::uint32_t>& paramSizes) {
+                                     const std::uint32_t& sharedBytes, const KernelLayout& kernel) {
     timeline_.rememberLaunch(name);
-    if (reasonsToWatchLaunches.load(std::memory_order_relaxed) != 0 || timeline_.holding()) [[unlikely]] {
-      return launchSlowly(launch, label != nullptr ? label : name, sharedBytes, paramSizes);
+    if (reasonsToWatchLaunches.load(std::memory_order_relaxed) != 0 || timeline_.delaysLaunches()) [[unlikely]] {
+      return launchSlowly(launch, label != nullptr ? label : name, sharedBytes, kernel);
     }
-    target().launch(launch);
+    CommandTarget{queue_.device_, timeline_.nativeWithoutFlush()}.launch(launch);
   }
 
   // Unlocks, and waits for the work if asked to or if the queue is blocking.
@@ -123,7 +123,7 @@ class Submission {
     return (asked || queue_.blocking_) && !capturing() && !capturedByOthers_;
   }
   void launchSlowly(const pkaPluginLaunch_t& launch, const char* label, std::uint32_t sharedBytes,
-                    std::span<const std::uint32_t> paramSizes);
+                    const KernelLayout& kernel);
   [[gnu::always_inline]] void unlock() noexcept {
     if (!lock_) return;
     if (timeline_.imported()) [[unlikely]] {

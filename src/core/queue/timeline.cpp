@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "core/base/log.h"
+#include "core/queue/batch/batcher.h"
 
 namespace pka {
 namespace {
@@ -48,7 +49,8 @@ Timeline::Timeline(Device& device, void* nativeQueue)
 void* Timeline::exportNative() {
   device_->requireInterop();
   void* nativeQueue = nullptr;
-  device_->check(device_->api().queueGetNative(&nativeQueue, native_));
+  device_->check(device_->api().queueGetNative(&nativeQueue, native()));
+  traits_ &= static_cast<std::uint8_t>(~kBatched);
   if ((traits_.fetch_or(kForeign) & kForeign) == 0) lastUncaptured_ = submissions_->issued() - 1;
   return nativeQueue;
 }
@@ -80,6 +82,7 @@ bool Timeline::mayHold() const {
 }
 
 void Timeline::addBarrier(std::shared_ptr<Backlog::Barrier> barrier) {
+  flushBatch();
   backlog_->add(std::move(barrier));
   traits_ |= kHolding;
 }
@@ -89,8 +92,20 @@ void Timeline::stopHoldingUnlessBarred() {
 }
 
 std::shared_ptr<Fence> Timeline::record(std::uint32_t flags) {
-  return backlog_->empty() ? recordFence(*device_, native_, flags) : Fence::recordAfter(backlog_, *device_, flags);
+  return backlog_->empty() ? recordFence(*device_, native(), flags) : Fence::recordAfter(backlog_, *device_, flags);
 }
+
+void Timeline::startBatching() {
+  batcher_ = std::make_shared<Batcher>(*device_, native_, deferredError_);
+  traits_ |= kBatched;
+}
+
+void Timeline::flushBatch() const noexcept {
+  if (batcher_) batcher_->flush();
+}
+
+// Submits any batched launches first, unless that would mean waiting for another thread.
+bool Timeline::driverHasAllWork() const noexcept { return backlog_->empty() && (!batcher_ || batcher_->tryFlush()); }
 
 void Timeline::forgetLaunches() {
   for (RecentLaunch& launch : recentLaunches_) launch.name.store(nullptr, std::memory_order_relaxed);
@@ -146,7 +161,7 @@ void Timeline::dropFinishedMarkers() {
 }
 
 bool Timeline::driverIsBusy() const noexcept {
-  return !backlog_->empty() || device_->api().queueQuery(native_) == PKA_NOT_READY;
+  return !driverHasAllWork() || device_->api().queueQuery(native_) == PKA_NOT_READY;
 }
 
 // For a lost device, which takes no more work. Any answer but "not ready" means that the driver has stopped.
@@ -170,7 +185,7 @@ bool Timeline::poll(std::uint64_t ticket) noexcept {
     if (hasMarkerFor(ticket)) return;
     const std::unique_lock lock(*submissions_, std::try_to_lock);
     if (!lock || closed()) return;
-    if (!foreign() && backlog_->empty() && device_->checkReady(device_->api().queueQuery(native_))) {
+    if (!foreign() && driverHasAllWork() && device_->checkReady(device_->api().queueQuery(native_))) {
       return advanceTo(submissions_->issued());
     }
     addMarker(submissions_->issued());
@@ -217,13 +232,14 @@ bool Timeline::wait(std::uint64_t ticket) {
 bool Timeline::query() {
   device_->throwIfLost();
   const std::uint64_t ticket = submissions_->returned();
-  if (!backlog_->empty() || !device_->checkReady(device_->api().queueQuery(native_))) return false;
+  if (!driverHasAllWork() || !device_->checkReady(device_->api().queueQuery(native_))) return false;
   if (!perThread_) advanceTo(ticket);
   return true;
 }
 
 void Timeline::synchronize() {
   const std::uint64_t ticket = submissions_->returned();
+  flushBatch();
   backlog_->waitUntilSubmitted(backlog_->end());
   try {
     device_->throwIfLost();
@@ -238,6 +254,7 @@ void Timeline::synchronize() {
 }
 
 void Timeline::synchronizeAfterFailure() noexcept {
+  flushBatch();
   backlog_->waitUntilSubmitted(backlog_->end());
   device_->api().queueSynchronize(native_);
 }
@@ -250,6 +267,7 @@ Timeline::HostCallToken Timeline::trackHostCall() {
 void Timeline::close() noexcept {
   const std::lock_guard lock(*submissions_);
   if (closed_) return;
+  flushBatch();
   bool finished = (!foreign() && reached(submissions_->issued() - 1)) || (device_->lost() && !driverIsBusy());
   const auto markTheEnd = [&] { finished = !addMarker(kEverything) && !hasUnfinishedOwnWork(); };
   if (!finished && !attempt("marking the end of a queue", markTheEnd)) {
@@ -262,6 +280,7 @@ void Timeline::close() noexcept {
 }
 
 void Timeline::releaseNative() noexcept {
+  if (batcher_) batcher_->release();
   if (native_ != nullptr) device_->api().queueDestroy(std::exchange(native_, nullptr));
   if (reached(kEverything)) {
     const std::lock_guard lock(markerMutex_);

@@ -21,6 +21,8 @@
 
 namespace pka {
 
+class Batcher;
+
 class Timeline {
  public:
   Timeline(Device& device, std::int32_t priority);
@@ -31,7 +33,13 @@ class Timeline {
   ~Timeline() { releaseNative(); }
 
   [[nodiscard]] Device& device() const { return *device_; }
-  [[nodiscard]] pkaPluginQueue_t native() const { return native_; }
+  // The plugin's queue, which has been given any batched launches, so that other work can follow them.
+  [[nodiscard]] pkaPluginQueue_t native() const {
+    flushBatch();
+    return native_;
+  }
+  // The same, for a queue that does not delay launches.
+  [[nodiscard]] pkaPluginQueue_t nativeWithoutFlush() const { return native_; }
   [[nodiscard]] bool imported() const { return imported_; }
   [[nodiscard]] bool perThread() const { return perThread_; }
   // Names the queue in a trace. Imports of one native queue share it.
@@ -45,7 +53,8 @@ class Timeline {
   [[nodiscard]] bool parked() const { return is(kParked); }
   void setParked(bool parked) { parked ? traits_ |= kParked : traits_ &= static_cast<std::uint8_t>(~kParked); }
   [[nodiscard]] bool needsBackPressure() const { return is(kNeedsBackPressure) || holding(); }
-  // Whether the queue is not foreign, is not parked and needs no back pressure. A submission then only takes the lock.
+  // Whether the queue is not foreign, parked or batched, and needs no back pressure. A submission then only takes the
+  // lock.
   [[nodiscard]] bool plain() const { return traits_.load(std::memory_order_relaxed) == 0; }
 
   // The submission lock, which is held around every call that enqueues. "Needs the lock" below refers to it.
@@ -65,6 +74,14 @@ class Timeline {
   void stopHoldingUnlessBarred();
   // Returns a new fence behind all work so far.
   std::shared_ptr<Fence> record(std::uint32_t flags = PKA_EVENT_NO_TIMING);
+
+  // Call before the queue is first used. The device must have native graphs. Exporting the queue ends batching, since
+  // other libraries' work would overtake the held launches.
+  void startBatching();
+  // Where launches go, unless the queue is holding all work back. Null if it is not batched. Needs the lock.
+  [[nodiscard]] Batcher* batcher() const { return is(kBatched) ? batcher_.get() : nullptr; }
+  // Whether a launch may have to go to the backlog or the batcher. Needs the lock.
+  [[nodiscard]] bool delaysLaunches() const { return is(kHolding | kBatched); }
 
   // Remembers a kernel's name for the message of a lost device. Needs the lock. `name` must never be freed.
   void rememberLaunch(const char* name) {
@@ -115,7 +132,7 @@ class Timeline {
   void releaseNative() noexcept;
 
  private:
-  enum Trait : std::uint8_t { kForeign = 1, kParked = 2, kNeedsBackPressure = 4, kHolding = 8 };
+  enum Trait : std::uint8_t { kForeign = 1, kParked = 2, kNeedsBackPressure = 4, kHolding = 8, kBatched = 16 };
   struct Marker {
     std::uint64_t ticket;
     std::shared_ptr<Fence> fence;
@@ -125,8 +142,10 @@ class Timeline {
     std::atomic<std::uint64_t> ticket{0};
   };
 
-  [[nodiscard]] bool is(Trait trait) const { return (traits_.load(std::memory_order_relaxed) & trait) != 0; }
+  [[nodiscard]] bool is(unsigned traits) const { return (traits_.load(std::memory_order_relaxed) & traits) != 0; }
   static std::uint8_t traitsOfQueuesOn(const Device& device);
+  void flushBatch() const noexcept;
+  [[nodiscard]] bool driverHasAllWork() const noexcept;
   void advanceTo(std::uint64_t ticket);
   bool addMarker(std::uint64_t ticket);
   bool hasMarkerFor(std::uint64_t ticket);
@@ -152,6 +171,7 @@ class Timeline {
   std::shared_ptr<std::atomic<std::uint32_t>> hostCalls_ = std::make_shared<std::atomic<std::uint32_t>>(0);
   const std::shared_ptr<DeferredError> deferredError_ = std::make_shared<DeferredError>();
   const std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>(*device_, native_, deferredError_);
+  std::shared_ptr<Batcher> batcher_;
   std::mutex markerMutex_;
   std::deque<Marker> markers_;
 };

@@ -133,8 +133,10 @@ void forgetIfFinished(const std::shared_ptr<Timeline>& timeline) noexcept {
 
 }  // namespace
 
-std::shared_ptr<Timeline> create(Device& device, std::int32_t priority) {
-  return addToRegistry(std::make_shared<Timeline>(device, priority));
+std::shared_ptr<Timeline> create(Device& device, std::int32_t priority, bool batched) {
+  auto timeline = std::make_shared<Timeline>(device, priority);
+  if (batched) timeline->startBatching();
+  return addToRegistry(std::move(timeline));
 }
 
 std::shared_ptr<Timeline> import(Device& device, void* nativeQueue) {

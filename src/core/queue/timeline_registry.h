@@ -9,7 +9,7 @@
 
 namespace pka::timelines {
 
-std::shared_ptr<Timeline> create(Device& device, std::int32_t priority);
+std::shared_ptr<Timeline> create(Device& device, std::int32_t priority, bool batched = false);
 std::shared_ptr<Timeline> import(Device& device, void* nativeQueue);
 
 // Call before enqueuing on a queue that may be parked, and after exporting one.

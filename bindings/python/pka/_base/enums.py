@@ -183,6 +183,7 @@ class QueueFlag(enum.IntEnum):
     BLOCKING = 1
     HIGH_PRIORITY = 2
     LOW_PRIORITY = 4
+    BATCHED = 8
 
 
 class EventFlag(enum.IntEnum):

@@ -35,7 +35,10 @@ class DeviceMemory(Protocol):
 
 
 class Queue(_core.QueueBase):
-    """Work on one device, run in order. With `blocking`, every call returns only when its work has finished."""
+    """Work on one device, run in order. With `blocking`, every call returns only when its work has finished.
+
+    A `batched` queue holds launches back briefly, to submit those that repeat as one native graph.
+    """
 
     device: Device
     _tracker: WorkTracker
@@ -45,11 +48,17 @@ class Queue(_core.QueueBase):
     _host_function_log: HostFunctionLog | None = None
 
     def __init__(
-        self, device: Device, *, blocking: bool = False, priority: Literal["normal", "high", "low"] = "normal"
+        self,
+        device: Device,
+        *,
+        blocking: bool = False,
+        priority: Literal["normal", "high", "low"] = "normal",
+        batched: bool = False,
     ) -> None:
         if priority not in _PRIORITIES:
             raise InvalidValueError(f'the priority is {priority!r}, but must be "normal", "high" or "low"')
-        self._open(_core.pkaQueueCreate(device, _PRIORITIES[priority]), None, blocking=blocking)
+        flags = _PRIORITIES[priority] | (QueueFlag.BATCHED if batched else 0)
+        self._open(_core.pkaQueueCreate(device, flags), None, blocking=blocking)
 
     @staticmethod
     def from_native(device: Device, stream: Any, *, blocking: bool = False) -> Queue:

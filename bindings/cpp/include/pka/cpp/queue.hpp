@@ -12,9 +12,13 @@ enum class Priority : uint32_t { Normal = 0, High = PKA_QUEUE_HIGH_PRIORITY, Low
 // Whether a call returns once its work is queued, or only when it has finished.
 enum class Blocking : bool { No, Yes };
 
+// Whether launches that repeat may be held back briefly, and submitted together. See PKA_QUEUE_BATCHED.
+enum class Batched : bool { No, Yes };
+
 struct QueueOptions {
   Blocking blocking = Blocking::No;
   Priority priority = Priority::Normal;
+  Batched batched = Batched::No;
 };
 
 // The value that a fill repeats. Views such as span and string_view are excluded, because the fill would repeat their
@@ -196,7 +200,8 @@ class Queue : public Handle<pkaQueue_t, pkaQueueDestroy> {
 
  private:
   static uint32_t flags(QueueOptions options) noexcept {
-    return static_cast<uint32_t>(options.priority) | (options.blocking == Blocking::Yes ? PKA_QUEUE_BLOCKING : 0);
+    return static_cast<uint32_t>(options.priority) | (options.blocking == Blocking::Yes ? PKA_QUEUE_BLOCKING : 0) |
+           (options.batched == Batched::Yes ? PKA_QUEUE_BATCHED : 0);
   }
   static uint32_t transferFlags(Blocking blocking) noexcept {
     return blocking == Blocking::Yes ? PKA_TRANSFER_BLOCKING : 0;
