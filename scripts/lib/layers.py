@@ -11,6 +11,7 @@ COMPILER_LAYERS: dict[str, list[str]] = {
     "driver": [],
     "ir": ["driver"],
     "frontend": ["driver", "ir"],
+    "program": ["driver", "ir"],
     "ptx": ["driver", "ir"],
     "passes": ["driver", "ir", "ptx", "library"],
     **{target: ["driver", "ir", "passes", "library"] for target in ["nvidia", "amd", "spirv", "host"]},

@@ -10,6 +10,6 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 install(TARGETS pka_cli EXPORT pkaTargets RUNTIME COMPONENT runtime)
 
 # Each folder adds its subcommands to pka_cli.
-foreach(folder images build stubs devices)
+foreach(folder images build cc stubs devices)
   add_subdirectory(${folder})
 endforeach()

@@ -43,6 +43,8 @@ struct Command {
   std::string summary;
   std::vector<Option> options;  // they point into state that `run` owns
   std::function<int()> run;     // returns the exit status
+  // For a command with a syntax of its own: this gets all of its arguments, and there are no options.
+  std::vector<std::string>* unparsed = nullptr;
 };
 
 // A subcommand adds itself to the program by defining a static Registration in its source file.

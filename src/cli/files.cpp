@@ -4,7 +4,9 @@
 #include <iostream>
 
 #include "cli/command.h"
+#include "compiler/driver/system.h"
 #include "image/byte_reader.h"
+#include "image/formats/formats.h"
 #include "image/spellings.h"
 
 namespace pka::cli {
@@ -30,6 +32,19 @@ std::vector<std::byte> readData(const std::string& path) {
     throw std::runtime_error(path + " is a git-lfs pointer; run 'git lfs pull' to get the file itself");
   }
   return file;
+}
+
+void checkSource(const std::string& path) {
+  const std::vector<std::byte> file = readData(path);
+  const std::string_view text = image::asText(file);
+  if (!compiler::fileExists(path))
+    throw std::runtime_error(path + " is a pipe, which only one compiler could read; save it");
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    throw std::runtime_error(path + " is UTF-16 text; save it as UTF-8");
+  }
+  if (text.find('\0') != std::string_view::npos || image::isPtx(file)) {
+    throw std::runtime_error(path + " is not C++ source; `pka pack` takes images that are already compiled");
+  }
 }
 
 }  // namespace pka::cli

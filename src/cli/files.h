@@ -15,5 +15,7 @@ std::vector<image::Image> readImages(const std::string& path);
 // Reads a data file, and refuses a git-lfs pointer. Data may hold any bytes, so nothing later would notice that the
 // real file is missing.
 std::vector<std::byte> readData(const std::string& path);
+// Throws unless the file can be C++ source. It says what the file is, where a compiler would print a page of errors.
+void checkSource(const std::string& path);
 
 }  // namespace pka::cli

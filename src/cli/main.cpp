@@ -41,11 +41,18 @@ int run(const Command& command) {
     return kFailure;
   } catch (const std::exception& error) {
     std::cerr << "pka " << command.name << ": " << error.what() << '\n';
-    return dynamic_cast<const UsageError*>(&error) != nullptr ? kWrongUsage : kFailure;
+    const bool isUsage = dynamic_cast<const UsageError*>(&error) != nullptr ||
+                         dynamic_cast<const std::invalid_argument*>(&error) != nullptr;
+    return isUsage ? kWrongUsage : kFailure;
   }
 }
 
 int parseAndRun(int argc, char** argv) {
+  for (const Command& command : commands()) {
+    if (command.unparsed == nullptr || argc < 2 || command.name != argv[1]) continue;
+    command.unparsed->assign(argv + 2, argv + argc);
+    return run(command);
+  }
   CLI::App parser("Runs precompiled GPU kernels by name, on any vendor's device.", "pka");
   parser.set_version_flag("--version",
                           concat("pka ", PKA_VERSION_MAJOR, '.', PKA_VERSION_MINOR, '.', PKA_VERSION_PATCH));

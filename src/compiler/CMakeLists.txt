@@ -9,7 +9,8 @@ target_link_libraries(pka_compiler_driver PUBLIC pka_image Threads::Threads PRIV
 target_compile_options(pka_compiler_driver PRIVATE -O0)
 cmake_path(ABSOLUTE_PATH installed BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE installed_in_full)
 file(RELATIVE_PATH bin_to_compiler "${CMAKE_INSTALL_FULL_BINDIR}" "${installed_in_full}")
-set_source_files_properties(driver/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS "PKA_BIN_TO_COMPILER=\"${bin_to_compiler}\"")
+set_source_files_properties(driver/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "PKA_BIN_TO_COMPILER=\"${bin_to_compiler}\";PKA_LLVM=\"${PKA_LLVM}\"")
 
 # The compiler finds its headers and libraries beside itself, in the build tree as in an installation.
 set(products)
@@ -29,7 +30,7 @@ if(NOT PKA_BUILD_COMPILER)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS main.cpp ir/*.cpp frontend/*.cpp passes/*.cpp ptx/*.cpp nvidia/*.cpp amd/*.cpp
-                                    spirv/*.cpp host/*.cpp host/vector/*.cpp)
+                                    program/*.cpp spirv/*.cpp host/*.cpp host/vector/*.cpp)
 add_executable(pka_compiler ${sources})
 set_target_properties(pka_compiler PROPERTIES OUTPUT_NAME pka-compiler RUNTIME_OUTPUT_DIRECTORY "${folder}"
                       INSTALL_RPATH_USE_LINK_PATH ON)

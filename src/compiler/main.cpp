@@ -25,6 +25,7 @@
 #include "compiler/nvidia/target.h"
 #include "compiler/passes/link_sources.h"
 #include "compiler/passes/passes.h"
+#include "compiler/program/host_objects.h"
 #include "compiler/spirv/target.h"
 #include "image/pack.h"
 #include "support/error.h"
@@ -92,10 +93,22 @@ void generate(Request request, llvm::LLVMContext& context) {
 void runStep(const Request& request, const std::string& replyFile, llvm::LLVMContext& context) {
   Reply reply;
   try {
-    if (request.step == Request::Step::Parse) {
-      writeBitcode(*parseOrExit(request, context, reply), request.output);
-    } else {
-      generate(request, context);
+    switch (request.step) {
+      case Request::Step::Parse:
+        writeBitcode(*parseOrExit(request, context, reply), request.output);
+        break;
+      case Request::Step::Generate:
+        generate(request, context);
+        break;
+      case Request::Step::CompileHostCode:
+        compileHostCode(request, *parseOrExit(request, context, reply).release());
+        break;
+      case Request::Step::EmbedLinkedCode:
+        embedLinkedCode(request, context);
+        break;
+      case Request::Step::CompileText:
+      case Request::Step::Precompile:
+        break;
     }
   } catch (const MissingTool& missing) {
     reply.missing = missing.what();

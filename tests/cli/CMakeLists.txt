@@ -35,5 +35,11 @@ foreach(topic IN LISTS topics)
   set_tests_properties(cli.${topic} PROPERTIES ENVIRONMENT "${variables}")
 endforeach()
 
+if(PKA_BUILD_COMPILER)
+  foreach(topic options projects)
+    pka_add_device_test(cli.cc_${topic} DEVICE host COMMAND ${python} "${here}/test_cc_${topic}.py" ENVIRONMENT ${variables})
+  endforeach()
+endif()
+
 include("${PROJECT_SOURCE_DIR}/tests/packaging/ConsumerTests.cmake")
 pka_add_consumer_test(cli.stubs test_stubs.py)

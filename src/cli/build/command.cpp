@@ -8,11 +8,11 @@
 #include "cli/files.h"
 #include "cli/outputs.h"
 #include "compiler/driver/build.h"
+#include "compiler/driver/interruption.h"
 #include "compiler/driver/make_rule.h"
 #include "compiler/driver/system.h"
 #include "compiler/driver/toolchain.h"
 #include "image/byte_reader.h"
-#include "image/formats/formats.h"
 #include "image/pack.h"
 #include "support/text.h"
 
@@ -31,23 +31,6 @@ struct Options {
   std::string dependencyFile;
 };
 
-std::vector<compiler::Target> splitTargets(const Arguments& lists) {
-  std::vector<compiler::Target> targets;
-  for (const std::string& list : lists) {
-    for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
-      end = list.find(',', start);
-      const std::string name = list.substr(start, end - start);
-      compiler::Target target = compiler::parseTarget(name);
-      if (target.name.empty()) {
-        throw UsageError(concat("unknown target '", abbreviate(name),
-                                "'; targets look like host, spirv64, sm_80 (PTX), sm_90-real (a cubin) and gfx942"));
-      }
-      if (std::ranges::find(targets, name, &compiler::Target::name) == targets.end()) targets.push_back(target);
-    }
-  }
-  return targets;
-}
-
 std::string findNvcc(const std::string& name) {
   if (name.empty()) return name;
   if (!name.substr(name.rfind('/') + 1).starts_with("nvcc")) {
@@ -55,20 +38,6 @@ std::string findNvcc(const std::string& name) {
                             "'; without the option, pka's own compiler builds every target"));
   }
   return compiler::findNvcc(name);
-}
-
-// Says what a file is, where a compiler would print a page of errors about it.
-void checkSource(const std::string& path) {
-  const std::vector<std::byte> file = readData(path);
-  const std::string_view text = image::asText(file);
-  if (!compiler::fileExists(path))
-    throw std::runtime_error(path + " is a pipe, which only one compiler could read; save it");
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw std::runtime_error(path + " is UTF-16 text; save it as UTF-8");
-  }
-  if (text.find('\0') != std::string_view::npos || image::isPtx(file)) {
-    throw std::runtime_error(path + " is not C++ source; `pka pack` takes images that are already compiled");
-  }
 }
 
 // One rule for a bundle, and no recipe, which a makefile would have. A .d file may hold any compiler's rules.
@@ -108,7 +77,7 @@ void checkFiles(const Options& options) {
 
 int run(const Options& options) {
   compiler::Build build = options.build;
-  build.targets = splitTargets(options.targets);
+  build.targets = compiler::parseTargets(options.targets);
   build.nvcc = findNvcc(options.compiler);
   checkFiles(options);
   compiler::findVendorTools(build.settings, build.nvcc, options.libdevice, options.ocmlFolder);
@@ -116,7 +85,10 @@ int run(const Options& options) {
     build.targets = compiler::defaultTargets(!build.nvcc.empty());
     build.skipMissing = true;
   }
-  compiler::Built built = compiler::compile(build);
+  compiler::Built built = [&] {
+    const compiler::DeferredInterruption interruption;
+    return compiler::compile(build);
+  }();
   std::fputs(built.messages.c_str(), stderr);
 
   const auto isEmpty = [](const image::PackInput& input) {

@@ -1,5 +1,6 @@
 #include "compiler/driver/build.h"
 
+#include <algorithm>
 #include <future>
 
 #include "compiler/driver/interruption.h"
@@ -13,26 +14,27 @@ namespace {
 // Takes the targets' results in order, so that the first target's diagnostics are the ones shown.
 class Collector {
  public:
-  explicit Collector(bool skipMissing) : skipMissing_(skipMissing) {}
+  explicit Collector(const Build& build) : build_(build) {}
 
   void collect(const Target& target, std::future<TargetResult>& pending) {
     try {
       add(target, pending.get());
     } catch (const MissingTool& missing) {
-      if (!skipMissing_) throw std::runtime_error(concat("target ", target.name, ": ", missing.what()));
+      if (!build_.skipMissing) throw std::runtime_error(concat("target ", target.name, ": ", missing.what()));
       if (leftOut_.empty() || leftOut_.back().reason != missing.what()) leftOut_.push_back({{}, missing.what()});
       leftOut_.back().targets.push_back(target.name);
     } catch (const std::exception& error) {
-      throw std::runtime_error(
-          concat("target ", target.name, ": ", error.what(),
-                 built_.images.empty() ? "" : "\nEarlier targets did build; --target chooses among them."));
+      throw std::runtime_error(concat("target ", target.name, ": ", error.what(),
+                                      built_.images.empty() ? ""
+                                                            : concat("\nEarlier targets did build; ",
+                                                                     build_.targetOption, " chooses among them.")));
     }
   }
 
   Built finish() {
     if (built_.images.empty()) throw std::runtime_error(leftOut_.front().reason);
     for (const LeftOut& group : leftOut_) {
-      built_.messages += concat("pka build: left out ", join(group.targets, ", "), ": ", group.reason, '\n');
+      built_.messages += concat(build_.command, ": left out ", join(group.targets, ", "), ": ", group.reason, '\n');
     }
     return std::move(built_);
   }
@@ -51,13 +53,31 @@ class Collector {
     }
   }
 
-  bool skipMissing_;
+  const Build& build_;
   Built built_;
   std::vector<LeftOut> leftOut_;
   std::set<std::string> warnings_;
 };
 
 }  // namespace
+
+std::vector<Target> parseTargets(const Arguments& lists) {
+  std::vector<Target> targets;
+  for (const std::string& list : lists) {
+    for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+      end = list.find(',', start);
+      const std::string name = list.substr(start, end - start);
+      const Target target = parseTarget(name);
+      if (target.name.empty()) {
+        throw std::invalid_argument(
+            concat("unknown target '", abbreviate(name),
+                   "'; targets look like host, spirv64, sm_80 (PTX), sm_90-real (a cubin) and gfx942"));
+      }
+      if (std::ranges::find(targets, name, &Target::name) == targets.end()) targets.push_back(target);
+    }
+  }
+  return targets;
+}
 
 std::vector<Target> defaultTargets(bool withNvcc) {
   // The nvcc of CUDA 13 knows nothing older than sm_75. AMD has no generic target for CDNA 1 and 2, and code for
@@ -71,7 +91,6 @@ std::vector<Target> defaultTargets(bool withNvcc) {
 }
 
 Built compile(const Build& build) {
-  const DeferredInterruption interruption;
   Steps steps(build);
   std::vector<std::future<TargetResult>> pending;
   pending.reserve(build.targets.size());
@@ -81,7 +100,7 @@ Built compile(const Build& build) {
       return withNvcc ? compileWithNvcc(build, target) : steps.compile(target);
     }));
   }
-  Collector collector(build.skipMissing);
+  Collector collector(build);
   for (std::size_t i = 0; i < pending.size(); ++i) collector.collect(build.targets[i], pending[i]);
   throwIfInterrupted();
   Built built = collector.finish();

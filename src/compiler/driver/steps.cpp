@@ -7,6 +7,16 @@
 #include "support/text.h"
 
 namespace pka::compiler {
+namespace {
+
+std::string note(const Steps::Finished& step, TargetResult& result) {
+  result.filesRead = std::move(result.filesRead) + step.reply.filesRead;
+  result.warnings.push_back(step.warnings);
+  result.hasDeviceCode |= step.reply.hasDeviceCode;
+  return step.output;
+}
+
+}  // namespace
 
 Steps::Steps(const Build& build)
     : build_(build), program_(compilerFolder() + "/pka-compiler"), freeProcessors_(usableCpuCount()) {}
@@ -49,24 +59,24 @@ Target Steps::firstThatParsesAlike(const Target& target) const {
   });
 }
 
-TargetResult Steps::compile(const Target& target) {
+Arguments Steps::parse(const Target& target, TargetResult& result) {
   std::vector<std::shared_future<Finished>> parses;
   parses.reserve(build_.sources.size());
   for (std::size_t i = 0; i < build_.sources.size(); ++i) parses.push_back(startParse(i, firstThatParsesAlike(target)));
   for (std::size_t i = 0; i < parses.size(); ++i) {
     if (parses[i].get().reply.dependsOnFamily) parses[i] = startParse(i, target);
   }
-
-  TargetResult result;
-  const auto note = [&result](const Finished& step) {
-    result.filesRead = std::move(result.filesRead) + step.reply.filesRead;
-    result.warnings.push_back(step.warnings);
-    return step.output;
-  };
   Arguments units;
   units.reserve(parses.size());
-  for (const std::shared_future<Finished>& parse : parses) units.push_back(note(parse.get()));
-  const std::vector<std::byte> bundle = image::readFile(note(run(Request::Step::Generate, target, std::move(units))));
+  for (const std::shared_future<Finished>& parsed : parses) units.push_back(note(parsed.get(), result));
+  return units;
+}
+
+TargetResult Steps::compile(const Target& target) {
+  TargetResult result;
+  Arguments units = build_.parsed.empty() ? parse(target, result) : build_.parsed.at(target.name);
+  const std::vector<std::byte> bundle =
+      image::readFile(note(run(Request::Step::Generate, target, std::move(units)), result));
   result.image = image::openContainer(bundle).at(0).unpack();
   return result;
 }

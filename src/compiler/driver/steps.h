@@ -19,17 +19,19 @@ class Steps {
  public:
   explicit Steps(const Build& build);
 
-  // Several threads may call this at once.
-  TargetResult compile(const Target& target);
-
- private:
   struct Finished {
     std::string output;  // the file that the step wrote
     Reply reply;
     std::string warnings;
   };
 
+  // Several threads may call these at once. The files that they write last as long as this object.
+  TargetResult compile(const Target& target);
+  // Returns a file for each source, and adds to `result` all but the image.
+  Arguments parse(const Target& target, TargetResult& result);
   Finished run(Request::Step step, const Target& target, Arguments inputs);
+
+ private:
   std::shared_future<Finished> startParse(std::size_t source, const Target& target);
   [[nodiscard]] Target firstThatParsesAlike(const Target& target) const;
 

@@ -85,6 +85,20 @@ void findVendorTools(Settings& settings, const std::string& nvcc, const std::str
   settings.ocmlFolders = findOcmlFolders(ocmlFolder);
 }
 
+bool isToolkitFolder(const std::string& folder) { return fileExists(folder + "/crt/host_config.h"); }
+
+std::string findToolkit() {
+  for (const std::string& root : cudaRoots(findProgram("nvcc"))) {
+    if (!root.empty() && isToolkitFolder(root + "/include")) return root;
+  }
+  return "";
+}
+
+std::string findOpenMpLibrary() {
+  const std::string path = concat(PKA_LLVM, "/lib/libomp.so");
+  return fileExists(path) ? path : "";
+}
+
 bool isProvidedByNvidia(std::string_view function) {
   return function == "vprintf" || function == "__assertfail" || function == "malloc" || function == "free";
 }

@@ -17,6 +17,13 @@ std::string findNvcc(const std::string& name);
 void findVendorTools(Settings& settings, const std::string& nvcc, const std::string& libdevice,
                      const std::string& ocmlFolder);
 
+// Whether this is the include folder of NVIDIA's CUDA toolkit.
+bool isToolkitFolder(const std::string& folder);
+// Where that toolkit is installed, for the sake of its libraries, such as cuBLAS. Empty if it is not.
+std::string findToolkit();
+// The library that runs OpenMP in the code that clang compiles. Empty if it is not installed.
+std::string findOpenMpLibrary();
+
 // Whether NVIDIA's driver defines this function for the PTX that it loads.
 bool isProvidedByNvidia(std::string_view function);
 // Runs ptxas, and returns the path of the cubin.

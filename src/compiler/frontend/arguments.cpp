@@ -1,5 +1,6 @@
 // clang's command line. Where C++ leaves clang a choice, it asks for what nvcc does.
 #include "compiler/driver/system.h"
+#include "compiler/driver/toolchain.h"
 #include "compiler/frontend/hooks.h"
 #include "compiler/ir/bitcode.h"
 #include "compiler/ir/machine.h"
@@ -8,10 +9,9 @@
 namespace pka::compiler {
 namespace {
 
-Arguments deviceArguments(const Target& target) {
+Arguments cudaArguments(const Target& target) {
   const std::string architecture = target.cudaArchitecture();
-  return {"-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=" + architecture,
-          concat("--cuda-feature=+ptx", ptxVersionFor(architecture)),
+  return {"-x", "cuda", "--cuda-gpu-arch=" + architecture, concat("--cuda-feature=+ptx", ptxVersionFor(architecture)),
           // No toolkit is used, and launches are spelled as since CUDA 9.2.
           "-nogpuinc", "-nogpulib", "--cuda-path=/nonexistent", "-Xclang", "-target-sdk-version=12.0",
           // A compilation's id would make the output depend on where the source is.
@@ -19,12 +19,23 @@ Arguments deviceArguments(const Target& target) {
           // Later ABIs mangle some templates in ways that nvcc does not.
           "-fclang-abi-compat=15",
           // The IR is prepared for optimisation, which comes later.
-          "-O2", "-Xclang", "-disable-llvm-passes", "-U_FORTIFY_SOURCE"};
+          "-Xclang", "-disable-llvm-passes"};
+}
+
+Arguments sideArguments(const Request& request) {
+  const Settings& settings = request.settings;
+  if (request.step == Request::Step::CompileHostCode) {
+    // g++ keeps a loop that waits for a plain variable to change.
+    return Arguments{"--cuda-host-only", "-fno-finite-loops", "-Qunused-arguments"} + settings.hostCodeFlags;
+  }
+  return Arguments{"--cuda-device-only", "-O2", "-fno-math-errno", "-fno-threadsafe-statics",
+                   concat("-D", familyMacro(request.target.family), "=1")} +
+         settings.deviceCodeFlags;
 }
 
 Arguments languageArguments() {
-  return {"-fdeclspec", "-fno-math-errno", "-fno-builtin-printf", "-fno-threadsafe-statics", "-Xclang",
-          "-fcuda-allow-variadic-functions", "-fgnu-keywords",
+  return {"-fdeclspec", "-fno-builtin-printf", "-U_FORTIFY_SOURCE", "-Xclang", "-fcuda-allow-variadic-functions",
+          "-fgnu-keywords",
           // Undefined on paper, and common in kernels: punned types, unset arguments and a missing `return`.
           "-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis", "-fno-strict-return",
           // Errors in clang, and at most warnings in nvcc.
@@ -57,9 +68,8 @@ Arguments clangArguments(const Request& request) {
   // pka's headers need C++14, which takes any C++11 source.
   const std::string standard = settings.standard == "c++11" ? "c++14" : settings.standard;
   Arguments arguments = Arguments{llvmTool("clang"), "--driver-mode=g++", "-std=" + standard} +
-                        deviceArguments(request.target) + languageArguments() +
-                        Arguments{concat("-D", familyMacro(request.target.family), "=1"), "-isystem",
-                                  compilerFile("include"), "-include", "pka/kernel.h"};
+                        cudaArguments(request.target) +
+                        Arguments{"-isystem", compilerFile("include"), "-include", "pka/kernel.h"};
   if (settings.fastMath) arguments.emplace_back("-D__USE_FAST_MATH__=1");
   for (const std::string& define : settings.defines) arguments.push_back("-D" + define);
   for (const std::string& folder : settings.includeFolders) {
@@ -67,7 +77,7 @@ Arguments clangArguments(const Request& request) {
     arguments = std::move(arguments) + Arguments{isToolkitFolder(folder) ? "-idirafter" : "-I", asOperand(folder)};
   }
   if (request.target.family == Family::Host) arguments = std::move(arguments) + preprocessorFlags(settings.hostFlags);
-  return arguments + settings.deviceCodeFlags + Arguments{asOperand(request.inputs.front())};
+  return arguments + sideArguments(request) + languageArguments() + Arguments{asOperand(request.inputs.front())};
 }
 
 }  // namespace pka::compiler

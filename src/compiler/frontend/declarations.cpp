@@ -48,6 +48,11 @@ bool isStandardFunction(const clang::FunctionDecl& function) {
   return function.isInExternCContext() || function.isInStdNamespace();
 }
 
+// An inline function is compiled only if it is called. The host's side still needs every function.
+void compileOnlyIfCalled(clang::FunctionDecl& function) {
+  if (function.getLangOpts().CUDAIsDevice) function.setImplicitlyInline();
+}
+
 void mergeExecutionSpaces(clang::FunctionDecl& function, clang::FunctionDecl& earlier) {
   const auto isOnly = [](const clang::Decl& one, bool onDevice) {
     return isWritten<CUDADeviceAttr>(one) == onDevice && isWritten<CUDAHostAttr>(one) != onDevice;
@@ -60,7 +65,7 @@ void mergeExecutionSpaces(clang::FunctionDecl& function, clang::FunctionDecl& ea
     for (clang::FunctionDecl* each : earlier.redecls()) addIfAbsent<Attribute>(*each);
   };
   // A source's own host version of a standard function must not be compiled for the device unless a kernel calls it.
-  if (!isQualified(function) && isStandardFunction(earlier)) function.setImplicitlyInline();
+  if (!isQualified(function) && isStandardFunction(earlier)) compileOnlyIfCalled(function);
   share(static_cast<clang::CUDAGlobalAttr*>(nullptr));
   if (function.hasAttr<clang::CUDAGlobalAttr>()) return;
   share(static_cast<CUDAHostAttr*>(nullptr));
@@ -91,7 +96,7 @@ void copyQualifiersOfTemplate(clang::FunctionDecl& function) {
   }
   if (primary == nullptr) return;
   // One that was written for the host must not be compiled for the device unless a kernel calls it.
-  if (!function.hasAttr<CUDADeviceAttr>()) function.setImplicitlyInline();
+  if (!function.hasAttr<CUDADeviceAttr>()) compileOnlyIfCalled(function);
   function.dropAttrs<CUDAHostAttr, CUDADeviceAttr>();
   function.addAttr(CUDADeviceAttr::Create(function.getASTContext(), function.getLocation()));
   if (isWritten<CUDAHostAttr>(*primary))
@@ -101,7 +106,7 @@ void copyQualifiersOfTemplate(clang::FunctionDecl& function) {
 void declareFunction(clang::Sema& sema, clang::FunctionDecl& function) {
   if (!sema.getSourceManager().isInSystemHeader(function.getLocation())) {
     copyQualifiersOfTemplate(function);
-    delayChecksOfHostUses(function);
+    if (sema.getLangOpts().CUDAIsDevice) delayChecksOfHostUses(function);
   }
   if (!isQualified(function) && isStandardFunction(function)) {
     addIfAbsent<CUDAHostAttr>(function);
@@ -120,7 +125,8 @@ void declareFunction(clang::Sema& sema, clang::FunctionDecl& function) {
 
 struct DeclarationHook : clang::ParsedAttrInfo {
   DeclarationHook() {
-    static constexpr Spelling kSpellings[] = {{clang::ParsedAttr::AS_GNU, "pka_declared"}};
+    static constexpr Spelling kSpellings[] = {{clang::ParsedAttr::AS_GNU, "pka_declared"},
+                                              {clang::ParsedAttr::AS_GNU, "pka_managed"}};
     Spellings = kSpellings;
     IsSupportedByPragmaAttribute = 1;
   }
@@ -131,9 +137,11 @@ struct DeclarationHook : clang::ParsedAttrInfo {
   }
 
   AttrHandling handleDeclAttribute(clang::Sema& sema, clang::Decl* declaration,
-                                   const clang::ParsedAttr& /*attribute*/) const override {
+                                   const clang::ParsedAttr& attribute) const override {
     if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) declareFunction(sema, *function);
-    if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) declareSharedVariable(*variable);
+    if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {
+      (attribute.getAttrName()->isStr("pka_managed") ? declareManagedVariable : declareSharedVariable)(*variable);
+    }
     return AttributeApplied;
   }
 };

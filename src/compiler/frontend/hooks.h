@@ -49,9 +49,10 @@ TokenWatcher makeTemplateKeywordSupplier(clang::Sema& sema);
 // Hides the user's macros while a header under `ownHeaders` is read.
 void shieldHeadersFromMacros(clang::Preprocessor& preprocessor, const std::string& ownHeaders);
 
-// Whether this is the include folder of NVIDIA's CUDA toolkit.
-bool isToolkitFolder(const std::string& folder);
-// Makes it an error to include one of the toolkit's headers.
+// The files, less those headers of NVIDIA's CUDA toolkit that pka has its own version of.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> hideReplacedHeaders(
+    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files);
+// Makes it an error to include one of the toolkit's headers, except those of its libraries for host code.
 void refuseToolkitHeaders(clang::Preprocessor& preprocessor);
 
 // Lets a name that ordinary lookup does not find come from the namespace pka::fallback.
@@ -63,8 +64,13 @@ void endDeclarationHookWithSource(clang::Sema& sema);
 // Attaches each kernel's parameters, as its source declares them, to its function.
 void recordParameters(llvm::Module& module, clang::CodeGenerator& generator, clang::CompilerInstance& instance);
 
+// Gives the attribute kFromDeviceLibrary to each function that host code calls and the device library defines.
+void markLibraryFunctions(llvm::Module& module, clang::CodeGenerator& generator);
+
 // Takes the place of clang's own handling of __shared__, which refuses more than nvcc.
 void declareSharedVariable(clang::VarDecl& variable);
+// The same for __managed__, which clang knows only in HIP.
+void declareManagedVariable(clang::VarDecl& variable);
 // Gives each variable the memory that nvcc would.
 void placeVariables(llvm::Module& module, clang::CodeGenerator& generator);
 

@@ -12,6 +12,7 @@
 #include "compiler/frontend/asm_percent_signs.h"
 #include "compiler/frontend/hooks.h"
 #include "compiler/ir/bitcode.h"
+#include "compiler/ir/functions.h"
 
 namespace pka::compiler {
 namespace {
@@ -31,6 +32,12 @@ bool testsFamily(clang::Preprocessor& preprocessor) {
   });
 }
 
+bool hasDeviceCode(llvm::Module& module) {
+  return !kernelsOf(module).empty() || llvm::any_of(module.globals(), [](const llvm::GlobalVariable& variable) {
+    return variable.isExternallyInitialized() && !variable.hasLocalLinkage();
+  });
+}
+
 class ParseAction : public clang::EmitLLVMOnlyAction {
  public:
   ParseAction(llvm::LLVMContext& context, Reply& reply) : EmitLLVMOnlyAction(&context), reply_(reply) {}
@@ -42,7 +49,7 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
                                                         llvm::StringRef file) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(instance, file));
-    consumers.push_back(makeHostCodeSkipper());
+    if (instance.getLangOpts().CUDAIsDevice) consumers.push_back(makeHostCodeSkipper());
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
@@ -69,8 +76,10 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
     EmitLLVMOnlyAction::EndSourceFileAction();
     module = takeModule();
     if (!module) return;
+    if (!getCompilerInstance().getLangOpts().CUDAIsDevice) return markLibraryFunctions(*module, *getCodeGenerator());
     recordParameters(*module, *getCodeGenerator(), getCompilerInstance());
     placeVariables(*module, *getCodeGenerator());
+    reply_.hasDeviceCode = hasDeviceCode(*module);
     for (llvm::Function& function : *module) {  // the target is chosen later
       function.removeFnAttr("target-cpu");
       function.removeFnAttr("target-features");
@@ -90,11 +99,19 @@ llvm::codegenoptions::DebugInfoKind debugInformationFor(const Request& request) 
 
 void adjust(clang::CompilerInvocation& invocation, const Request& request) {
   clang::CodeGenOptions& code = invocation.getCodeGenOpts();
-  code.setDebugInfo(debugInformationFor(request));
-  code.DwarfVersion = request.settings.debug ? 4 : 0;
+  clang::LangOptions& language = invocation.getLangOpts();
+  if (language.CUDAIsDevice) {
+    code.setDebugInfo(debugInformationFor(request));
+    code.DwarfVersion = request.settings.debug ? 4 : 0;
+    invocation.getFrontendOpts().SkipFunctionBodies = true;  // those that host_code.cpp chooses
+  } else {
+    code.CudaGpuBinaryFileName = "/dev/null";  // without one, clang lists no kernels and variables for the runtime
+  }
+  language.GPURelocatableDeviceCode = !request.settings.unitId.empty();
+  language.CUID = request.settings.unitId;
+  language.OffloadingNewDriver = 0;
   code.ClearASTBeforeBackend = false;
   code.VerifyModule = false;
-  invocation.getFrontendOpts().SkipFunctionBodies = true;  // those that host_code.cpp chooses
   // clang's own wrappers of standard headers count on overloading by execution space, which declarations.cpp undoes.
   std::erase_if(invocation.getHeaderSearchOpts().UserEntries,
                 [](const auto& entry) { return entry.Path.ends_with("/cuda_wrappers"); });
@@ -112,7 +129,7 @@ std::unique_ptr<llvm::Module> parse(const Request& request, llvm::LLVMContext& c
   // The process is about to end, so clang's memory is left to the system.
   invocation->getFrontendOpts().DisableFree = true;
   clang::CompilerInstance& instance = *std::make_unique<clang::CompilerInstance>(std::move(invocation)).release();
-  instance.createVirtualFileSystem(filesWithLaunchesClosedUp());
+  instance.createVirtualFileSystem(hideReplacedHeaders(filesWithLaunchesClosedUp()));
   instance.createDiagnostics(makeForgivingPrinter(instance).release());
   instance.setVerboseOutputStream(llvm::nulls());
   const auto files = std::make_shared<AllFilesRead>();

@@ -38,9 +38,16 @@ void declareSharedVariable(clang::VarDecl& variable) {
   }
 }
 
+void declareManagedVariable(clang::VarDecl& variable) {
+  variable.addAttr(clang::HIPManagedAttr::Create(variable.getASTContext(), variable.getLocation()));
+}
+
 void placeVariables(llvm::Module& module, clang::CodeGenerator& generator) {
   for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(module.globals())) {
-    if (variable.getAddressSpace() == kConstant) {
+    if (variable.getName().ends_with(".managed")) {
+      // Kernels reach a __managed__ variable through a pointer, and its first value comes from the host's copy.
+      variable.setExternallyInitialized(false);
+    } else if (variable.getAddressSpace() == kConstant) {
       // clang puts every `const` variable in constant memory, where nvcc puts only those marked __constant__. That
       // memory has 64 KiB, and is slow when the lanes of a warp read different addresses, as in a look-up table.
       const clang::Decl* declaration = generator.GetDeclForMangledName(variable.getName());

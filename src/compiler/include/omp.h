@@ -1,6 +1,9 @@
-// OpenMP's most used functions, so that host code that calls them parses. clang has no such header of its own.
+// OpenMP's most used functions, so that host code that calls them parses. clang's own header is optional.
 #pragma once
 
+#if __has_include_next(<omp.h>)
+#include_next <omp.h>
+#else
 typedef struct {
   void* state;
 } omp_lock_t;
@@ -45,4 +48,5 @@ void omp_unset_nest_lock(omp_nest_lock_t* lock);
 int omp_test_nest_lock(omp_nest_lock_t* lock);
 #ifdef __cplusplus
 }
+#endif
 #endif

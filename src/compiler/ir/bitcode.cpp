@@ -27,14 +27,18 @@ void writeBitcode(const llvm::Module& module, const std::string& path) {
 }
 
 void linkWhatIsNeeded(llvm::Module& module, const std::string& library) {
-  std::unique_ptr<llvm::Module> source = readBitcode(library, module.getContext());
-  source->setTargetTriple(module.getTargetTriple());
-  source->setDataLayout(module.getDataLayout());
+  linkWhatIsNeeded(module, readBitcode(library, module.getContext()));
+}
+
+void linkWhatIsNeeded(llvm::Module& module, std::unique_ptr<llvm::Module> library) {
+  const std::string path = library->getModuleIdentifier();
+  library->setTargetTriple(module.getTargetTriple());
+  library->setDataLayout(module.getDataLayout());
   // A library's flags describe how it was built, and must not decide how the kernels are.
-  while (!source->named_metadata_empty()) source->eraseNamedMetadata(&*source->named_metadata_begin());
+  while (!library->named_metadata_empty()) library->eraseNamedMetadata(&*library->named_metadata_begin());
   // libdevice lists functions that would otherwise end up in every image.
   for (const char* name : {"llvm.used", "llvm.compiler.used"}) {
-    if (llvm::GlobalVariable* list = source->getNamedGlobal(name)) list->eraseFromParent();
+    if (llvm::GlobalVariable* list = library->getNamedGlobal(name)) list->eraseFromParent();
   }
   const auto makeInternal = [](llvm::Module& linked, const llvm::StringSet<>& names) {
     for (const auto& name : names) {
@@ -44,8 +48,8 @@ void linkWhatIsNeeded(llvm::Module& module, const std::string& library) {
       if (auto* object = llvm::dyn_cast<llvm::GlobalObject>(symbol)) object->setComdat(nullptr);
     }
   };
-  if (llvm::Linker::linkModules(module, std::move(source), llvm::Linker::LinkOnlyNeeded, makeInternal)) {
-    throw Refusal("cannot link " + library);
+  if (llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded, makeInternal)) {
+    throw Refusal("cannot link " + path);
   }
 }
 

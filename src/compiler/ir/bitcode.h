@@ -18,6 +18,11 @@ void writeBitcode(const llvm::Module& module, const std::string& path);
 // Copies from a library whatever `module` uses and does not define. The copies are internal, so a variable that must be
 // one and the same has to come in with a single call.
 void linkWhatIsNeeded(llvm::Module& module, const std::string& library);
+// The same, for a library that has been read.
+void linkWhatIsNeeded(llvm::Module& module, std::unique_ptr<llvm::Module> library);
+
+// The attribute of a declaration in host code whose definition is in the device library, and not in the C library.
+inline constexpr const char* kFromDeviceLibrary = "pka-from-device-library";
 
 // A file in the folder of the running pka-compiler, such as "amd.bc" or "include".
 std::string compilerFile(const std::string& name);

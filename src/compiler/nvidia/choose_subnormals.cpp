@@ -29,9 +29,11 @@ void useFlushingIntrinsics(llvm::Module& module) {
 
 void chooseSubnormals(Compilation& compilation) {
   llvm::Module& module = compilation.module;
-  const bool flush = compilation.request.settings.fastMath;
+  const Settings& settings = compilation.request.settings;
+  const bool flush = settings.holds(settings.flushSubnormals);
   module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz", flush ? 1U : 0U);
-  module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-prec-sqrt", flush ? 0U : 1U);
+  module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-prec-sqrt",
+                       settings.holds(settings.approximateRoots) ? 0U : 1U);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     function.addFnAttr("denormal-fp-math-f32", flush ? "preserve-sign,preserve-sign" : "ieee,ieee");

@@ -8,6 +8,7 @@
 #include "compiler/driver/toolchain.h"
 #include "compiler/ir/bitcode.h"
 #include "compiler/ir/errors.h"
+#include "compiler/ir/functions.h"
 #include "compiler/ir/machine.h"
 #include "compiler/nvidia/passes.h"
 #include "compiler/passes/passes.h"
@@ -29,6 +30,14 @@ void linkLibdevice(Compilation& compilation) {
                              "cuda-nvvm-tools, or pass --libdevice"));
   }
   linkWhatIsNeeded(compilation.module, libdevice);
+}
+
+// As with nvcc, a kernel's own __launch_bounds__ takes precedence.
+void limitRegisters(Compilation& compilation) {
+  const unsigned limit = compilation.request.settings.maxRegisters;
+  for (llvm::Function* kernel : kernelsOf(compilation.module)) {
+    if (limit != 0 && !kernel->hasFnAttribute("nvvm.maxntid")) kernel->addFnAttr("nvvm.maxnreg", std::to_string(limit));
+  }
 }
 
 void optimise(Compilation& compilation) { runLlvmPasses(compilation, "default<O3>"); }
@@ -61,8 +70,8 @@ image::Image compileForNvidia(Compilation& compilation) {
 
   runCommonPasses(compilation);
   runPasses(compilation, {PKA_PASS(packPrintfArguments), PKA_PASS(passStructsByAddress), PKA_PASS(linkLibdevice),
-                          PKA_PASS(chooseSubnormals), PKA_PASS(adoptMachine), PKA_PASS(optimise),
-                          PKA_PASS(spellOutAtomics), PKA_PASS(refuseWhatTheDriverLacks),
+                          PKA_PASS(chooseSubnormals), PKA_PASS(limitRegisters), PKA_PASS(adoptMachine),
+                          PKA_PASS(optimise), PKA_PASS(spellOutAtomics), PKA_PASS(refuseWhatTheDriverLacks),
                           PKA_PASS(refuseCircularVariables), PKA_PASS(checkConstantMemory), PKA_PASS(dropLineNumbers)});
   const std::string ptx = emitAssembly(compilation);
   if (!request.target.wantsCubin()) return readImage(ptx);

@@ -4,6 +4,7 @@
 
 #include "compiler/ir/bitcode.h"
 #include "compiler/ir/kernel_facts.h"
+#include "compiler/passes/flush_subnormals.h"
 #include "compiler/passes/passes.h"
 #include "compiler/ptx/lower.h"
 #include "support/text.h"
@@ -29,7 +30,10 @@ void runCommonPasses(Compilation& compilation) {
                           PKA_PASS(defineUnsetValues), PKA_PASS(scopeAtomics)});
   if (!isNvidia) runPasses(compilation, {PKA_PASS(lowerInlinePtx)});
   runPasses(compilation, {PKA_PASS(defineArithmetic), PKA_PASS(describeKernels), PKA_PASS(callMathLibrary)});
-  if (compilation.request.settings.fastMath) runPasses(compilation, {PKA_PASS(useFastMath)});
+  runPasses(compilation, {PKA_PASS(useFastMath)});
+  if (!isNvidia && compilation.request.settings.flushSubnormals == Choice::Yes) {
+    runPasses(compilation, {PKA_PASS(flushSubnormals)});
+  }
   if (!isNvidia) runPasses(compilation, {PKA_PASS(lowerNvvmIntrinsics)});
   runPasses(compilation, {PKA_PASS(linkDeviceLibrary)});
 }

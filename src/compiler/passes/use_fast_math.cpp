@@ -6,9 +6,9 @@
 #include "compiler/passes/passes.h"
 
 namespace pka::compiler {
+namespace {
 
-void useFastMath(Compilation& compilation) {
-  llvm::Module& module = compilation.module;
+void callFastForms(llvm::Module& module) {
   for (const std::string name :
        {"sinf", "cosf", "tanf", "sincosf", "expf", "exp10f", "logf", "log2f", "log10f", "powf", "tanhf"}) {
     llvm::Function* accurate = module.getFunction(name);
@@ -17,10 +17,19 @@ void useFastMath(Compilation& compilation) {
         module.getOrInsertFunction("__" + name, accurate->getFunctionType(), accurate->getAttributes()).getCallee());
     accurate->eraseFromParent();
   }
-  for (llvm::Instruction* instruction : instructionsOf(module)) {
+}
+
+}  // namespace
+
+void useFastMath(Compilation& compilation) {
+  const Settings& settings = compilation.request.settings;
+  if (settings.fastMath) callFastForms(compilation.module);
+  for (llvm::Instruction* instruction : instructionsOf(compilation.module)) {
     const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(instruction);
     const bool isRoot = call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::sqrt;
-    if (instruction->getType()->isFloatTy() && (isRoot || instruction->getOpcode() == llvm::Instruction::FDiv)) {
+    const bool isDivision = instruction->getOpcode() == llvm::Instruction::FDiv;
+    if (instruction->getType()->isFloatTy() && (isRoot || isDivision) &&
+        settings.holds(isRoot ? settings.approximateRoots : settings.approximateDivision)) {
       instruction->setHasApproxFunc(true);
       instruction->setHasAllowReciprocal(true);
     }

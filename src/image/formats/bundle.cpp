@@ -91,6 +91,8 @@ std::optional<Entry> readEntry(MessageReader& index, Bytes data, std::uint64_t& 
 
 bool isBundle(Bytes file) { return asText(file).starts_with(std::string_view(kMagic.data(), kMagic.size())); }
 
+std::uint64_t statedBundleBytes(Bytes data) { return readAt<Header>(data, 0, kWhat).fileBytes; }
+
 std::vector<Entry> openBundle(Bytes file, const SkipReport& skipped) {
   const auto header = readAt<Header>(file, 0, kWhat);
   if (header.version != kVersion) {

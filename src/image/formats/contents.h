@@ -59,5 +59,7 @@ bool isHostBinary(Bytes file);
 void readHostBinary(const ElfFile& file, Contents& contents);
 bool isArchive(Bytes file);
 void readArchive(Bytes file, Contents& contents);
+// The section of that name in an object file, or in each member of an archive. Other files have none.
+std::vector<Bytes> findSections(Bytes file, std::string_view name);
 
 }  // namespace pka::image

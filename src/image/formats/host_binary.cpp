@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "image/byte_reader.h"
+#include "image/formats/bundle.h"
 #include "image/formats/contents.h"
 #include "image/formats/formats.h"
 #include "image/host_object.h"
@@ -31,6 +32,14 @@ bool hasDeviceLink(const ElfFile& file) {
          });
 }
 
+void readBundles(Bytes section, Contents& contents) {
+  for (ByteReader reader(section, kBundleSection); !reader.atEnd(); reader.align(8)) {
+    if (!isBundle(reader.rest())) refuse("the section ", kBundleSection, " holds something other than bundles");
+    const Bytes bundle = reader.take(statedBundleBytes(reader.rest()));
+    contents.addUnit(openBundle(bundle, [&](const std::string& part) { contents.skip(part); }));
+  }
+}
+
 // If the device code has been linked, the relocatable section is skipped: it would repeat every kernel and variable.
 void readSections(const ElfFile& file, bool isDeviceLinked, Contents& contents) {
   if (file.sections().empty()) return findVendorContainers(file.bytes(), contents);
@@ -41,6 +50,8 @@ void readSections(const ElfFile& file, bool isDeviceLinked, Contents& contents) 
     if (totalBytes > file.size()) refuse("the ELF file is damaged: its sections overlap");
     if (section.name == kRelocatableSection && isDeviceLinked) {
       contents.skip("the section ", section.name, ", whose relocatable code is also there in linked form");
+    } else if (section.name == kBundleSection) {
+      readBundles(section.data, contents);
     } else if (holdsContainers(section)) {
       readVendorContainers(section.data, contents);
     } else if (section.name.starts_with(kOffloadBundleMagic)) {
@@ -52,7 +63,8 @@ void readSections(const ElfFile& file, bool isDeviceLinked, Contents& contents) 
   contents.addUnit(std::move(bundled));
   // A program may also embed containers as plain arrays, which it loads itself.
   for (const ElfSection& section : file.sections()) {
-    if (holdsData(section) && !holdsContainers(section)) findVendorContainers(section.data, contents);
+    if (holdsData(section) && !holdsContainers(section) && section.name != kBundleSection)
+      findVendorContainers(section.data, contents);
   }
 }
 
@@ -104,6 +116,16 @@ bool isHostBinary(Bytes file) {
 void readHostBinary(const ElfFile& file, Contents& contents) { readSections(file, hasDeviceLink(file), contents); }
 
 bool isArchive(Bytes file) { return asText(file).starts_with(kArchiveMagic); }
+
+std::vector<Bytes> findSections(Bytes file, std::string_view name) {
+  std::vector<Bytes> found;
+  for (const Member& object : isArchive(file) ? membersOf(file) : std::vector<Member>{{"", file}}) {
+    if (!asText(object.data).starts_with(concat(ELFMAG, char{ELFCLASS64}))) continue;
+    const ElfFile elf(object.data);
+    if (const ElfSection* section = elf.section(name)) found.push_back(section->data);
+  }
+  return found;
+}
 
 void readArchive(Bytes file, Contents& contents) {
   std::vector<Member> members = membersOf(file);

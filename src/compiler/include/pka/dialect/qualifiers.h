@@ -5,7 +5,9 @@
 #ifdef __CUDA__
 #define __CUDACC__ 1
 #define __NVCC__ 1
+#ifndef __CUDA_ARCH_LIST__
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+#endif
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
@@ -33,7 +35,12 @@
 #define __launch_bounds__(...)
 #endif
 
+// Without host code, nothing but a copy can reach a __managed__ variable from the host.
+#if defined(__CUDA__) && defined(PKA_CC)
+#define __managed__ __device__ __attribute__((pka_managed))
+#else
 #define __managed__ __device__
+#endif
 #define __grid_constant__
 #define __maxnreg__(registers)
 #define __forceinline__ __inline__ __attribute__((always_inline))
