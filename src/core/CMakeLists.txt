@@ -15,6 +15,7 @@ add_library(pka_core OBJECT
   launch/argument_rule.cpp launch/arguments.cpp launch/catalog.cpp launch/kernel.cpp launch/launch.cpp
   launch/captured_launch.cpp launch/module.cpp launch/prepared_launch.cpp launch/program.cpp launch/shape.cpp
   transfer/box.cpp transfer/copy.cpp transfer/copy_threads.cpp transfer/endpoint.cpp transfer/fill.cpp
+  transfer/mailbox.cpp transfer/pinning_in_place.cpp
   transfer/read_write.cpp transfer/staging.cpp transfer/transfer_kernels.cpp transfer/variable_buffer.cpp
   transfer/write_ring.cpp
   transfer/advice.cpp

@@ -175,12 +175,28 @@ TEST_CASE("the faces of a cube, and boxes with very many rows or slices, are pac
                                              {{inner * 8, inner, 1}, cube}, {{inner * 8, inner, inner}, cube},
                                              {{3, 70'000, 1}, {1, 5, 0}},   {{2, 1, 70'000}, {0, 2, 6}}};
   for (const auto& [extent, layout] : cases) {
-    for (const Memory packedIn : {Memory::kDevice, Memory::kPageable}) {
-      if (packedIn == Memory::kPageable && extent[2] > 1000 && !fullSize()) continue;
+    for (const Memory packedIn : {Memory::kDevice, Memory::kPinned, Memory::kPageable}) {
+      if (packedIn != Memory::kDevice && extent[2] > 1000 && !fullSize()) continue;
       INFO(extent[0], "x", extent[1], "x", extent[2], " packed in memory ", packedIn);
       Side spread(Memory::kDevice, layout, extent, random, queue), packed(packedIn, {}, extent, random, queue);
       checkCopy(packed, spread, extent, 0, queue);
       checkCopy(spread, Side(packedIn, {}, extent, random, queue), extent, 0, queue);
+    }
+  }
+}
+
+// Each is large enough to be cut into pieces: of whole slices, of whole rows, and of parts of a row.
+TEST_CASE("large boxes with gaps on both sides are copied to and from the host") {
+  const Queue queue = makeQueue();
+  Random random(8);
+  const size_t slices = fullSize() ? 510 : 30;
+  for (const Extent& extent : {Extent{24, 101, slices}, Extent{4099, 300, 2}, Extent{2'500'001, 2, 1}}) {
+    for (const Memory onHost : {Memory::kPageable, Memory::kPinned}) {
+      INFO(extent[0], "x", extent[1], "x", extent[2], " in memory ", onHost);
+      Side near(onHost, {3, extent[0] + 5, 0}, extent, random, queue);
+      Side far(Memory::kDevice, {8, extent[0] + 8, (extent[0] + 8) * (extent[1] + 1)}, extent, random, queue);
+      checkCopy(near, far, extent, PKA_TRANSFER_BLOCKING, queue);
+      checkCopy(far, Side(onHost, {1, extent[0] + 2, 0}, extent, random, queue), extent, 0, queue);
     }
   }
 }

@@ -12,7 +12,9 @@
 #include <fstream>
 #include <numeric>
 
+#include "support/bytes.h"
 #include "support/files.h"
+#include "support/stand_in.h"
 #include "support/usage.h"
 #include "support/work.h"
 
@@ -91,6 +93,25 @@ TEST_CASE("cores") {
   }
   printf("units %ld\nmemory %ld\n%s", attribute(PKA_DEVICE_COMPUTE_UNITS, host),
          attribute(PKA_DEVICE_MEMORY_BYTES, host), describeThreads().c_str());
+}
+
+// On one core, a GPU's large transfers pin the caller's memory.
+TEST_CASE("large transfers") {
+  const Queue queue = makeQueue();
+  const size_t bytes = 36 * kMiB + 1001;
+  const Buffer buffer = makeBuffer(bytes);
+  for (const uint64_t refusedPiece : {0, 2}) {
+    if (standIn() != nullptr) standIn()->failCall("cuMemHostRegister_v2", refusedPiece, 1);
+    const Bytes data = Random(refusedPiece).bytes(bytes + 1);
+    Bytes back(bytes + 1, data[0]);
+    REQUIRE_OK(pkaBufferWrite(buffer, 0, &data[1], bytes, queue));
+    REQUIRE_OK(pkaMemoryCopy(&back[1], pointerOf(buffer), bytes, queue));
+    REQUIRE_OK(pkaQueueSynchronize(queue));
+    CHECK_EQ(difference(back, data), "");
+  }
+  if (standIn() == nullptr) return;
+  CHECK_EQ(standIn()->liveObjects().registrations, 0);
+  printf("pinned %lu\n", standIn()->callCount("cuMemHostRegister_v2"));
 }
 
 TEST_CASE_FIXTURE(Reversal, "stacks for many queues") {

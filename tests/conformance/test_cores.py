@@ -59,6 +59,11 @@ class Cores(unittest.TestCase):
                 names = self.check(ALL[-1:], LOAD_PRIVATELY=OPENMP, **binding)
                 self.assertFalse(names & {"pka-worker", "pka-stage"})
 
+    def test_a_bound_rank_transfers_much_memory_by_pinning_it(self):
+        finished = run("large transfers", under=["taskset", "-c", str(ALL[-1])])
+        # Only a stand-in driver counts. Three pieces go each way, twice, but one transfer stops at its second.
+        self.assertEqual(finished.values("pinned"), ["11"] if "STAND_IN_LIBRARY" in os.environ else [])
+
     def test_another_machines_topology_changes_nothing(self):
         memory = run("cores").values("memory")
         with tempfile.TemporaryDirectory() as folder:

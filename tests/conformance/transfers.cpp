@@ -47,6 +47,70 @@ TEST_CASE("ordinary memory of any size and alignment makes the round trip") {
   }
 }
 
+TEST_CASE("ordinary memory of any size and alignment makes the round trip by pointer, in queue order") {
+  const Queue queue = makeQueue();
+  for (size_t bytes = 5; bytes <= (fullSize() ? 400 : 20) * kMiB; bytes *= 4) {
+    for (const uint32_t flags : {0U, uint32_t{PKA_TRANSFER_BLOCKING}}) {
+      INFO(bytes, " bytes with flags ", flags);
+      const Bytes data = Random(bytes + flags).bytes(bytes);
+      const Buffer first = makeBuffer(bytes + 3), second = makeBuffer(bytes);
+      Bytes back(bytes + 2, 0xEE);
+      const auto copy = [&](const void* dst, const void* src) {
+        const pkaCopyDesc_t desc{sizeof desc, flags, {nullptr, dst}, {nullptr, src}, {bytes, 1, 1}};
+        REQUIRE_OK(pkaMemoryCopyBox(&desc, queue));
+        if (flags != 0) CHECK_OK(pkaQueueQuery(queue));
+      };
+      copy(pointerOf(first) + 3, data.data());
+      REQUIRE_OK(pkaBufferCopy(second, 0, first, 3, bytes, queue));
+      copy(&back[1], pointerOf(second));
+      if (flags == 0) REQUIRE_OK(pkaQueueSynchronize(queue));
+      CHECK((back.front() == 0xEE && back.back() == 0xEE));
+      CHECK_EQ(difference({back.begin() + 1, back.end() - 1}, data), "");
+    }
+  }
+}
+
+TEST_CASE("a blocking copy takes what an earlier host function wrote to ordinary memory") {
+  const Queue queue = makeQueue();
+  for (const size_t bytes : {size_t{4}, 8 * kMiB}) {
+    Bytes source(bytes, 1);
+    const Buffer buffer = makeBuffer(bytes);
+    stall(queue);
+    onHost(queue, [&](pkaResult_t) { std::ranges::fill(source, 2); });
+    const pkaCopyDesc_t copy{sizeof copy, PKA_TRANSFER_BLOCKING, {buffer}, {nullptr, source.data()}, {bytes, 1, 1}};
+    REQUIRE_OK(pkaMemoryCopyBox(&copy, queue));
+    CHECK_EQ(difference(download<uint8_t>(buffer, queue), Bytes(bytes, 2)), "");
+  }
+}
+
+// There are enough rounds for pka to change to its quickest way.
+TEST_CASE_FIXTURE(Digits, "a few bytes that are read after a kernel are its result, and the queue is then idle") {
+  Random random(7);
+  Bytes model = random.bytes(300);
+  const Buffer buffer = upload(model, queue);
+  const Event event = makeEvent();
+  for (uint32_t round = 0; round < (fullSize() ? 20'000 : 150); ++round) {
+    const size_t offset = random.below(4), bytes = round % 2 == 0 ? random.between(1, 8) : random.between(1, 296);
+    INFO("round ", round, ": ", bytes, " bytes at ", offset);
+    REQUIRE_OK(launch(kernel, kOneThread, {pkaArgBuffer(buffer), pkaArgU32(round)}, queue));
+    REQUIRE_OK(pkaEventRecord(event, queue));
+    uint32_t first = 0;
+    memcpy(&first, model.data(), sizeof first);
+    first = first * 10 + round;
+    memcpy(model.data(), &first, sizeof first);
+
+    Bytes got(bytes + 1, 0xEE), expected(&model[offset], &model[offset + bytes]);
+    expected.push_back(0xEE);
+    const pkaCopyDesc_t copy{
+        sizeof copy, PKA_TRANSFER_BLOCKING, {nullptr, got.data()}, {nullptr, pointerOf(buffer), offset}, {bytes, 1, 1}};
+    REQUIRE_OK(round % 3 == 0 ? pkaMemoryCopyBox(&copy, queue)
+                              : pkaBufferRead(got.data(), buffer, offset, bytes, queue));
+    REQUIRE_OK(pkaEventQuery(event));
+    REQUIRE_OK(pkaQueueQuery(queue));
+    REQUIRE_EQ(difference(got, expected), "");
+  }
+}
+
 TEST_CASE("several threads transfer at once, on their own queues and on a shared one") {
   const Queue shared = makeQueue();
   std::array<std::jthread, 4> threads;

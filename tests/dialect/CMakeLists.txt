@@ -16,6 +16,7 @@ add_dependencies(pka_dialect_tests pka_dialect_kernels pka_plugins)
 pka_add_test_on_devices(dialect DEVICES host COMMAND pka_dialect_tests LABELS sanitize)
 pka_add_test_on_devices(dialect DEVICES host_avx2 host_baseline pocl intel_cpu cuda COMMAND pka_dialect_tests)
 pka_add_test_on_amd_simulator(dialect COMMAND pka_dialect_tests)
+pka_add_test_on_amd_simulator(dialect MACHINES two_gfx942 COMMAND pka_dialect_tests ENVIRONMENT PKA_DEVICE=hip:1)
 
 pka_add_test_program(pka_host_engine_tests test_host_engine.cpp test_host_cgroups.cpp test_host_vectors.cpp)
 target_link_libraries(pka_host_engine_tests PRIVATE pka_host_engine pka_test_files)

@@ -8,6 +8,13 @@ from build_case import BUILD, BuildCase, needs
 BUNDLE = BUILD / "tests/dialect/kernels.pka"
 
 
+class DefaultBundle(BuildCase):
+    def test_it_covers_cdna_1_to_4_and_rdna_2_to_4(self):
+        cdna = {"gfx908", "gfx90a", "gfx942", "gfx950"}
+        rdna = {"gfx10-3-generic", "gfx11-generic", "gfx12-generic"}
+        self.assertLessEqual(cdna | rdna, {image["target"] for image in self.images(BUILD / "lib/pka/self_test.pka")})
+
+
 class VendorTools(BuildCase):
     @needs("spirv-val")
     def test_the_spirv_is_valid(self):

@@ -1,9 +1,11 @@
 #include "core/launch/program.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/base/log.h"
 #include "core/queue/service_queue.h"
+#include "image/elf_file.h"
 #include "image/selection.h"
 #include "image/spirv_conventions.h"
 
@@ -17,6 +19,19 @@ bool anotherImageMayLoad(pkaResult_t code) {
 image::DeviceTarget targetOf(const Device& device) {
   const pkaPluginDeviceInfo_t& info = device.info();
   return {info.formats, info.architecture, info.ptxVersion};
+}
+
+// NVIDIA's driver provides printf as the function vprintf.
+bool callsDriversPrintf(image::Format format, image::Bytes code) {
+  constexpr std::string_view kName = "vprintf";
+  const auto mentionsIt = [&](image::Bytes text) {
+    return !text.empty() && memmem(text.data(), text.size(), kName.data(), kName.size()) != nullptr;
+  };
+  if (format != image::Format::Cubin) return format == image::Format::Ptx && mentionsIt(code);
+  const image::ElfFile cubin(code);
+  return std::ranges::any_of(cubin.sections(), [&](const image::ElfSection& section) {
+    return section.header.sh_type == SHT_STRTAB && mentionsIt(section.data);
+  });
 }
 
 void runInitialiser(const Program& program) {
@@ -100,6 +115,7 @@ Program::Program(Device& device, image::Image image, const pkaModuleOptions_t& o
     });
   }
   checkSpecConstants(description_, values);
+  if (callsDriversPrintf(description_.format, image.code)) device.markPrinting();
   const std::size_t bytes = image.code.size();
   if (description_.format == image::Format::Ptx) {
     image.code.reserve(bytes + 1);

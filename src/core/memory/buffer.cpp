@@ -3,6 +3,7 @@
 #include "core/base/process.h"
 #include "core/base/sized_struct.h"
 #include "core/memory/memory_pool.h"
+#include "core/memory/pinning_lock.h"
 
 namespace pka {
 namespace {
@@ -140,6 +141,14 @@ void checkAddressRange(const void* pointer, std::size_t bytes) {
 
 }  // namespace
 
+Buffer::Buffer(Ref<Device> device, const Storage& storage) : device_(std::move(device)), storage_(storage) {
+  if (migratesEarly()) ++device_->backend().migratingBuffers();
+}
+
+Buffer::~Buffer() {
+  if (migratesEarly()) --device_->backend().migratingBuffers();
+}
+
 Handle Buffer::create(Ref<Device> device, std::size_t bytes, std::uint32_t flags) {
   return createPooled(std::move(device), bytes, flags, nullptr);
 }
@@ -178,10 +187,14 @@ Handle Buffer::registerHost(Device& device, void* hostMemory, std::size_t bytes)
   const std::shared_ptr<BorrowedMemory> borrowed = borrowMemory(device, storage);
   if (bytes != 0 && device.has(PKA_FEATURE_HOST_REGISTER)) {
     void* devicePointer = nullptr;
-    pkaResult_t result = device.api().hostRegister(&devicePointer, native, hostMemory, bytes);
+    const auto pin = [&] {
+      const std::shared_lock lock(pinningLock());
+      return device.api().hostRegister(&devicePointer, native, hostMemory, bytes);
+    };
+    pkaResult_t result = pin();
     if (result == PKA_ERROR_INVALID_VALUE) {
       reclaimer::drain(device);  // a destroyed buffer may still have the same memory registered
-      result = device.api().hostRegister(&devicePointer, native, hostMemory, bytes);
+      result = pin();
     }
     device.check(result);
     borrowed->registered = hostMemory;

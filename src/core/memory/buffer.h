@@ -38,6 +38,8 @@ class Buffer : public Object {
   // the memory before the device's queued work has finished.
   static Handle wrap(Device& device, void* pointer, std::size_t bytes, std::shared_ptr<void> owner);
 
+  ~Buffer() override;
+
   // The live buffer that holds the address, if any. Registered memory is found by either of its addresses.
   static Ref<Buffer> holding(const Device& device, const void* address);
   // Like `holding`, but searches the host memory of all devices for which Device::confinesHostMemory is true.
@@ -71,10 +73,13 @@ class Buffer : public Object {
   void checkRange(std::size_t offset, std::size_t bytes, const char* what) const;
 
  protected:
-  Buffer(Ref<Device> device, const Storage& storage) : device_(std::move(device)), storage_(storage) {}
+  Buffer(Ref<Device> device, const Storage& storage);
 
  private:
   [[nodiscard]] virtual Buffer& root() { return *this; }
+  [[nodiscard]] bool migratesEarly() const {
+    return storage_.memory == PKA_MEMORY_MANAGED && device_->has(PKA_FEATURE_EARLY_MIGRATION);
+  }
 
   Ref<Device> device_;
   Storage storage_;

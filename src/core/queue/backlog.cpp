@@ -178,7 +178,11 @@ void Backlog::force(Position position) {
     changed_.wait(lock, [&] { return !submitting_ || submitted_ >= position; });
     submitReadyEntries(lock);
     if (submitted_ >= position) return;
-    forceFirst(lock);
+    if (entries_.front().barrier->awaits_ == Barrier::Awaits::HostWorkBeforeMigration) {
+      changed_.wait(lock);
+    } else {
+      forceFirst(lock);
+    }
   }
 }
 

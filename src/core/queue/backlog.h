@@ -31,7 +31,8 @@ class Backlog {
   class Barrier {
    public:
     // A barrier waits either for work on the host, or only for an earlier entry of another backlog of this backend.
-    enum class Awaits : std::uint8_t { HostWork, EarlierEntry };
+    // HostWorkBeforeMigration may write managed memory that the driver would move if it saw the later entries.
+    enum class Awaits : std::uint8_t { HostWork, HostWorkBeforeMigration, EarlierEntry };
     using Work = std::function<void(pkaResult_t status)>;
     // `work`, if given, is all that the barrier waits for once the queue's earlier work has finished.
     explicit Barrier(Awaits awaits, Work work = {}) : awaits_(awaits), hasWork_(work), work_(std::move(work)) {}
@@ -76,7 +77,8 @@ class Backlog {
 
   // Submits the entries up to the position now, and makes the driver wait at the barriers among them. The earlier
   // entries of the backend's other backlogs must have been submitted: the host work may depend on them, and they could
-  // get stuck behind that wait. timelines::flushBacklogs sees to that.
+  // get stuck behind that wait. timelines::flushBacklogs sees to that. At a barrier that awaits
+  // HostWorkBeforeMigration, the calling thread waits instead.
   void force(Position position);
   void listPositions(std::vector<Position>& positions);
 

@@ -14,6 +14,13 @@ using Barrier = Backlog::Barrier;
 
 constexpr const char* kWaitForEarlierWork = "a wait for its earlier work";
 
+// Whether host work may write managed memory, which the driver moves to the device as soon as it is given later work.
+bool racesWithMigration(const Device& device) { return device.backend().migratingBuffers() != 0; }
+
+Barrier::Awaits hostWorkOn(const Device& device) {
+  return racesWithMigration(device) ? Barrier::Awaits::HostWorkBeforeMigration : Barrier::Awaits::HostWork;
+}
+
 void enqueueNative(Submission& submission, HostWork work) {
   struct Call {
     Timeline::HostCallToken token;
@@ -31,14 +38,18 @@ void enqueueNative(Submission& submission, HostWork work) {
 void enqueueBehindGate(Submission& submission, HostWork work) {
   Device& device = submission.device();
   auto gate = std::make_shared<pkaPluginGate_t>();
-  auto pass = [gate, owner = Ref(device), errors = submission.deferredError(),
+  auto returned = std::make_shared<std::promise<void>>();
+  auto pass = [gate, returned, owner = Ref(device), errors = submission.deferredError(),
                token = submission.timeline().trackHostCall(), work = std::move(work)] {
     work(errors->attempt(kWaitForEarlierWork, [&] { owner->check(owner->api().gateWait(*gate)); }));
+    returned->set_value();
     owner->api().gateOpen(*gate);
   };
   Worker::Job job = submission.worker().prepare(std::move(pass));
   device.check(device.api().gateCreate(gate.get(), submission.timeline().native()));
   submission.worker().post(std::move(job));
+  // Other libraries give their work straight to the driver, so only waiting here can hold it back.
+  if (racesWithMigration(device)) returned->get_future().wait();
 }
 
 // Holds the queue's later work back until the queue's worker has run `work`, which must not throw.
@@ -66,7 +77,7 @@ void enqueueHostWork(Submission& submission, HostWork work) {
     return (device.api().queueHostCall != nullptr ? enqueueNative : enqueueBehindGate)(submission, std::move(work));
   }
   const std::uint32_t sleeps = device.has(PKA_FEATURE_SHARED_HARDWARE_QUEUES) ? PKA_PLUGIN_EVENT_SLEEPS : 0;
-  const auto barrier = std::make_shared<Barrier>(Barrier::Awaits::HostWork, std::move(work));
+  const auto barrier = std::make_shared<Barrier>(hostWorkOn(device), std::move(work));
   holdUntilDone(submission, barrier,
                 [barrier, earlier = submission.timeline().record(PKA_EVENT_NO_TIMING | sleeps),
                  errors = submission.deferredError()] {
@@ -128,7 +139,7 @@ void enqueueHostWait(Submission& submission, std::function<void()> wait) {
     errors->attempt("another device's event", unguarded);
   };
   if (submission.timeline().mayHold()) {
-    return holdUntilDone(submission, std::make_shared<Barrier>(Barrier::Awaits::HostWork), std::move(wait));
+    return holdUntilDone(submission, std::make_shared<Barrier>(hostWorkOn(submission.device())), std::move(wait));
   }
   timelines::flushBacklogs(submission.device().backend());
   if (submission.device().api().queueHostCall == nullptr) {

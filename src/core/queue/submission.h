@@ -100,6 +100,12 @@ class Submission {
     if (waits) queue_.awaitWork();
   }
 
+  // Like `finish(true)`, for a caller that has seen the queue's work finish.
+  void finishAfterOwnWait() {
+    finish(queue_.traced_);
+    deferredError()->rethrowOnce();
+  }
+
   // Calls `body`, which may make several driver calls, and then `finish`. A blocking call waits even if `body`
   // fails half-way, since its caller may then free memory that the enqueued part uses.
   template <typename Body>

@@ -131,6 +131,15 @@ void Timeline::advanceTo(std::uint64_t ticket) {
   }
 }
 
+void Timeline::markEnding() {
+#if defined(__SANITIZE_THREAD__)
+  device_->api().queueQuery(native_);  // ThreadSanitizer sees the order of a driver's calls, but no kernel's stores
+#endif
+  device_->checkFinished(PKA_SUCCESS);
+  advanceTo(submissions_->issued() - 1);
+  endingTicket_.store(submissions_->issued(), std::memory_order_relaxed);
+}
+
 // Needs the submission lock. Returns false if another library is capturing the queue, since an event recorded during a
 // capture says nothing about what has run.
 bool Timeline::addMarker(std::uint64_t ticket) {
@@ -232,6 +241,7 @@ bool Timeline::wait(std::uint64_t ticket) {
 bool Timeline::query() {
   device_->throwIfLost();
   const std::uint64_t ticket = submissions_->returned();
+  if (ticket == endingTicket_.load(std::memory_order_relaxed) && !foreign()) return true;
   if (!driverHasAllWork() || !device_->checkReady(device_->api().queueQuery(native_))) return false;
   if (!perThread_) advanceTo(ticket);
   return true;

@@ -102,6 +102,15 @@ class Timeline {
     if (!perThread_) advanceTo(submissions_->issued());
   }
 
+  // Like `markAllFinished`, for a caller whose own kernel has delivered its result but may not have ended yet. A query
+  // counts that kernel as finished, but its ticket is not reached. Throws if earlier work has lost the device.
+  void markEnding();
+  // Whether the latest launch is not known to have finished. Needs the lock.
+  [[nodiscard]] bool hasUnfinishedLaunch() const {
+    return !reached(
+        recentLaunches_[(launchCount_ - 1) % recentLaunches_.size()].ticket.load(std::memory_order_relaxed));
+  }
+
   // The ticket that stands for all work so far.
   [[nodiscard]] std::uint64_t latestTicket() const;
   // Whether the ticket's work is already known to have finished. Does not call the driver.
@@ -168,6 +177,7 @@ class Timeline {
   std::array<RecentLaunch, 16> recentLaunches_;
   std::atomic<std::uint64_t> completed_{submissions_->returned()};
   std::atomic<std::uint64_t> lastUncaptured_{0};
+  std::atomic<std::uint64_t> endingTicket_{UINT64_MAX};
   std::shared_ptr<std::atomic<std::uint32_t>> hostCalls_ = std::make_shared<std::atomic<std::uint32_t>>(0);
   const std::shared_ptr<DeferredError> deferredError_ = std::make_shared<DeferredError>();
   const std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>(*device_, native_, deferredError_);

@@ -206,6 +206,14 @@ void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Mo
   });
 }
 
+bool othersAreIdle(const Timeline& queue) {
+  PendingWork work;
+  scan([&](const Entry& entry) {
+    if (entry.timeline.get() != &queue && &entry.timeline->device() == &queue.device()) work.append(entry.timeline);
+  });
+  return work.poll();
+}
+
 void synchronize(Device& device) {
   std::vector<std::pair<std::shared_ptr<Timeline>, std::uint64_t>> latestTickets;
   forEach([&](const Entry& entry) {

@@ -33,6 +33,9 @@ Moment now(const Timeline& queue);
 // Like `snapshot`, for an object made on `queue`. It leaves out the other queues that have got no work since `made`.
 void snapshotSince(PendingWork& work, const std::shared_ptr<Timeline>& queue, Moment made, QueueScope scope);
 
+// Whether all other queues of the device have finished their work. Never blocks.
+bool othersAreIdle(const Timeline& queue);
+
 void synchronize(Device& device);
 // Reports one error that a queue of the device has kept for its next wait, or forgets all of them.
 void rethrowDeferredError(const Device& device);

@@ -26,6 +26,32 @@ bool overlap(const pkaPluginRegion_t& a, const pkaPluginRegion_t& b, const Exten
 // Merges rows and slices that are contiguous in both regions, and drops axes of length 1.
 void simplify(Extent& extent, pkaPluginRegion_t& a, pkaPluginRegion_t& b);
 
+// Cuts a box into smaller ones of at most `mostBytes` each: whole slices if one fits, else whole rows, else parts of a
+// row.
+class Pieces {
+ public:
+  struct Piece {
+    Extent origin{};
+    Extent extent{};
+
+    [[nodiscard]] pkaPluginRegion_t in(const pkaPluginRegion_t& whole) const {
+      return advanced(whole, origin[0], origin[1], origin[2]);
+    }
+  };
+
+  Pieces(const Extent& whole, std::uint64_t mostBytes);
+
+  [[nodiscard]] std::uint64_t size() const { return volume(counts_); }
+  [[nodiscard]] std::uint64_t largestBytes() const { return volume(step_); }
+  // Past the last piece, the extent is empty.
+  [[nodiscard]] Piece operator[](std::uint64_t index) const;
+
+ private:
+  Extent whole_;
+  Extent step_{};
+  Extent counts_{};
+};
+
 // Calls `visit(part, row, slice)` for each slice of a box, or for each row if there is only one slice.
 template <typename Visit>
 void forEachPart(const Extent& extent, const Visit& visit) {

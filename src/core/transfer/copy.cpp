@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "core/base/sized_struct.h"
+#include "core/memory/pinning_lock.h"
 #include "core/queue/host_function.h"
 #include "core/queue/service_queue.h"
-#include "core/transfer/submit.h"
+#include "core/transfer/staging.h"
 #include "core/transfer/transfer_kernels.h"
 
 namespace pka {
@@ -13,6 +14,10 @@ namespace {
 
 // A driver copies rows of this width or more one by one, each at the speed of memory, so a kernel would gain nothing.
 constexpr std::uint64_t kHugeRow = std::uint64_t{16} << 20;
+// From this width on, a row takes longer to cross the bus than the copy engine takes to start on it.
+constexpr std::uint64_t kRowThatFillsTheBus = 128;
+// Below this size, staging gains too little to ask the driver about both sides of a copy.
+constexpr std::uint64_t kMinBytesForTwoQueries = 65536;
 constexpr std::uint64_t kRelayBytes = std::uint64_t{16} << 20;
 
 // Equal addresses on two devices that share no address space are different memory.
@@ -23,23 +28,13 @@ bool shareAddressSpace(const Endpoint& a, const Endpoint& b, Device& user) {
 // Copies through a host buffer, piece by piece. The source's device reads a piece, and the destination's writes it.
 void relay(Device& dstOwner, const pkaPluginRegion_t& dst, Device& srcOwner, const pkaPluginRegion_t& src,
            const Extent& whole) {
-  Extent piece = whole;
-  std::uint64_t room = kRelayBytes;
-  for (std::uint64_t& length : piece) {
-    length = std::clamp<std::uint64_t>(room, 1, length);
-    room /= length;
-  }
-  const auto bounce = std::make_unique_for_overwrite<std::byte[]>(volume(piece));
-  for (std::uint64_t z = 0; z < whole[2]; z += piece[2]) {
-    for (std::uint64_t y = 0; y < whole[1]; y += piece[1]) {
-      for (std::uint64_t x = 0; x < whole[0]; x += piece[0]) {
-        const Extent part{std::min(piece[0], whole[0] - x), std::min(piece[1], whole[1] - y),
-                          std::min(piece[2], whole[2] - z)};
-        const pkaPluginRegion_t host = denseRegion(bounce.get(), PKA_MEMORY_PAGEABLE, part);
-        copyNow(srcOwner, host, advanced(src, x, y, z), part);
-        copyNow(dstOwner, advanced(dst, x, y, z), host, part);
-      }
-    }
+  const Pieces pieces(whole, kRelayBytes);
+  const auto bounce = std::make_unique_for_overwrite<std::byte[]>(pieces.largestBytes());
+  for (std::uint64_t index = 0; index < pieces.size(); ++index) {
+    const Pieces::Piece piece = pieces[index];
+    const pkaPluginRegion_t host = denseRegion(bounce.get(), PKA_MEMORY_PAGEABLE, piece.extent);
+    copyNow(srcOwner, host, piece.in(src), piece.extent);
+    copyNow(dstOwner, piece.in(dst), host, piece.extent);
   }
 }
 
@@ -54,10 +49,37 @@ bool tryOneNativeCopy(CommandTarget& target, const pkaPluginRegion_t& dst, const
                       const Extent& extent) {
   if (!isOneRow(extent) && !target.device.has(PKA_FEATURE_BOX_COPY)) return false;
   const pkaPluginCopy_t copy{sizeof copy, 0, dst, src, {extent[0], extent[1], extent[2]}};
+  std::shared_lock<std::shared_mutex> lock;
+  if (std::max(dst.memory, src.memory) >= PKA_MEMORY_PAGEABLE && target.device.has(PKA_FEATURE_STAGED_TRANSFERS)) {
+    lock = std::shared_lock(pinningLock());
+  }
   const pkaResult_t result = target.device.api().copy(target.queue, &copy);
   if (result == PKA_ERROR_NOT_SUPPORTED && !isOneRow(extent)) return false;
   target.device.check(result);
   return true;
+}
+
+// Returns nothing, having enqueued nothing, unless the copy is between pageable memory and the device's own.
+std::optional<Progress> tryStaging(const CopyCommand& copy, Submission& submission) {
+  Device& device = submission.device();
+  // Held work may yet write the pageable memory, and the driver would then get this copy after that work.
+  if (!device.has(PKA_FEATURE_STAGED_TRANSFERS) || submission.timeline().holding() || submission.capturedByOthers() ||
+      (!copy.dst.buffer && !copy.src.buffer && volume(copy.extent) < kMinBytesForTwoQueries)) {
+    return std::nullopt;
+  }
+  const auto isPinnedOrManaged = [](const Endpoint& side) {
+    return side.region.memory == PKA_MEMORY_PINNED || side.region.memory == PKA_MEMORY_MANAGED;
+  };
+  if (isPinnedOrManaged(copy.dst) || isPinnedOrManaged(copy.src)) return std::nullopt;
+  const pkaPluginRegion_t dst = copy.dst.identified(device, copy.extent);
+  const pkaPluginRegion_t src = copy.src.identified(device, copy.extent);
+  if (src.memory == PKA_MEMORY_PAGEABLE && device.part<Staging>().tryWrite(submission, dst, src, copy.extent)) {
+    return Progress::Enqueued;
+  }
+  if (dst.memory == PKA_MEMORY_PAGEABLE && device.part<Staging>().tryRead(submission, dst, src, copy.extent)) {
+    return Progress::Finished;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -70,6 +92,23 @@ void copyNatively(CommandTarget& target, pkaPluginRegion_t dst, pkaPluginRegion_
   });
 }
 
+void copyOwnMemory(CommandTarget& target, pkaPluginRegion_t dst, pkaPluginRegion_t src, Extent extent) {
+  simplify(extent, dst, src);
+  const auto isBetween = [&](std::uint32_t one, std::uint32_t other) {
+    return (dst.memory == one && src.memory == other) || (dst.memory == other && src.memory == one);
+  };
+  const bool withinDevice = isBetween(PKA_MEMORY_DEVICE, PKA_MEMORY_DEVICE);
+  const bool isDeviceBox = !isOneRow(extent) && (withinDevice || isBetween(PKA_MEMORY_DEVICE, PKA_MEMORY_PINNED));
+  const bool driverFirst = isSmall(extent) || extent[0] >= (withinDevice ? kHugeRow : kRowThatFillsTheBus);
+  if (isDeviceBox && driverFirst && tryOneNativeCopy(target, dst, src, extent)) return;
+  // CUDA does a copy between pinned buffers on the calling thread, after waiting for the queue.
+  if ((isDeviceBox || isBetween(PKA_MEMORY_PINNED, PKA_MEMORY_PINNED)) &&
+      target.device.part<TransferKernels>().tryCopy(target, dst, src, extent)) {
+    return;
+  }
+  copyNatively(target, dst, src, extent);
+}
+
 void copyNow(Device& device, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const Extent& extent) {
   runNow(device, [&](CommandTarget& target) { copyNatively(target, dst, src, extent); });
 }
@@ -79,23 +118,16 @@ auto CopyCommand::driverCalls(const Device& user) const {
   if (crossesContexts(user)) fail(PKA_ERROR_NOT_SUPPORTED, "the driver cannot copy another context's memory");
   const bool ownsBoth = dst.buffer && src.buffer && &dst.buffer->device() == &user && &src.buffer->device() == &user;
   return [to = dst.region, from = src.region, size = extent, ownsBoth](CommandTarget& target) {
-    const auto bothAre = [&](std::uint32_t memory) { return ownsBoth && to.memory == memory && from.memory == memory; };
-    const bool deviceBox = !isOneRow(size) && bothAre(PKA_MEMORY_DEVICE);
-    if (deviceBox && (isSmall(size) || size[0] >= kHugeRow) && tryOneNativeCopy(target, to, from, size)) return;
-    // CUDA does a copy between pinned buffers on the calling thread, after waiting for the queue.
-    if ((deviceBox || bothAre(PKA_MEMORY_PINNED)) &&
-        target.device.part<TransferKernels>().tryCopy(target, to, from, size)) {
-      return;
-    }
-    copyNatively(target, to, from, size);
+    (ownsBoth ? copyOwnMemory : copyNatively)(target, to, from, size);
   };
 }
 
 void CopyCommand::enqueue(CommandTarget& target) const { driverCalls(target.device)(target); }
 
 // A GPU's driver may read pageable memory during the call, before earlier work on the queue has written it.
-void CopyCommand::submit(Submission& submission) const {
+Progress CopyCommand::submit(Submission& submission, Submitted how) const {
   Device& device = submission.device();
+  std::optional<Progress> staged;
   const bool mayBeReadEarly = !device.kernelsCanAccess(src.region.memory) && !submission.capturedByOthers();
   submission.traced({trace::Category::Copy, "copy", volume(extent)}, [&] {
     if (crossesContexts(device)) return enqueueHostStep(submission, relayStep(*this, device));
@@ -105,8 +137,17 @@ void CopyCommand::submit(Submission& submission) const {
       });
     }
     if (mayBeReadEarly) submission.timeline().synchronize();
-    submission.enqueue(driverCalls(device));
+    if (how == Submitted::Alone) staged = tryStaging(*this, submission);
+    if (!staged) submission.enqueue(driverCalls(device));
   });
+  return staged.value_or(Progress::Enqueued);
+}
+
+void waitForHeldWork(Queue& queue, const char* action) {
+  Backlog& backlog = *queue.timeline()->backlog();
+  if (backlog.empty()) return;
+  queue.refuseCapture(action);
+  backlog.waitUntilSubmitted(backlog.end());
 }
 
 void copyThroughHost(const CopyCommand& copy, Queue& queue) {
@@ -140,7 +181,9 @@ void copyBox(const pkaCopyDesc_t& desc, Queue& queue) {
   }
   copy.dst.readdress(device);
   copy.src.readdress(device);
-  submitTransfer(std::move(copy), desc.flags, "a blocking copy", queue);
+  constexpr const char* kIfBlocking = "a blocking copy";
+  if ((desc.flags & PKA_TRANSFER_BLOCKING) != 0) waitForHeldWork(queue, kIfBlocking);
+  submitTransfer(std::move(copy), desc.flags, kIfBlocking, queue);
 }
 
 }  // namespace pka

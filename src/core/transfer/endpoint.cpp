@@ -54,6 +54,15 @@ void Endpoint::readdress(Device& user) {
   region.memory = PKA_MEMORY_PAGEABLE;
 }
 
+pkaPluginRegion_t Endpoint::identified(Device& user, const Extent& extent) const {
+  pkaPluginRegion_t known = region;
+  if (region.memory == PKA_MEMORY_DEVICE && &owner(user) != &user) known.memory = PKA_MEMORY_UNKNOWN;
+  if (region.memory == PKA_MEMORY_UNKNOWN && user.api().memoryGetKind != nullptr) {
+    user.check(user.api().memoryGetKind(&known.memory, user.native(), region.pointer, spanOf(region, extent)));
+  }
+  return known;
+}
+
 Endpoint resolve(const pkaRegion_t& region, const Extent& extent, const Device& device, const char* what) {
   Endpoint endpoint;
   if (region.pointer == nullptr) {

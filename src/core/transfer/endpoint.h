@@ -19,6 +19,9 @@ struct Endpoint {
   // Converts `region` to the form in which `user` addresses it. To another backend, a buffer in host memory is just
   // pageable memory.
   void readdress(Device& user);
+  // Returns `region` with the kind of memory that the driver says a raw pointer is. Only `user`'s own memory counts as
+  // PKA_MEMORY_DEVICE.
+  [[nodiscard]] pkaPluginRegion_t identified(Device& user, const Extent& extent) const;
 };
 
 // Checks pitches, bounds and overflow. A raw pointer into one of the device's buffers, or into host memory that is

@@ -6,7 +6,6 @@
 #include "core/base/sized_struct.h"
 #include "core/queue/host_function.h"
 #include "core/transfer/copy.h"
-#include "core/transfer/submit.h"
 #include "core/transfer/transfer_kernels.h"
 #include "support/host_box.h"
 
@@ -98,7 +97,7 @@ void FillCommand::enqueue(CommandTarget& target) const {
 
 // fillByDoubling reads what it has written, but a GPU's driver may read pageable memory out of queue order. So where
 // the plugin has gates, the host fills such memory.
-void FillCommand::submit(Submission& submission) const {
+Progress FillCommand::submit(Submission& submission, Submitted /*how*/) const {
   const Device& device = submission.device();
   submission.traced({trace::Category::Fill, "fill", volume(extent)}, [&] {
     if (!device.kernelsCanAccess(dst.region.memory) && device.api().queueHostCall == nullptr) {
@@ -108,6 +107,7 @@ void FillCommand::submit(Submission& submission) const {
     submission.enqueue(
         [fill = FillCommand{{dst.region}, extent, pattern}](CommandTarget& target) { fill.enqueue(target); });
   });
+  return Progress::Enqueued;
 }
 
 void fillBox(const pkaFillDesc_t& desc, Queue& queue) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/transfer/endpoint.h"
+#include "core/transfer/submit.h"
 
 namespace pka {
 
@@ -18,7 +19,7 @@ struct FillCommand {
 
   void enqueue(CommandTarget& target) const;
   // Like `enqueue`, but traced, and in queue order even where the driver would not keep it.
-  void submit(Submission& submission) const;
+  Progress submit(Submission& submission, Submitted how) const;
 };
 
 void fillBox(const pkaFillDesc_t& desc, Queue& queue);

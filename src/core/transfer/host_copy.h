@@ -6,6 +6,9 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/transfer/box.h"
+#include "support/host_box.h"
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 #endif
@@ -69,6 +72,21 @@ void copyPiece(std::byte* to, const std::byte* from, std::size_t bytes) {
   }
 #endif
   std::memcpy(to + done, from + done, bytes - done);
+}
+
+// Copies a box with `copyLongRow`, one of the copyPiece functions. Short rows, and all rows if it is null, use memcpy.
+inline void copyHostBox(void (*copyLongRow)(std::byte*, const std::byte*, std::size_t), pkaPluginRegion_t dst,
+                        pkaPluginRegion_t src, Extent extent) {
+  constexpr std::size_t kLongRow = 4096;
+  simplify(extent, dst, src);
+  if (copyLongRow == nullptr || extent[0] < kLongRow) {
+    return copyOnHost({.dst = dst, .src = src, .extent = {extent[0], extent[1], extent[2]}});
+  }
+  for (std::uint64_t slice = 0; slice < extent[2]; ++slice) {
+    for (std::uint64_t row = 0; row < extent[1]; ++row) {
+      copyLongRow(rowOf(dst, row, slice), rowOf(src, row, slice), extent[0]);
+    }
+  }
 }
 
 }  // namespace pka

@@ -10,7 +10,9 @@ namespace pka {
 // program that moves little data never pays for pinning.
 class PinningCredit {
  public:
-  void earn(std::uint64_t bytesMoved) { credit_.fetch_add(bytesMoved + kCostOfACall, std::memory_order_relaxed); }
+  void earn(std::uint64_t bytesMoved, std::uint64_t rows) {
+    credit_.fetch_add(bytesMoved + rows * kCostOfARow + kCostOfACall, std::memory_order_relaxed);
+  }
 
   bool trySpend(std::uint64_t bytesPinned) {
     const std::uint64_t price = kCopiesPerPinning * bytesPinned;
@@ -26,6 +28,7 @@ class PinningCredit {
  private:
   static constexpr std::uint64_t kCopiesPerPinning = 8;
   static constexpr std::uint64_t kCostOfACall = 65536;  // the fixed cost of a transfer, in bytes copied
+  static constexpr std::uint64_t kCostOfARow = 64;      // the least that the driver spends on a row of pageable memory
   std::atomic<std::uint64_t> credit_{0};
 };
 

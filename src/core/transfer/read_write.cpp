@@ -31,27 +31,24 @@ Endpoint callersMemory(const void* host, std::size_t bytes, const Device& user) 
   return endpoint;
 }
 
-// `tryStaging` returns whether it has done the transfer. If not, the driver does it, and the call waits.
-template <typename TryStaging>
+// If the transfer cannot be staged, the driver does it, and the call waits.
 void transfer(bool isRead, const Endpoint& to, const Endpoint& from, const trace::Activity& activity,
-              const char* action, Queue& queue, const TryStaging& tryStaging) {
+              const char* action, Queue& queue) {
   if (to.isConfinedElsewhere(queue.device()) || from.isConfinedElsewhere(queue.device())) {
     return copyThroughHost({to, from, {activity.bytes, 1, 1}}, queue);
   }
   const pkaPluginRegion_t& dst = to.region;
   const pkaPluginRegion_t& src = from.region;
   // Only a short write can be staged in a backlog. Anything else waits for the queue anyway.
-  Backlog& backlog = *queue.timeline()->backlog();
-  if (activity.bytes > (isRead ? 0 : WriteRing::kLongestWrite) && !backlog.empty()) {
-    queue.refuseCapture(action);
-    backlog.waitUntilSubmitted(backlog.end());
-  }
+  if (activity.bytes > (isRead ? 0 : WriteRing::kLongestWrite)) waitForHeldWork(queue, action);
   Submission submission(queue);
   submission.refuseAnyCapture(action);
   if (activity.bytes == 0) return submission.finish();
   bool staged = false;
   submission.traced(activity, [&] {
-    staged = tryStaging(submission);
+    Staging& staging = queue.device().part<Staging>();
+    const Extent row{activity.bytes, 1, 1};
+    staged = isRead ? staging.tryRead(submission, dst, src, row) : staging.tryWrite(submission, dst, src, row);
     if (staged) return;
     const auto copy = [dst, src, bytes = activity.bytes](CommandTarget& target) {
       copyRow(target, dst.pointer, dst.memory, src.pointer, src.memory, bytes);
@@ -59,8 +56,8 @@ void transfer(bool isRead, const Endpoint& to, const Endpoint& from, const trace
     // A plugin may fail after it has enqueued the copy.
     submission.enqueueOrWait(true, [&] { submission.enqueue(copy); });
   });
+  if (staged && isRead) return submission.finishAfterOwnWait();
   submission.finish(!staged);
-  if (isRead) submission.deferredError()->rethrowOnce();
 }
 
 }  // namespace
@@ -68,17 +65,13 @@ void transfer(bool isRead, const Endpoint& to, const Endpoint& from, const trace
 void writeBuffer(Buffer& dst, std::size_t offset, const void* src, std::size_t bytes, Queue& queue) {
   const Endpoint to = checkedRange(dst, offset, src, bytes, queue.device(), "the write");
   transfer(false, to, callersMemory(src, bytes, queue.device()), {trace::Category::Copy, "write", bytes},
-           "pkaBufferWrite (unlike pkaBufferCopy from a pinned buffer)", queue, [&](Submission& submission) {
-             return queue.device().part<Staging>().tryWrite(submission, to.region, src, bytes);
-           });
+           "pkaBufferWrite (unlike pkaBufferCopy from a pinned buffer)", queue);
 }
 
 void readBuffer(void* dst, Buffer& src, std::size_t offset, std::size_t bytes, Queue& queue) {
   const Endpoint from = checkedRange(src, offset, dst, bytes, queue.device(), "the read");
   transfer(true, callersMemory(dst, bytes, queue.device()), from, {trace::Category::Copy, "read", bytes},
-           "pkaBufferRead (unlike pkaBufferCopy to a pinned buffer)", queue, [&](Submission& submission) {
-             return queue.device().part<Staging>().tryRead(submission, dst, from.region, bytes);
-           });
+           "pkaBufferRead (unlike pkaBufferCopy to a pinned buffer)", queue);
 }
 
 }  // namespace pka

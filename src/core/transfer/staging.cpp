@@ -1,11 +1,11 @@
 #include "core/transfer/staging.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/base/log.h"
 #include "core/transfer/copy.h"
 #include "core/transfer/host_copy.h"
+#include "core/transfer/pinning_in_place.h"
 
 namespace pka {
 namespace {
@@ -59,30 +59,24 @@ void Staging::Chunks::waitUntilFree(std::size_t index) {
 // One transfer, which several threads may share. Each thread takes the next piece when it is free. All pieces go to the
 // user's own queue, in any order.
 struct Staging::Transfer {
-  struct Piece {
-    std::size_t offset = 0;
-    std::size_t bytes = 0;
-  };
-
   CommandTarget target;
-  std::byte* host;
-  std::byte* device;
-  std::size_t bytes;
+  pkaPluginRegion_t dst;
+  pkaPluginRegion_t src;
+  Extent extent;
   unsigned mostThreads;
   std::size_t largestPiece;
+  std::size_t bytes = volume(extent);
   unsigned threadCount = static_cast<unsigned>(std::clamp<std::size_t>(bytes / kBytesPerThread, 1, mostThreads));
   // A driver call costs several times more when threads take turns calling, so a shared transfer uses few pieces.
   std::size_t pieceBytes =
       std::clamp(std::bit_floor(bytes / (threadCount > 1 ? 2 * threadCount : 4)), kSmallestPiece, largestPiece);
-  std::atomic<std::size_t> next{0};
+  Pieces pieces{extent, pieceBytes};
+  std::atomic<std::uint64_t> next{0};
   CountingLock enqueuing;
   std::mutex failureMutex;
   std::exception_ptr failure;
 
-  Piece take() {
-    const std::size_t offset = next.fetch_add(pieceBytes);
-    return offset < bytes ? Piece{offset, std::min(pieceBytes, bytes - offset)} : Piece{};
-  }
+  Pieces::Piece take() { return pieces[next++]; }
 
   // Pieces are packed into a chunk one after another, so that a short transfer never waits and records only one event.
   void write(Chunks& lane) {
@@ -93,12 +87,12 @@ struct Staging::Transfer {
       lane.current = (lane.current + 1) % kChunksPerLane;
       filled = 0;
     };
-    for (Piece piece = take(); piece.bytes != 0; piece = take()) {
+    for (Pieces::Piece piece = take(); !isEmpty(piece.extent); piece = take()) {
       if (filled == 0) lane.waitUntilFree(lane.current);
-      std::byte* slot = lane.at(lane.current) + filled;
-      copyIn(slot, host + piece.offset, piece.bytes);
+      const pkaPluginRegion_t packed = denseRegion(lane.at(lane.current) + filled, PKA_MEMORY_PINNED, piece.extent);
+      copyHostBox(copyIn, packed, piece.in(src), piece.extent);
       const std::lock_guard lock(enqueuing);
-      copyRow(target, device + piece.offset, PKA_MEMORY_DEVICE, slot, PKA_MEMORY_PINNED, piece.bytes);
+      copyOwnMemory(target, piece.in(dst), packed, piece.extent);
       filled += pieceBytes;
       if (filled == kWrittenChunkBytes) closeChunk();
     }
@@ -107,32 +101,32 @@ struct Staging::Transfer {
   }
 
   void read(Chunks& lane) {
-    std::array<Piece, kChunksPerLane> inFlight;
+    const auto copyOut = bytes < kLargeRead ? nullptr : copyPiece<Stores::Streaming>;
+    std::array<Pieces::Piece, kChunksPerLane> inFlight;
+    const auto packed = [&](std::size_t chunk) {
+      return denseRegion(lane.at(chunk), PKA_MEMORY_PINNED, inFlight[chunk].extent);
+    };
     const auto request = [&](std::size_t chunk) {
-      const Piece piece = inFlight[chunk] = take();
-      if (piece.bytes == 0) return;
+      const Pieces::Piece& piece = inFlight[chunk] = take();
+      if (isEmpty(piece.extent)) return;
       const std::lock_guard lock(enqueuing);
-      copyRow(target, lane.at(chunk), PKA_MEMORY_PINNED, device + piece.offset, PKA_MEMORY_DEVICE, piece.bytes);
+      copyOwnMemory(target, packed(chunk), piece.in(src), piece.extent);
       lane.fence(chunk, target.queue);
     };
     for (std::size_t chunk = 0; chunk < kChunksPerLane; ++chunk) request(chunk);
-    for (std::size_t chunk = 0; inFlight[chunk].bytes != 0; chunk = (chunk + 1) % kChunksPerLane) {
+    for (std::size_t chunk = 0; !isEmpty(inFlight[chunk].extent); chunk = (chunk + 1) % kChunksPerLane) {
       lane.waitUntilFree(chunk);
-      const Piece& piece = inFlight[chunk];
-      if (bytes < kLargeRead) {
-        std::memcpy(host + piece.offset, lane.at(chunk), piece.bytes);
-      } else {
-        copyPiece<Stores::Streaming>(host + piece.offset, lane.at(chunk), piece.bytes);
-      }
+      copyHostBox(copyOut, inFlight[chunk].in(dst), packed(chunk), inFlight[chunk].extent);
       request(chunk);
     }
   }
 };
 
-bool Staging::applies(const pkaPluginRegion_t& region, const void* host, std::size_t bytes) {
-  if (!device_.has(PKA_FEATURE_STAGED_TRANSFERS) || region.memory != PKA_MEMORY_DEVICE) return false;
-  if (bytes > kSmallestPiece && Buffer::holding(device_, host)) return false;  // it is pinned already
-  credit_.earn(bytes);
+bool Staging::applies(const pkaPluginRegion_t& onDevice, const pkaPluginRegion_t& onHost, const Extent& extent) {
+  if (!device_.has(PKA_FEATURE_STAGED_TRANSFERS) || onDevice.memory != PKA_MEMORY_DEVICE) return false;
+  if (volume(extent) > kSmallestPiece && Buffer::holding(device_, onHost.pointer))
+    return false;  // it is pinned already
+  credit_.earn(volume(extent), extent[1] * extent[2]);
   return true;
 }
 
@@ -168,7 +162,7 @@ void Staging::run(Transfer& transfer, void (Transfer::*direction)(Chunks&)) {
     try {
       if (Chunks* chunks = lane(threadIndex)) (transfer.*direction)(*chunks);
     } catch (...) {
-      transfer.next = transfer.bytes;
+      transfer.next = transfer.pieces.size();
       const std::lock_guard lock(transfer.failureMutex);
       transfer.failure = std::current_exception();
     }
@@ -178,35 +172,42 @@ void Staging::run(Transfer& transfer, void (Transfer::*direction)(Chunks&)) {
   std::rethrow_exception(transfer.failure);
 }
 
-bool Staging::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, const void* src, std::size_t bytes) {
-  if (!applies(dst, src, bytes)) return false;
-  if (bytes <= WriteRing::kLongestWrite) return ring_.tryWrite(submission, dst.pointer, src, bytes);
+// One thread stages contiguous bytes no faster than the driver does, but it is far faster on a box.
+bool Staging::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src,
+                       const Extent& extent) {
+  if (!applies(dst, src, extent)) return false;
+  const std::size_t bytes = volume(extent);
+  if (bytes <= WriteRing::kLongestWrite) return ring_.tryWrite(submission, dst, src, extent);
   if (submission.timeline().holding()) return false;
   const std::unique_lock lock(lanesMutex_, std::try_to_lock);
-  if (!lock || !worthUsingHelpers(bytes) || !claimLanes(submission.timeline())) return false;
-  Transfer transfer{submission.target(),
-                    static_cast<std::byte*>(const_cast<void*>(src)),
-                    static_cast<std::byte*>(dst.pointer),
-                    bytes,
-                    CopyThreads::kMaxThreads,
-                    kWrittenChunkBytes};
+  if (!lock) return false;
+  const bool shared = worthUsingHelpers(bytes);
+  if (!shared && isOneRow(extent)) return tryPinningInPlace(submission, dst, src, bytes);
+  if (!claimLanes(submission.timeline())) return false;
+  Transfer transfer{submission.target(), dst, src, extent, shared ? CopyThreads::kMaxThreads : 1, kWrittenChunkBytes};
   run(transfer, &Transfer::write);
   return true;
 }
 
-bool Staging::tryRead(Submission& submission, void* dst, const pkaPluginRegion_t& src, std::size_t bytes) {
-  if (submission.timeline().holding() || !applies(src, dst, bytes)) return false;
+bool Staging::tryRead(Submission& submission, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src,
+                      const Extent& extent) {
+  if (submission.timeline().holding() || !applies(src, dst, extent)) return false;
+  const std::size_t bytes = volume(extent);
+  if (isOneRow(extent) && mailbox_.tryRead(submission, dst.pointer, src.pointer, bytes)) return true;
   const std::unique_lock lock(lanesMutex_, std::try_to_lock);
-  if (!lock || (bytes >= kMinBytesForHelpers && !worthUsingHelpers(bytes)) || !claimLanes(submission.timeline()))
-    return false;
+  if (!lock) return false;
+  const bool isLarge = bytes >= kMinBytesForHelpers;
+  const bool shared = isLarge && worthUsingHelpers(bytes);
+  if (isLarge && !shared && isOneRow(extent)) return tryPinningInPlace(submission, dst, src, bytes);
+  if (!claimLanes(submission.timeline())) return false;
   CommandTarget target = submission.target();
   if (bytes <= kSmallestPiece) {
-    copyRow(target, lanes_[0]->at(0), PKA_MEMORY_PINNED, src.pointer, PKA_MEMORY_DEVICE, bytes);
+    const pkaPluginRegion_t packed = denseRegion(lanes_[0]->at(0), PKA_MEMORY_PINNED, extent);
+    copyOwnMemory(target, packed, src, extent);
     submission.timeline().synchronize();
-    std::memcpy(dst, lanes_[0]->at(0), bytes);
+    copyHostBox(nullptr, dst, packed, extent);
   } else {
-    Transfer transfer{
-        target, static_cast<std::byte*>(dst), static_cast<std::byte*>(src.pointer), bytes, kMostReaders, kChunkBytes};
+    Transfer transfer{target, dst, src, extent, shared ? kMostReaders : 1, kChunkBytes};
     run(transfer, &Transfer::read);
   }
   submission.markAllFinished();
@@ -216,6 +217,7 @@ bool Staging::tryRead(Submission& submission, void* dst, const pkaPluginRegion_t
 void Staging::trim() {
   credit_.forfeit();
   ring_.trim();
+  mailbox_.trim();
   if (const std::unique_lock lock{lanesMutex_, std::try_to_lock}) {
     for (auto& each : lanes_) {
       if (each && (device_.lost() || (each->isFree(0) && each->isFree(1)))) each.reset();

@@ -1,8 +1,8 @@
 // Staging speeds up transfers between pageable host memory and a device, by passing the data through pinned memory.
 //
-// Short writes go through the WriteRing. Other transfers are cut into pieces, so that the host copies one piece while
-// the device transfers another, and large ones use several threads. Each thread has a "lane" of two pinned chunks,
-// which it uses in turn.
+// Short writes go through the WriteRing, and the shortest reads through the Mailbox. Other transfers are cut into
+// pieces, so that the host copies one piece while the device transfers another, and large ones use several threads.
+// Each thread has a "lane" of two pinned chunks, which it uses in turn. A box is packed while it is in pinned memory.
 //
 // The device owns the pinned memory, which is allocated only once the program has moved enough data to pay for it (see
 // PinningCredit). One queue at a time uses the lanes. Staging is optional: if it cannot get memory, the caller uses the
@@ -12,6 +12,7 @@
 #include <chrono>
 
 #include "core/transfer/copy_threads.h"
+#include "core/transfer/mailbox.h"
 #include "core/transfer/write_ring.h"
 
 namespace pka {
@@ -25,8 +26,10 @@ class Staging final : public DevicePart {
   // These return false, without transferring anything, if the plain copy is better or if another queue is using the
   // lanes: one queue's transfer never waits for another's. When they return true, a write's source may be reused, and a
   // read's data has arrived.
-  bool tryWrite(Submission& submission, const pkaPluginRegion_t& dst, const void* src, std::size_t bytes);
-  bool tryRead(Submission& submission, void* dst, const pkaPluginRegion_t& src, std::size_t bytes);
+  bool tryWrite(Submission& submission, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src,
+                const Extent& extent);
+  bool tryRead(Submission& submission, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src,
+               const Extent& extent);
 
   // Frees the pinned memory, unless it is in use.
   void trim() override;
@@ -48,7 +51,7 @@ class Staging final : public DevicePart {
   };
   struct Transfer;
 
-  bool applies(const pkaPluginRegion_t& region, const void* host, std::size_t bytes);
+  bool applies(const pkaPluginRegion_t& onDevice, const pkaPluginRegion_t& onHost, const Extent& extent);
   bool worthUsingHelpers(std::size_t bytes);
   bool claimLanes(const Timeline& queue);
   Chunks* lane(unsigned threadIndex) noexcept;
@@ -58,6 +61,7 @@ class Staging final : public DevicePart {
 
   PinningCredit credit_;
   WriteRing ring_{device_, credit_};
+  Mailbox mailbox_{device_};
 
   std::mutex lanesMutex_;
   std::array<std::unique_ptr<Chunks>, CopyThreads::kMaxThreads> lanes_;

@@ -6,12 +6,17 @@
 
 namespace pka {
 
+// Whether a transfer has its submission to itself, or shares it with the other commands of a graph.
+enum class Submitted : std::uint8_t { Alone, InGraph };
+// How far a transfer has got when its `submit` returns. Finished holds for the queue's earlier work too.
+enum class Progress : std::uint8_t { Enqueued, Finished };
+
 // `Transfer` is a CopyCommand or a FillCommand.
 template <typename Transfer>
 class CapturedTransfer final : public Command {
  public:
   explicit CapturedTransfer(Transfer transfer) : Command(Type::Transfer), transfer_(std::move(transfer)) {}
-  void replay(Submission& submission) const override { transfer_.submit(submission); }
+  void replay(Submission& submission) const override { transfer_.submit(submission, Submitted::InGraph); }
   void record(CommandTarget& recorder) const override { transfer_.enqueue(recorder); }
 
   [[nodiscard]] bool recordsTheSameAs(const Command& other) const override {
@@ -49,7 +54,10 @@ void submitTransfer(Transfer transfer, std::uint32_t flags, const char* ifBlocki
   if (isEmpty(transfer.extent)) return submission.finish(blocks);
   if (submission.capturing())
     return submission.capture(CommandList::of<CapturedTransfer<Transfer>>(std::move(transfer)));
-  submission.enqueueAndFinish(blocks, [&] { transfer.submit(submission); });
+  Progress progress = Progress::Enqueued;
+  submission.enqueueOrWait(blocks, [&] { progress = transfer.submit(submission, Submitted::Alone); });
+  if (!blocks || progress == Progress::Enqueued) return submission.finish(blocks);
+  submission.finishAfterOwnWait();
 }
 
 }  // namespace pka

@@ -42,23 +42,23 @@ std::byte* WriteRing::reserve(Submission& submission, std::size_t bytes) {
   return slot;
 }
 
-bool WriteRing::tryWrite(Submission& submission, void* dst, const void* src, std::size_t bytes) {
+bool WriteRing::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src,
+                         const Extent& extent) {
+  const std::size_t bytes = volume(extent);
   const std::unique_lock lock(mutex_, std::try_to_lock);
   std::byte* slot = lock ? reserve(submission, bytes) : nullptr;
   if (slot == nullptr) return false;
   // Copy in pieces, so that the device starts while the host is still copying.
-  const std::size_t pieceBytes =
-      std::max<std::size_t>(kSmallestPiece, (bytes / 3 + kCacheLine - 1) & ~(kCacheLine - 1));
-  for (std::size_t done = 0; done < bytes; done += pieceBytes) {
-    const std::size_t count = std::min(pieceBytes, bytes - done);
-    if (count > kLongestInlined) {
-      copyPiece<Stores::Streaming>(slot + done, static_cast<const std::byte*>(src) + done, count);
-    } else {
-      std::memcpy(slot + done, static_cast<const std::byte*>(src) + done, count);
-    }
-    submission.enqueue([to = static_cast<std::byte*>(dst) + done, from = slot + done, count](CommandTarget& target) {
-      copyRow(target, to, PKA_MEMORY_DEVICE, from, PKA_MEMORY_PINNED, count);
+  const Pieces pieces(extent, std::max<std::size_t>(kSmallestPiece, (bytes / 3 + kCacheLine - 1) & ~(kCacheLine - 1)));
+  for (std::uint64_t index = 0; index < pieces.size(); ++index) {
+    const Pieces::Piece piece = pieces[index];
+    const pkaPluginRegion_t packed = denseRegion(slot, PKA_MEMORY_PINNED, piece.extent);
+    copyHostBox(volume(piece.extent) > kLongestInlined ? copyPiece<Stores::Streaming> : nullptr, packed, piece.in(src),
+                piece.extent);
+    submission.enqueue([to = piece.in(dst), packed, size = piece.extent](CommandTarget& target) {
+      copyOwnMemory(target, to, packed, size);
     });
+    slot += volume(piece.extent);
   }
   return true;
 }

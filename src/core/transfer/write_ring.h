@@ -4,6 +4,7 @@
 
 #include "core/memory/memory_pool.h"
 #include "core/queue/submission.h"
+#include "core/transfer/box.h"
 #include "core/transfer/pinning_credit.h"
 
 namespace pka {
@@ -15,7 +16,8 @@ class WriteRing {
   WriteRing(Device& device, PinningCredit& credit) : device_(device), credit_(credit) {}
 
   // Returns false, without writing anything, if there is no room now. It never waits for room.
-  bool tryWrite(Submission& submission, void* dst, const void* src, std::size_t bytes);
+  bool tryWrite(Submission& submission, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src,
+                const Extent& extent);
   void trim();
 
  private:

@@ -60,6 +60,7 @@
   X(getMappedAddress, "cuMemHostGetDevicePointer_v2", cuMemHostGetDevicePointer_v3020)                  \
   X(prefetch, "cuMemPrefetchAsync", cuMemPrefetchAsync_v8000)                                           \
   X(advise, "cuMemAdvise", cuMemAdvise_v8000)                                                           \
+  X(getPointerAttributes, "cuPointerGetAttributes", cuPointerGetAttributes_v7000)                       \
   X(copyRow, "cuMemcpyAsync", cuMemcpyAsync_v4000)                                                      \
   X(copyBox, "cuMemcpy3DAsync_v2", cuMemcpy3DAsync_v3020)                                               \
   X(fillRow8, "cuMemsetD8Async", cuMemsetD8Async_v3020)                                                 \

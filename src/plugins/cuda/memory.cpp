@@ -1,6 +1,7 @@
 // CUDA's allocations, copies and fills.
 #include <cstring>
 
+#include "plugins/common/cuda_like/status.h"
 #include "plugins/cuda/extensions.h"
 
 namespace pka::vendor {
@@ -18,6 +19,26 @@ Outcome fillWith(const FillRow& row, const FillRows& rows, const pkaPluginFill_t
 }
 
 }  // namespace
+
+// This call needs no current context, and gives zeros for an address that the driver does not know.
+std::uint32_t kindOfMemory(const void* pointer, std::size_t bytes, DeviceId device, Context context) {
+  unsigned type = 0;
+  unsigned isManaged = 0;
+  int ordinal = -1;
+  Context owner = nullptr;
+  CUdeviceptr start = 0;
+  std::size_t size = 0;
+  std::array keys{CU_POINTER_ATTRIBUTE_MEMORY_TYPE,      CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                  CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,   CU_POINTER_ATTRIBUTE_CONTEXT,
+                  CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::array<void*, keys.size()> values{&type, &isManaged, &ordinal, &owner, &start, &size};
+  cuda_like::check(api.getPointerAttributes(keys.size(), keys.data(), values.data(), address(pointer)));
+  if (type == 0) return PKA_MEMORY_PAGEABLE;
+  // Memory from a pool, or mapped by hand, belongs to no context.
+  const bool isOwn =
+      type == CU_MEMORYTYPE_DEVICE && isManaged == 0 && ordinal == device && (owner == context || owner == nullptr);
+  return isOwn && address(pointer) - start + bytes <= size ? PKA_MEMORY_DEVICE : PKA_MEMORY_UNKNOWN;
+}
 
 Outcome allocate(void** pointer, std::uint32_t memory, std::size_t bytes) {
   if (memory == PKA_MEMORY_PINNED) {

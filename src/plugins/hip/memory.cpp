@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "plugins/common/cuda_like/status.h"
+#include "plugins/common/cuda_like/thread_state.h"
 
 namespace pka::vendor {
 namespace {
@@ -72,6 +72,12 @@ Registrations& registrations() {
 }
 
 }  // namespace
+
+// The numbers for the kinds of memory differ between releases, so this does not tell device memory from pinned.
+std::uint32_t kindOfMemory(const void* pointer, std::size_t /*bytes*/, DeviceId /*device*/, Context context) {
+  const cuda_like::CurrentContext current(context);
+  return isKnownToRuntime(const_cast<void*>(pointer)) ? PKA_MEMORY_UNKNOWN : PKA_MEMORY_PAGEABLE;
+}
 
 Outcome allocate(void** pointer, std::uint32_t memory, std::size_t bytes) {
   switch (memory) {

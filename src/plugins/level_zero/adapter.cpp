@@ -202,6 +202,9 @@ void Adapter::readMemory() {
   PKA_ZE(zeDeviceGetMemoryAccessProperties, device, &access);
   offer(PKA_FEATURE_PINNED_MEMORY, (access.hostAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW) != 0);
   offer(PKA_FEATURE_MANAGED_MEMORY, (access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW) != 0);
+  // With concurrent access, pages move when a kernel touches them.
+  offer(PKA_FEATURE_EARLY_MIGRATION,
+        (access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT) == 0);
   offer(PKA_FEATURE_FREE_MEMORY, driver->hasExtension(DeviceUsableMemory::kExtension));
 }
 

@@ -189,6 +189,8 @@ void Adapter::chooseMemoryModel() {
     memoryModel = MemoryModel::Usm;
     offer(PKA_FEATURE_PINNED_MEMORY, hasUsm(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL));
     offer(PKA_FEATURE_MANAGED_MEMORY, hasUsm(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL));
+    const auto shared = get<cl_bitfield>(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL);
+    offer(PKA_FEATURE_EARLY_MIGRATION, (shared & CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL) == 0);
     bind(getVariablePointer, "clGetDeviceGlobalVariablePointerINTEL");
     offer(PKA_FEATURE_VARIABLES, getVariablePointer != nullptr);
   } else if ((svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0) {

@@ -42,6 +42,7 @@ void measureLaunches();
 void measureGraphs();
 void measureThreads();
 void measureTransfers();
+void measurePointerTransfers();
 void measureBoundTransfers();
 void measureBoxes();
 void measureAllocation();

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
                     {"graphs", measureGraphs},
                     {"threads", measureThreads},
                     {"transfer", measureTransfers},
+                    {"pointers", measurePointerTransfers},
                     {"bound", measureBoundTransfers},
                     {"box", measureBoxes},
                     {"allocation", measureAllocation},

@@ -1,9 +1,10 @@
 // Writes from, and reads into, pageable memory.
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <thread>
 
-#include "cuda/gpu.h"
+#include "cuda/saxpy.h"
 #include "harness/process.h"
 
 namespace pka::benchmark {
@@ -16,10 +17,16 @@ int callsPerTurn(std::size_t bytes) { return static_cast<int>(std::clamp<std::si
 double secondsFor(std::size_t bytes) { return bytes >= 64 * kMiB ? 0.2 : 0.08; }
 double shownBytes(std::size_t bytes) { return bytes >= kMiB ? static_cast<double>(bytes) : 0; }
 
+// pkaBufferWrite and pkaBufferRead, or a blocking pkaMemoryCopyBox between two pointers.
+enum class Calls { OnBuffer, OnPointers };
+
 class Transfers {
  public:
-  explicit Transfers(std::size_t capacity)
-      : buffer_(gpu_.device, capacity), source_(capacity / sizeof(std::uint64_t)), received_(source_.size()) {
+  explicit Transfers(std::size_t capacity, Calls calls = Calls::OnBuffer)
+      : calls_(calls),
+        buffer_(gpu_.device, capacity),
+        source_(capacity / sizeof(std::uint64_t)),
+        received_(source_.size()) {
     for (std::size_t i = 0; i < source_.size(); ++i) source_[i] = (i + 1) * 0x9E3779B97F4A7C15ULL;
   }
 
@@ -88,6 +95,10 @@ class Transfers {
   }
 
  private:
+  void copyAndWait(const void* dst, const void* src, std::size_t bytes) const {
+    const pkaCopyDesc_t copy{sizeof copy, PKA_TRANSFER_BLOCKING, {nullptr, dst}, {nullptr, src}, {bytes, 1, 1}};
+    check(pkaMemoryCopyBox(&copy, gpu_.queue.handle()));
+  }
   void writeThroughPka(std::size_t bytes) const {
     check(pkaBufferWrite(buffer_.handle(), 0, source_.data(), bytes, gpu_.queue.handle()));
   }
@@ -103,6 +114,7 @@ class Transfers {
   Side pkaWrite(std::size_t bytes) {
     return [=, this] {
       return timeEach(callsPerTurn(bytes), [&] {
+        if (calls_ == Calls::OnPointers) return copyAndWait(pointer_, source_.data(), bytes);
         writeThroughPka(bytes);
         gpu_.queue.synchronize();
       });
@@ -113,8 +125,10 @@ class Transfers {
   }
   Side pkaRead(std::size_t bytes) {
     return [=, this] {
-      return timeEach(callsPerTurn(bytes),
-                      [&] { check(pkaBufferRead(received_.data(), buffer_.handle(), 0, bytes, gpu_.queue.handle())); });
+      return timeEach(callsPerTurn(bytes), [&] {
+        if (calls_ == Calls::OnPointers) return copyAndWait(received_.data(), pointer_, bytes);
+        check(pkaBufferRead(received_.data(), buffer_.handle(), 0, bytes, gpu_.queue.handle()));
+      });
     };
   }
 
@@ -134,12 +148,41 @@ class Transfers {
     expect(std::memcmp(received_.data(), source_.data(), bytes) == 0, "the host does not hold what was read");
   }
 
+  Calls calls_;
   Gpu gpu_;
   Buffer buffer_;
+  void* pointer_ = buffer_.pointer();
   CUdeviceptr address_ = raw::address(buffer_.pointer());
   std::vector<std::uint64_t> source_;
   std::vector<std::uint64_t> received_;
 };
+
+// A solver's step: a kernel, and then a look at one number that it has changed.
+void measureReadAfterLaunch() {
+  const Gpu gpu;
+  const std::string image = kernelFile("portable.fatbin");
+  const raw::Module rawModule = raw::loadModule(image);
+  const Module module = Module::fromData(gpu.device, image);
+  RawSaxpy driver(gpu, rawModule);
+  PkaSaxpy ours(gpu, module);
+  const auto steps = [](auto& saxpy, auto read) -> Side {
+    return [&saxpy, read] {
+      return timeEach(100, [&] {
+        saxpy.launch();
+        float value = 0;
+        read(&value);
+        if (value != static_cast<float>(saxpy.launches)) expect(false, "the number is not the kernel's");
+      });
+    };
+  };
+  const Side baseline = steps(driver, [&, address = raw::address(driver.y.pointer())](float* value) {
+    CU(cuMemcpyDtoHAsync(value, address, sizeof *value, driver.stream.get()));
+    driver.finish();
+  });
+  const Side subject = steps(
+      ours, [&](float* value) { check(pkaBufferRead(value, ours.y.handle(), 0, sizeof *value, ours.queue.handle())); });
+  report("Launch, then read 4 B", "cuLaunchKernel, cuMemcpyDtoH", compare(baseline, subject, 0.2), kNoSlower);
+}
 
 }  // namespace
 
@@ -159,12 +202,24 @@ void measureTransfers() {
   attempt("Pinned memory", [&] { transfers.againstPinned(kGiB); });
 }
 
+void measurePointerTransfers() {
+  attempt("Small reads", measureReadAfterLaunch);
+  Transfers transfers(kGiB, Calls::OnPointers);
+  const std::string note = " by pointer";
+  const std::array sizes{std::size_t{8}, 4 * kKiB, 24 * kKiB, 128 * kKiB, 512 * kKiB, kMiB, 4 * kMiB, 64 * kMiB};
+  for (const std::size_t bytes : sizes) transfers.write(bytes, note, kNoSlower);
+  transfers.write(kGiB, note, speedAtLeast(4.5));
+  for (const std::size_t bytes : sizes) transfers.read(bytes, note, kNoSlower);
+  transfers.read(kGiB, note, speedAtLeast(3));
+}
+
 // As an MPI rank is bound.
 void measureBoundTransfers() {
   bindToOneCpu();
-  Transfers transfers(128 * kMiB);
-  for (const std::size_t bytes : {kMiB, 8 * kMiB, 128 * kMiB}) {
-    transfers.write(bytes, ", bound to one core", kNoSlower);
+  constexpr std::size_t kLargest = 256 * kMiB;
+  Transfers transfers(kLargest);
+  for (const std::size_t bytes : {kMiB, 8 * kMiB, 32 * kMiB, kLargest}) {
+    transfers.write(bytes, ", bound to one core", bytes == kLargest ? speedAtLeast(1.7) : kNoSlower);
     transfers.read(bytes, ", bound to one core", kNoSlower);
   }
 }

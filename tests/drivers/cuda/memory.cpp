@@ -1,6 +1,8 @@
 // The stand-in libcuda: memory, copies and fills.
 #include "drivers/engine/memory.h"
 
+#include <cstring>
+
 #include "drivers/cuda/front.h"
 
 using namespace pka::stand_in;
@@ -80,6 +82,38 @@ CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* pointer, unsigned
   // Posing as CUDA 12, it is also a system that cannot use the host's address for registered memory.
   return call(__func__, [&] {
     current(), require(flags == 0), *address = addressOf(mappedAddress(pointer, driverVersion() < 13000));
+  });
+}
+
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* keys, void** values, CUdeviceptr pointer) {
+  return call(__func__, [&] {
+    const std::shared_ptr<Allocation> memory = findAllocation(pointerTo(pointer));
+    const auto answer = [&](unsigned index, auto value) { std::memcpy(values[index], &value, sizeof value); };
+    for (unsigned index = 0; index < count; ++index) {
+      const bool isManaged = memory && memory->kind == MemoryKind::Managed;
+      switch (keys[index]) {
+        case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+          answer(index, !memory ? 0 : memory->isOnDevice() || isManaged ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST);
+          break;
+        case CU_POINTER_ATTRIBUTE_IS_MANAGED:
+          answer(index, isManaged ? 1U : 0U);
+          break;
+        case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+          answer(index, memory ? memory->context->device : CU_DEVICE_INVALID);
+          break;
+        case CU_POINTER_ATTRIBUTE_CONTEXT:
+          answer(index, addressOf(memory ? memory->context : nullptr));
+          break;
+        case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+          if (memory) answer(index, addressOf(memory->start));
+          break;
+        case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+          if (memory) answer(index, memory->bytes);
+          break;
+        default:
+          require(false, kNotSupported);
+      }
+    }
   });
 }
 

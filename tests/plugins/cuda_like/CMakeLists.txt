@@ -5,7 +5,7 @@ if(NOT PKA_STAND_INS)
 endif()
 
 pka_add_test_program(pka_cuda_like_tests code_objects.cpp driver_calls.cpp guest.cpp held_calls.cpp host_calls.cpp
-  native_graphs.cpp other_library.cpp stand_in_rules.cpp)
+  native_graphs.cpp other_library.cpp staged_copies.cpp stand_in_rules.cpp)
 target_link_libraries(pka_cuda_like_tests PRIVATE pka_test_support pka_support ${CMAKE_DL_LIBS})
 
 add_library(pka_test_profiler MODULE profiler.cpp)
@@ -52,6 +52,12 @@ if(TARGET pka_cuda)
   pka_add_test_on_devices(one_connection.held_work DEVICES cuda ${held_work})
   pka_add_device_test(one_connection.held_work.stand_in_cuda13 DEVICE cuda ${held_work}
     ${PKA_STAND_IN_cuda13_ENVIRONMENT})
+  pka_add_device_test(small_reads.stand_in_cuda13 DEVICE cuda ENVIRONMENT ${PKA_STAND_IN_cuda13_ENVIRONMENT}
+    COMMAND pka_cuda_like_tests --no-skip "--test-case=small reads wait*")
+  set(fault COMMAND pka_cuda_like_tests --no-skip "--test-case=small reads report*")
+  pka_add_test_on_devices(small_reads.fault DEVICES cuda ${fault})
+  pka_add_device_test(small_reads.fault.stand_in_cuda13 DEVICE cuda ${fault}
+    ENVIRONMENT ${PKA_STAND_IN_cuda13_ENVIRONMENT})
   add_start_up_test(cuda Cuda)
   if(CUDA_cuda_driver_LIBRARY MATCHES "/stubs/")
     add_start_up_test(cuda_toolkit CudaToolkit "PKA_CUDA_STUB=${CUDA_cuda_driver_LIBRARY}")

@@ -103,6 +103,19 @@ TEST_CASE("the driver accepts work on a queue that was exported and imported") {
   CHECK_OK(pkaQueueSynchronize(borrowed));
 }
 
+TEST_CASE("the driver is given no work behind a host function that may write managed memory") {
+  const Queue queue = makeQueue();
+  const Buffer managed = makeBuffer(4, PKA_BUFFER_MANAGED);
+  void* native = nullptr;
+  REQUIRE_OK(pkaQueueGetNative(&native, queue));
+  Calls calls;
+  stall(queue);
+  calls.enqueue(queue);
+  CHECK_EQ(calls.count.load(), 1);
+  CHECK(eventually([&] { return calls.count == 1; }));
+  CHECK_OK(pkaQueueSynchronize(queue));
+}
+
 TEST_CASE("a module's variables have addresses") {
   const Module module = loadModule("kernels/variables.pka");
   for (const auto& [name, bytes] : {std::pair("total", 4), std::pair("weights", 16), std::pair("tuning::bias", 4)}) {

@@ -163,6 +163,39 @@ TEST_CASE_FIXTURE(Tidy, "a kernel sees what a host function before it wrote to m
   CHECK_EQ(*number, 42);
 }
 
+TEST_CASE_FIXTURE(Tidy, "it sees that too where other libraries can see the queue") {
+  const Digits digits;
+  const Buffer managed = makeBuffer(4, PKA_BUFFER_MANAGED);
+  auto* number = hostPointerOf<uint32_t>(managed);
+  *number = 1;
+  const auto writeLate = [&](pkaQueue_t on) {
+    stall(on);
+    onHost(on, [number](pkaResult_t) { *number = 4; });
+  };
+  const auto writeLateOnAnotherQueue = [&](pkaDevice_t on) {
+    const Queue other = makeQueue(0, on);
+    const Event written = makeEvent(0, on);
+    writeLate(other);
+    REQUIRE_OK(pkaEventRecord(written, other));
+    REQUIRE_OK(pkaQueueWaitEvent(digits.queue, written));
+  };
+  void* list = nullptr;
+  const auto exportQueue = [&] { REQUIRE_OK(pkaQueueGetNative(&list, digits.queue)); };
+  Queue imported;
+  SUBCASE("exported before the host function") { exportQueue(), writeLate(digits.queue); }
+  SUBCASE("exported after it") { writeLate(digits.queue), exportQueue(); }
+  SUBCASE("waiting for another queue") { exportQueue(), writeLateOnAnotherQueue(device()); }
+  SUBCASE("waiting for another backend") { exportQueue(), writeLateOnAnotherQueue(findDevice("host")); }
+  SUBCASE("imported") {
+    exportQueue();
+    REQUIRE_OK(pkaQueueImport(imported.out(), device(), list, 0));
+    writeLate(imported);
+  }
+  REQUIRE_OK(launch(digits.kernel, kOneThread, {pkaArgBuffer(managed), pkaArgU32(2)}, digits.queue));
+  REQUIRE_OK(pkaQueueSynchronize(digits.queue));
+  CHECK_EQ(*number, 42);
+}
+
 TEST_CASE_FIXTURE(Tidy, "a buffer over 4 GB needs a driver that relaxes its limit") {
   constexpr size_t kBytes = 5ULL << 30U;
   Buffer buffer;

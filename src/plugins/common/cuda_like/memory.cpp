@@ -41,6 +41,11 @@ void unregisterHostMemory(pkaPluginDevice_t device, void* hostMemory) noexcept {
   logIfFailed(vendor::unregisterHostMemory(hostMemory));
 }
 
+void getKind(std::uint32_t* memory, pkaPluginDevice_t handle, const void* pointer, std::uint64_t bytes) {
+  const auto& device = as<Device>(handle);
+  *memory = vendor::kindOfMemory(pointer, bytes, device.id(), device.context());
+}
+
 bool driverTakes(const Device& device, const std::uint64_t (&extent)[3], const pkaPluginRegion_t& region) {
   return region.rowPitch <= device.maxPitch() && region.slicePitch % region.rowPitch == 0 &&
          std::max(region.slicePitch / region.rowPitch, extent[2]) <= INT32_MAX;
@@ -131,6 +136,7 @@ void advise(pkaPluginQueue_t handle, const void* pointer, std::uint64_t bytes, s
 void addMemoryFunctions(pkaPluginApi_t& table) {
   table.memoryAllocate = guarded<allocate>;
   table.memoryFree = release;
+  table.memoryGetKind = guarded<getKind>;
   table.hostRegister = guarded<registerHostMemory>;
   table.hostUnregister = unregisterHostMemory;
   table.copy = guarded<copy>;

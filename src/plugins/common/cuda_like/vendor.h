@@ -50,6 +50,9 @@ void* exportContext(Context context) noexcept;
 // Throws Error if the stream belongs to another context or device.
 Stream importStream(void* native, Context context);
 
+// See pkaPluginApi_t.memoryGetKind. Throws Error.
+std::uint32_t kindOfMemory(const void* pointer, std::size_t bytes, DeviceId device, Context context);
+
 // The functions from here on expect the device's context to be current. The exception is a function that takes a
 // stream, if kStreamsKnowTheirDevice is set.
 
