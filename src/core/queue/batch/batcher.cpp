@@ -52,25 +52,11 @@ Batcher::Batcher(Device& device, pkaPluginQueue_t queue, std::shared_ptr<Deferre
 void Batcher::launch(const pkaPluginLaunch_t& launch, const KernelLayout& kernel) {
   const std::lock_guard lock(lock_);
   if (!fitsInGraph(launch, kernel)) {
-    endBeforeOtherWork();
+    endSequenceAfter(Clock::now() - latestLaunch_);
     return target_.launch(launch);
   }
   const std::uint64_t key = keyOf(launch, kernel);
-  const Clock::time_point now = Clock::now();
-  if (!sequence_.hashes.empty()) {
-    const bool paused = notePause(now);
-    if (!paused && sequence_.cached != nullptr && sequence_.cached->expectedPauses != 0) {
-      --sequence_.cached->expectedPauses;
-    }
-    if (!paused) sequence_.timeInProgram += now - latestLaunch_;
-    latestLaunch_ = now;
-    if (paused || endsBefore(key)) {
-      endSequence();
-      followsFullSequence_ = !paused;
-    }
-  } else {
-    latestLaunch_ = now;
-  }
+  endSequenceUnlessContinuedBy(key);
 
   const bool isFirst = sequence_.hashes.empty();
   const bool allAreHeld = heldCount_.load(std::memory_order_relaxed) == sequence_.hashes.size();
@@ -94,26 +80,32 @@ void Batcher::launch(const pkaPluginLaunch_t& launch, const KernelLayout& kernel
   sequence_.timeInDriver += latestLaunch_ - before;
 }
 
-// A long sequence ends before the launch with the smallest key. So a loop is soon divided at the same places in every
-// round, wherever the first sequence began, and needs only a few graphs.
-bool Batcher::endsBefore(std::uint64_t key) const {
+void Batcher::endSequenceUnlessContinuedBy(std::uint64_t key) noexcept {
+  const Clock::time_point now = Clock::now();
+  const Clock::duration gap = now - std::exchange(latestLaunch_, now);
   const std::size_t length = sequence_.hashes.size();
-  return length == kLongestSequence ||
-         (length >= (followsFullSequence_ ? kEnough : kEnoughAtFirst) && key <= sequence_.smallestKey);
-}
-
-bool Batcher::notePause(Clock::time_point now) {
-  if (now - latestLaunch_ <= kPause) return false;
-  if (sequence_.cached != nullptr) sequence_.cached->expectedPauses = kTimesToExpectAPause;
-  return true;
+  if (length == 0) return;
+  if (gap > kPause) return endSequenceAfter(gap);
+  if (sequence_.cached != nullptr && sequence_.cached->expectedPauses != 0) --sequence_.cached->expectedPauses;
+  sequence_.timeInProgram += gap;
+  // A long sequence ends before the launch with the smallest key. So a loop is soon divided at the same places in every
+  // round, wherever its first sequence began, and needs only a few graphs.
+  if (length == kLongestSequence ||
+      (length >= (followsFullSequence_ ? kEnough : kEnoughAtFirst) && key <= sequence_.smallestKey)) {
+    endSequenceAfter(gap);
+    followsFullSequence_ = true;
+  }
 }
 
 bool Batcher::tryHold(const pkaPluginLaunch_t& launch, const KernelLayout& kernel) noexcept {
   if (process::exiting()) return false;
   const std::size_t count = heldCount_.load(std::memory_order_relaxed);
   const bool copied = attempt("holding a launch back", [&] {
-    if (!watched_) timer::watch(shared_from_this());
-    watched_ = true;
+    if (!watched_) {
+      timer::watch(shared_from_this());
+      watched_ = true;
+      latestLaunch_ = Clock::now();  // waking the timer is no pause of the program's
+    }
     if (count == held_.size()) held_.emplace_back();
     held_[count].assign(launch, kernel, nullptr);
   });
@@ -140,7 +132,9 @@ void Batcher::submitHeld() noexcept {
   latestLaunch_ += spent;
 }
 
-void Batcher::endSequence() noexcept {
+// `gap` is the time since the sequence's last launch.
+void Batcher::endSequenceAfter(Clock::duration gap) noexcept {
+  if (gap > kPause && sequence_.cached != nullptr) sequence_.cached->expectedPauses = kTimesToExpectAPause;
   submitHeld();
   // If the program takes longer than the driver, batching would save little, and would keep the device waiting.
   if (sequence_.hashes.size() >= kShortestGraph && sequence_.timeInProgram < sequence_.timeInDriver) {
@@ -156,20 +150,15 @@ void Batcher::forgetSequence() noexcept {
   inSequence_.store(false, std::memory_order_release);
 }
 
-void Batcher::endBeforeOtherWork() noexcept {
-  if (sequence_.cached != nullptr) notePause(Clock::now());
-  endSequence();
-}
-
 void Batcher::flushSequence() noexcept {
   const std::lock_guard lock(lock_);
-  endBeforeOtherWork();
+  endSequenceAfter(Clock::now() - latestLaunch_);
 }
 
 bool Batcher::tryFlush() noexcept {
   if (!inSequence_.load(std::memory_order_acquire)) return true;
   if (const std::unique_lock lock{lock_, std::try_to_lock}) {
-    endBeforeOtherWork();
+    endSequenceAfter(Clock::now() - latestLaunch_);
     return true;
   }
   return heldCount_.load(std::memory_order_acquire) == 0;

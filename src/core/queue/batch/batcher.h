@@ -53,10 +53,8 @@ class Batcher : public std::enable_shared_from_this<Batcher> {
   };
 
   void flushSequence() noexcept;
-  void endBeforeOtherWork() noexcept;
-  [[nodiscard]] bool endsBefore(std::uint64_t key) const;
-  bool notePause(Clock::time_point now);
-  void endSequence() noexcept;
+  void endSequenceUnlessContinuedBy(std::uint64_t key) noexcept;
+  void endSequenceAfter(Clock::duration gap) noexcept;
   void forgetSequence() noexcept;
   bool tryHold(const pkaPluginLaunch_t& launch, const KernelLayout& kernel) noexcept;
   void submitHeld() noexcept;
