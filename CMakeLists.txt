@@ -25,7 +25,7 @@ set(folders
 if(PKA_BUILD_TESTS)
   list(APPEND folders
     tests/support tests/amd_simulator tests/kernels tests/drivers tests/unit tests/conformance tests/reliability tests/cli tests/dialect
-    tests/plugins tests/interop tests/fuzz tests/bindings tests/cuda_programs)
+    tests/batching tests/plugins tests/interop tests/fuzz tests/bindings tests/cuda_programs)
   # These are programs as a user would build them, and no sanitizer run uses them.
   if(NOT PKA_SANITIZE)
     list(APPEND folders tests/packaging tests/docs tests/benchmarks samples)

@@ -70,7 +70,7 @@ pka_add_kernels(pka_benchmark_everyday_fast_ptx SOURCES kernels/everyday.cu OUTP
 set_target_properties(pka_benchmark_everyday_ptx pka_benchmark_everyday_fast_ptx PROPERTIES EXCLUDE_FROM_ALL TRUE)
 
 add_executable(benchmark_cuda
-  cuda/allocation.cpp cuda/boxes.cpp cuda/compiler.cpp cuda/gpu.cpp cuda/graphs.cpp
+  cuda/allocation.cpp cuda/batching.cpp cuda/boxes.cpp cuda/compiler.cpp cuda/gpu.cpp cuda/graphs.cpp
   cuda/kernels.cpp cuda/launches.cpp cuda/main.cpp
   cuda/plain_solver.cpp cuda/solver.cpp cuda/startup.cpp cuda/threads.cpp cuda/transfers.cpp ${fatbins})
 target_link_libraries(benchmark_cuda PRIVATE pka_benchmark_harness heat_solver CUDA::cuda_driver)

@@ -43,6 +43,7 @@ add_image(unit_for_host.pka DEPENDS pka_test_unit1 unit1.pka pka_test_host_unit2
 add_image(unit_broken.pka DEPENDS pka_test_unit1 unit1.pka "${here}/broken.ptx"
   COMMAND ${tool} pack -o unit_broken.pka unit1.pka "${here}/broken.ptx")
 
+add_bundle(stir stir.cu ${not_spirv})
 add_bundle(dropped_first dropped.cu ${not_spirv})
 set(dropped dropped_first.pka --drop combine=1@dropped_first.pka)
 if(PKA_KERNEL_CLANG)

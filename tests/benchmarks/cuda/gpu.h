@@ -41,6 +41,7 @@ class Gpu {
 void measureLaunches();
 void measureGraphs();
 void measureThreads();
+void measureBatching();
 void measureTransfers();
 void measurePointerTransfers();
 void measureBoundTransfers();

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
                    {{"launch", measureLaunches},
                     {"graphs", measureGraphs},
                     {"threads", measureThreads},
+                    {"batch", measureBatching},
                     {"transfer", measureTransfers},
                     {"pointers", measurePointerTransfers},
                     {"bound", measureBoundTransfers},

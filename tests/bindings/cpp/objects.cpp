@@ -103,7 +103,7 @@ TEST_CASE_FIXTURE(Fixture, "registered and imported memory") {
 
 TEST_CASE_FIXTURE(Fixture, "events and host functions order queues") {
   const pka::ProfilerRange range("order");
-  const pka::Queue other(device, {.priority = pka::Priority::High});
+  const pka::Queue other(device, {.priority = pka::Priority::High, .batched = pka::Batched::Yes});
   std::promise<void> gate;
   std::atomic<int> order = 0;
   const pka::Event start = queue.record();

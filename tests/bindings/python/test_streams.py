@@ -357,6 +357,18 @@ class Streams(support.TestCase):
         with self.assertRaisesRegex(ValueError, "on cuda:0, but must be on cuda:1"):
             pka.Buffer.wrap(self.upload([0]), pka.Device("cuda:1"))
 
+    def test_only_a_batched_queue_makes_graphs_of_its_launches(self):
+        for batched in (False, True):
+            script = f"""
+                nothing = pka.Module(device, {str(support.KERNELS / "basic.pka")!r})["noArguments"].prepare(1, 1)
+                queue = pka.Queue(device, batched={batched})
+                for _ in range(2000):
+                    nothing.submit(queue)
+                queue.synchronize()
+            """
+            done = support.run_script(script, before_import="import os; os.environ['PKA_LOG'] = 'debug'")
+            self.assertEqual((done.returncode, "batching a sequence" in done.stderr), (0, batched), done.stderr)
+
     def test_a_fault_reaches_the_caller_and_a_pending_host_function(self):
         done = support.run_script(f"""
             fault = pka.Module(device, {str(support.KERNELS / "fault.pka")!r})["fault"]

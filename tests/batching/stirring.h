@@ -1,0 +1,71 @@
+// A batched queue with launches whose result the host can predict.
+#pragma once
+
+#include "support/stand_in.h"
+#include "support/work.h"
+
+namespace pka::test {
+
+// How often the stand-in's function has been called since this object was made. Always 0 on other drivers.
+class CallCounter {
+ public:
+  explicit CallCounter(const char* name) : name_(name) {}
+  std::uint64_t operator()() const { return total() - before_; }
+
+ private:
+  [[nodiscard]] std::uint64_t total() const { return standIn() != nullptr ? standIn()->callCount(name_) : 0; }
+
+  const char* name_;
+  std::uint64_t before_ = total();
+};
+
+struct Stirring {
+  static constexpr uint32_t kWords = 64;
+
+  explicit Stirring(uint32_t queueFlags = PKA_QUEUE_BATCHED) : queue(makeQueue(queueFlags)) {}
+
+  // Makes no check of its own, since a slow caller's launches are not batched.
+  void stir(uint32_t blocks = 1, uint32_t threads = 1) {
+    const uint32_t value = ++launches;
+    failures += launch(kernel, pkaLaunchConfig1D(blocks, threads), {pkaArgBuffer(words), pkaArgU32(value)}, queue) != 0;
+    expected = expected * 31 + value + blocks;
+  }
+  void stirFiveTimes() {
+    for (int i = 0; i < 5; ++i) stir();
+  }
+
+  // Repeats `work` and a wait until the queue has made it one or more graphs, if the driver can tell.
+  void repeatUntilBatched(const std::function<void()>& work) const {
+    int rounds = 0;
+    REQUIRE(eventually([&] {
+      const CallCounter singleLaunches("cuLaunchKernel");
+      work();
+      REQUIRE_OK(pkaQueueSynchronize(queue));
+      return ++rounds >= 6 && singleLaunches() == 0;
+    }));
+  }
+  // Leaves five launches held back, unless this thread is interrupted.
+  void hold() {
+    repeatUntilBatched([this] { stirFiveTimes(); });
+    stirFiveTimes();
+  }
+
+  // Does not wait for anything.
+  [[nodiscard]] uint32_t seenByHost() const { return std::atomic_ref(*onHost).load(); }
+  void checkResult() const {
+    CHECK_OK(pkaQueueSynchronize(queue));
+    CHECK_EQ(failures, 0);
+    CHECK_EQ(seenByHost(), expected);
+  }
+
+  Queue queue;
+  Module module = loadModule("kernels/stir.pka");
+  pkaKernel_t kernel = getKernel(module, "stir");
+  Buffer words = upload(std::vector<uint32_t>(kWords), queue, PKA_BUFFER_PINNED);
+  uint32_t* onHost = hostPointerOf<uint32_t>(words);
+  uint32_t expected = 0;  // the first word
+  uint32_t launches = 0;
+  int failures = 0;
+};
+
+}  // namespace pka::test
