@@ -5,22 +5,6 @@ using namespace pka::cudart;
 
 namespace {
 
-// A box's place: `position` is in bytes, rows and slices.
-pkaRegion_t regionOf(const cudaPitchedPtr& memory, const cudaPos& position, const cudaExtent& extent,
-                     cudaError_t ifTooNarrow) {
-  const bool hasRows = extent.height > 1 || extent.depth > 1;
-  if (hasRows && position.x + extent.width > memory.pitch) {
-    fail(ifTooNarrow, "the rows end at byte ", position.x + extent.width, ", but their pitch is ", memory.pitch);
-  }
-  if (extent.depth > 1 && position.y + extent.height > memory.ysize) {
-    fail(cudaErrorInvalidValue, "the slices end at row ", position.y + extent.height, ", but their ysize is ",
-         memory.ysize);
-  }
-  const size_t slicePitch = memory.pitch * memory.ysize;
-  return {nullptr, memory.ptr, position.z * slicePitch + position.y * memory.pitch + position.x,
-          hasRows ? memory.pitch : 0, extent.depth > 1 ? slicePitch : 0};
-}
-
 void copyBox(const pkaRegion_t& to, const pkaRegion_t& from, const cudaExtent& extent, cudaMemcpyKind kind, Form form,
              cudaStream_t stream) {
   if (copy({0, 0, to, from, {extent.width, extent.height, extent.depth}}, kind, form, *streamOf(stream)))
@@ -40,11 +24,8 @@ void copyRows(void* to, size_t toPitch, const void* from, size_t fromPitch, size
 }
 
 void copySlices(const cudaMemcpy3DParms* parameters, Form form, cudaStream_t stream) {
-  const cudaMemcpy3DParms& box = required(parameters, "parameters");
-  if (box.srcArray != nullptr || box.dstArray != nullptr)
-    fail(cudaErrorInvalidValue, "pka has no CUDA arrays; srcArray and dstArray must be null");
-  copyBox(regionOf(box.dstPtr, box.dstPos, box.extent, cudaErrorInvalidPitchValue),
-          regionOf(box.srcPtr, box.srcPos, box.extent, cudaErrorInvalidPitchValue), box.extent, box.kind, form, stream);
+  const pkaCopyDesc_t box = describeCopy(required(parameters, "parameters"));
+  copyBox(box.dst, box.src, parameters->extent, parameters->kind, form, stream);
 }
 
 // The addresses say which devices are meant.

@@ -5,6 +5,7 @@
 
 #include "api/entry.h"
 #include "state/event.h"
+#include "state/executable.h"
 #include "state/nvidia.h"
 
 using namespace pka::cudart;
@@ -64,6 +65,8 @@ void reset(Device& device) {
   if (!device.isOpen()) return;
   const cudaError_t error = call("cudaDeviceReset", [&] { synchronizeStreams(device); });
   const auto isOnDevice = [&](const auto& object) { return &object.device == &device; };
+  table<Executable>().removeIf(isOnDevice);
+  table<Graph>().removeIf(isOnDevice);
   table<Event>().removeIf(isOnDevice);
   table<Stream>().removeIf(isOnDevice);
   removeAllocationsOn(device);

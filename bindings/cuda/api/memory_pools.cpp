@@ -1,5 +1,6 @@
 // Allocating memory in a stream's order.
 #include "api/entry.h"
+#include "state/capture.h"
 
 using namespace pka::cudart;
 
@@ -73,8 +74,10 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return call(__func__, [&] {
     if (isExiting()) return;
-    streamOf(stream);
-    if (pointer != nullptr) takeAllocation(pointer, {Allocation::Kind::Device}, "cudaMallocAsync");
+    const auto on = streamOf(stream);
+    if (pointer == nullptr) return;
+    auto freed = takeAllocation(pointer, {Allocation::Kind::Device}, "cudaMallocAsync");
+    if (on->isCapturing()) keepInGraph(std::move(freed), *on);
   });
 }
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "api/entry.h"
-#include "state/event.h"
+#include "state/capture.h"
 
 using namespace pka::cudart;
 
@@ -25,6 +25,10 @@ cudaEvent_t newEvent(unsigned flags) {
   return table<Event>().add(std::make_shared<Event>(currentDevice(), isTimed));
 }
 
+[[noreturn]] void refuseExternalEvent() {
+  fail(cudaErrorNotSupported, "a graph cannot hold an external event; record it, or wait for it, around the launch");
+}
+
 void record(cudaEvent_t handle, cudaStream_t streamHandle, unsigned flags) {
   checkFlags(flags, cudaEventRecordExternal);
   const auto event = table<Event>().get(handle);
@@ -33,7 +37,19 @@ void record(cudaEvent_t handle, cudaStream_t streamHandle, unsigned flags) {
     fail(cudaErrorInvalidResourceHandle, "the event is on device ", event->device.ordinal,
          ", but the stream is on device ", stream->device.ordinal);
   }
+  if (flags != 0 && stream->isCapturing()) refuseExternalEvent();
+  if (stream->isRecorded) return captureRecord(*event, *stream);
   stream->submit([&](pkaQueue_t queue) { check(pkaEventRecord(event->event.get(), queue)); });
+  event->isCaptured.store(false, std::memory_order_relaxed);
+}
+
+pkaEvent_t eventToAskAbout(cudaEvent_t handle) {
+  const auto event = table<Event>().get(handle);
+  if (event->isCaptured) {
+    fail(event->capture.expired() ? cudaErrorInvalidValue : cudaErrorCapturedEvent,
+         "the event was last recorded in a capture, where it only orders the graph's nodes; record it again");
+  }
+  return event->event.get();
 }
 
 }  // namespace
@@ -68,7 +84,10 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return call(__func__, [&] {
     checkFlags(flags, cudaEventWaitExternal);
     const auto awaited = table<Event>().get(event);
-    streamOf(stream)->submit([&](pkaQueue_t queue) { check(pkaQueueWaitEvent(queue, awaited->event.get())); });
+    const auto waiter = streamOf(stream);
+    if (flags != 0 && waiter->isCapturing()) refuseExternalEvent();
+    if (waiter->isRecorded || awaited->isCaptured) return captureWait(*awaited, *waiter);
+    waiter->submit([&](pkaQueue_t queue) { check(pkaQueueWaitEvent(queue, awaited->event.get())); });
   });
 }
 
@@ -142,11 +161,11 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return call(__func__, [&] { check(pkaEventSynchronize(table<Event>().get(event)->event.get())); });
+  return call(__func__, [&] { check(pkaEventSynchronize(eventToAskAbout(event))); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return call(__func__, [&] { return checkReady(pkaEventQuery(table<Event>().get(event)->event.get())); });
+  return call(__func__, [&] { return checkReady(pkaEventQuery(eventToAskAbout(event))); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {

@@ -7,6 +7,8 @@
 
 namespace pka::cudart {
 
+struct Capture;
+
 struct Event {
   using Handle = cudaEvent_t;
   static constexpr const char* kNoun = "event";
@@ -17,6 +19,11 @@ struct Event {
 
   Device& device;
   const OwnedEvent event;
+
+  // If the latest record was captured: the capture, and the nodes that came before the record.
+  std::atomic<bool> isCaptured{false};
+  std::weak_ptr<Capture> capture;
+  std::vector<std::size_t> afterNodes;
 };
 
 }  // namespace pka::cudart

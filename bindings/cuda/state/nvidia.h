@@ -4,6 +4,8 @@
 
 #include <pka/runtime/base.h>
 
+#include <memory>
+
 #include "state/failure.h"
 
 namespace pka::cudart::nvidia {
@@ -33,6 +35,12 @@ cudaError_t tryCall(const char* name, Arguments... arguments) {
 template <typename... Arguments>
 void call(const char* name, Arguments... arguments) {
   if (const cudaError_t error = tryCall(name, arguments...)) fail(error, "NVIDIA's driver refused ", name);
+}
+
+// Owns one of the driver's objects. `destroy` names the function that destroys it.
+template <typename Object>
+std::shared_ptr<Object> own(Object* object, const char* destroy) {
+  return {object, [function = Function<Object*>(destroy)](Object* owned) { function(owned); }};
 }
 
 // Waits for all work in a context, which need not be current.

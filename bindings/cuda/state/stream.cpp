@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "state/capture.h"
 #include "state/nvidia.h"
 
 namespace pka::cudart {
@@ -106,6 +107,7 @@ Stream::Stream(Device& owner, Kind ofKind, int withPriority, cudaStream_t borrow
 }
 
 Stream::~Stream() {
+  if (isRecorded) leaveCapture(*this);
   if (kind == Kind::NonBlocking) --set_.nonBlockingStreams;
   const std::lock_guard lock(set_.mutex);
   set_.others.erase(this);
@@ -173,10 +175,16 @@ void Stream::awaitAllButUploads() {
   }
 }
 
-bool Stream::isCapturing() const {
-  int status = 0;
+void Stream::settleImplicitOrder() {
+  awaitImplicit();
+  const std::lock_guard lock(set_.mutex);
+  if (kind == Kind::Blocking) set_.legacy.load()->awaitStream(*this);
+}
+
+cudaStreamCaptureStatus Stream::captureStatus() const {
+  cudaStreamCaptureStatus status = isRecorded ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
   if (device.sharesStreams) nvidia::call("cuStreamIsCapturing", native_, &status);
-  return status != 0;
+  return status;
 }
 
 cudaStream_t createStream(Stream::Kind kind, int priority) {
@@ -216,7 +224,10 @@ void synchronizeStreams(Device& device) {
     if (error != cudaErrorStreamCaptureUnsupported) check(pkaDeviceSynchronize(device.handle));  // names the kernel
     fail(error, "NVIDIA's driver could not wait for the device");
   }
-  for (const std::shared_ptr<Stream>& stream : busyStreams(device)) stream->synchronize();
+  for (const std::shared_ptr<Stream>& stream : busyStreams(device)) {
+    // Only a wait for the whole device reaches the work that a captured queue had before.
+    stream->isRecorded ? check(pkaDeviceSynchronize(device.handle)) : stream->synchronize();
+  }
   auto& set = stateOf<StreamSet>(device);
   if (Stream* legacy = set.legacy; legacy != nullptr && legacy->mayBeBusy()) legacy->synchronize();
   if (const std::uint64_t abandoned = set.abandoned; abandoned != set.abandonedFinished) {

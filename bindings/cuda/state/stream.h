@@ -6,7 +6,7 @@
 // that uses only the default stream, or only others, records none.
 #pragma once
 
-#include <pka/runtime/streams.h>
+#include <pka/runtime/graphs.h>
 
 #include "state/device.h"
 
@@ -52,7 +52,12 @@ class Stream {
   void awaitAllButUploads();
   void noteUpload() { uploadsEnd_ = submitted_.load(); }
 
-  [[nodiscard]] bool isCapturing() const;
+  // Call before a capture. Makes the waits, to and from the legacy stream, that could not be made during it.
+  void settleImplicitOrder();
+  [[nodiscard]] cudaStreamCaptureStatus captureStatus() const;
+  [[nodiscard]] bool isCapturing() const { return captureStatus() != cudaStreamCaptureStatusNone; }
+  // The queue itself, for captured work, which has no order with other streams.
+  [[nodiscard]] pkaQueue_t queue() const { return queue_.get(); }
   // The driver's handle, on a device that shares its streams.
   [[nodiscard]] cudaStream_t native() const { return native_; }
 
@@ -60,6 +65,7 @@ class Stream {
   const Kind kind;
   const int priority;
   const std::uintptr_t id = reinterpret_cast<std::uintptr_t>(newHandle<Handle>());
+  std::atomic<bool> isRecorded{false};  // it is a member of one of this library's captures
 
  private:
   struct DestroyNative {
@@ -67,11 +73,12 @@ class Stream {
   };
 
   void awaitImplicit() {
-    if (earlierWork_ != nullptr && earlierWork_->load() != earlierWorkAwaited_) [[unlikely]] {
+    if (earlierWork_ != nullptr && earlierWork_->load() != earlierWorkAwaited_ && !isRecorded) [[unlikely]] {
       awaitEarlierWork();
     }
   }
   void noteSubmission() {
+    if (isRecorded) return;
     ++submitted_;
     if (blockingSubmissions_ != nullptr) ++*blockingSubmissions_;
   }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <utility>
 
+#include "state/capture.h"
 #include "state/nvidia.h"
 
 namespace pka::cudart {
@@ -27,6 +29,11 @@ std::uint64_t product(const std::uint32_t (&axes)[3]) { return std::uint64_t{axe
   if (threads > kernel.maxThreads) fail(cudaErrorLaunchOutOfResources, reason);
   if ((config.flags & PKA_LAUNCH_COOPERATIVE) != 0) fail(cudaErrorCooperativeLaunchTooLarge, reason);
   fail(config.cluster[0] != 0 ? cudaErrorInvalidClusterSize : cudaErrorInvalidConfiguration, reason);
+}
+
+void checkLaunch(pkaResult_t result, const Device& device, const Kernel& kernel, const pkaLaunchConfig_t& config) {
+  if (result == PKA_ERROR_INVALID_LAUNCH_CONFIG) refuseConfig(device, kernel, config);
+  check(result);
 }
 
 void checkForCuda(const Kernel& kernel, const pkaLaunchConfig_t& config, void* const* arguments) {
@@ -100,6 +107,17 @@ Side locate(pkaRegion_t& region, bool mustBeOnDevice, Device& device, const char
   return side;
 }
 
+void checkKind(cudaMemcpyKind kind) {
+  if (static_cast<unsigned>(kind) > cudaMemcpyDefault)
+    fail(cudaErrorInvalidMemcpyDirection, kind, " is not a cudaMemcpyKind");
+}
+
+std::array<Side, 2> locateBoth(pkaCopyDesc_t& box, cudaMemcpyKind kind, Device& device) {
+  const bool isOnDevice = kind == cudaMemcpyDeviceToDevice;
+  return {locate(box.dst, isOnDevice || kind == cudaMemcpyHostToDevice, device, "the destination"),
+          locate(box.src, isOnDevice || kind == cudaMemcpyDeviceToHost, device, "the source")};
+}
+
 bool isSamePlace(const pkaRegion_t& a, const pkaRegion_t& b) {
   return a.buffer == b.buffer && a.pointer == b.pointer && a.offset == b.offset && a.rowPitch == b.rowPitch &&
          a.slicePitch == b.slicePitch;
@@ -160,6 +178,9 @@ pkaLaunchConfig_t launchConfig(const dim3& grid, const dim3& block, std::size_t 
 }
 
 void launch(const void* stub, const pkaLaunchConfig_t& config, void* const* arguments, Stream& stream) {
+  if (stream.isRecorded) [[unlikely]] {
+    return capture(launchWork(stub, config, arguments, stream.device), stream);
+  }
   const Kernel& kernel = kernelOf(stream.device, stub);
   checkForCuda(kernel, config, arguments);
   const auto count = static_cast<std::uint32_t>(kernel.parameters.size());
@@ -168,20 +189,46 @@ void launch(const void* stub, const pkaLaunchConfig_t& config, void* const* argu
   pkaArg_t* const list = many.empty() ? few.data() : many.data();
   for (std::uint32_t i = 0; i < count; ++i) list[i] = withValue(kernel.parameters[i], arguments[i]);
   stream.submit([&](pkaQueue_t queue) {
-    const pkaResult_t result = pkaLaunchKernel(kernel.handle, &config, list, count, queue);
-    if (result == PKA_ERROR_INVALID_LAUNCH_CONFIG) refuseConfig(stream.device, kernel, config);
-    check(result);
+    checkLaunch(pkaLaunchKernel(kernel.handle, &config, list, count, queue), stream.device, kernel, config);
   });
 }
 
+pkaRegion_t regionOf(const cudaPitchedPtr& memory, const cudaPos& position, const cudaExtent& extent,
+                     cudaError_t ifTooNarrow) {
+  const bool hasRows = extent.height > 1 || extent.depth > 1;
+  if (hasRows && position.x + extent.width > memory.pitch) {
+    fail(ifTooNarrow, "the rows end at byte ", position.x + extent.width, ", but their pitch is ", memory.pitch);
+  }
+  if (extent.depth > 1 && position.y + extent.height > memory.ysize) {
+    fail(cudaErrorInvalidValue, "the slices end at row ", position.y + extent.height, ", but their ysize is ",
+         memory.ysize);
+  }
+  const size_t slicePitch = memory.pitch * memory.ysize;
+  return {nullptr, memory.ptr, position.z * slicePitch + position.y * memory.pitch + position.x,
+          hasRows ? memory.pitch : 0, extent.depth > 1 ? slicePitch : 0};
+}
+
+pkaCopyDesc_t describeCopy(const cudaMemcpy3DParms& box) {
+  if (box.srcArray != nullptr || box.dstArray != nullptr)
+    fail(cudaErrorInvalidValue, "pka has no CUDA arrays; srcArray and dstArray must be null");
+  return {0,
+          0,
+          regionOf(box.dstPtr, box.dstPos, box.extent, cudaErrorInvalidPitchValue),
+          regionOf(box.srcPtr, box.srcPos, box.extent, cudaErrorInvalidPitchValue),
+          {box.extent.width, box.extent.height, box.extent.depth}};
+}
+
 bool copy(pkaCopyDesc_t box, cudaMemcpyKind kind, Form form, Stream& stream) {
-  if (static_cast<unsigned>(kind) > cudaMemcpyDefault)
-    fail(cudaErrorInvalidMemcpyDirection, kind, " is not a cudaMemcpyKind");
+  if (stream.isRecorded && form == Form::Asynchronous) {
+    capture(copyWork(box, kind, stream.device), stream);
+    return false;
+  }
+  checkKind(kind);
   if (isEmpty(box.extent)) return false;
   Device& device = stream.device;
-  const bool isOnDevice = kind == cudaMemcpyDeviceToDevice;
-  const Side to = locate(box.dst, isOnDevice || kind == cudaMemcpyHostToDevice, device, "the destination");
-  const Side from = locate(box.src, isOnDevice || kind == cudaMemcpyDeviceToHost, device, "the source");
+  const std::array sides = locateBoth(box, kind, device);
+  const Side& to = sides[0];
+  const Side& from = sides[1];
   if (isSamePlace(box.dst, box.src)) return false;
 
   const bool isPageable =
@@ -208,6 +255,7 @@ bool copy(pkaCopyDesc_t box, cudaMemcpyKind kind, Form form, Stream& stream) {
 }
 
 void fill(pkaFillDesc_t box, Form form, Stream& stream) {
+  if (stream.isRecorded) return capture(fillWork(box, stream.device), stream);
   if (isEmpty(box.extent)) return;
   const Side to = locate(box.dst, true, stream.device, "the memory to fill");
   // CUDA fills another device's memory too, without peer access.
@@ -218,6 +266,7 @@ void fill(pkaFillDesc_t box, Form form, Stream& stream) {
 }
 
 void callOnHost(cudaHostFn_t function, void* data, Stream& stream) {
+  if (stream.isRecorded) return capture(hostWork(function, data), stream);
   if (stream.device.sharesStreams && stream.isCapturing())
     return nvidia::call("cuLaunchHostFunc", stream.native(), function, data);
   enqueueOnce(
@@ -236,6 +285,62 @@ void callBack(cudaStreamCallback_t callback, cudaStream_t handle, void* data, St
         callback(handle, status == PKA_SUCCESS ? cudaSuccess : fault, data);
       },
       stream);
+}
+
+Work launchWork(const void* stub, const pkaLaunchConfig_t& config, void* const* arguments, Device& device) {
+  const Kernel& kernel = kernelOf(device, stub);
+  checkForCuda(kernel, config, arguments);
+  auto call = std::make_shared<KernelCall>(KernelCall{stub, config});
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    const auto* value = static_cast<const std::byte*>(arguments[i]);
+    call->addresses.push_back(call->values.emplace_back(value, value + kernel.parameters[i].size).data());
+    call->arguments.push_back(withValue(kernel.parameters[i], call->addresses.back()));
+  }
+  pkaLaunch_t created = nullptr;
+  const auto count = static_cast<std::uint32_t>(call->arguments.size());
+  checkLaunch(pkaLaunchCreate(&created, kernel.handle, &config, call->arguments.data(), count), device, kernel, config);
+  const std::shared_ptr<pkaLaunch_st> prepared(created, Destroy<pkaLaunchDestroy>());
+  return {cudaGraphNodeTypeKernel, [prepared](pkaQueue_t queue) { check(pkaLaunchSubmit(prepared.get(), queue)); },
+          std::move(call), 1};
+}
+
+Work copyWork(pkaCopyDesc_t box, cudaMemcpyKind kind, Device& device) {
+  checkKind(kind);
+  if (isEmpty(box.extent)) return {cudaGraphNodeTypeMemcpy};
+  const std::array keptAlive = locateBoth(box, kind, device);
+  if (isSamePlace(box.dst, box.src)) return {cudaGraphNodeTypeMemcpy};
+  box.structSize = sizeof box;
+  return {cudaGraphNodeTypeMemcpy, [box, keptAlive](pkaQueue_t queue) { check(pkaMemoryCopyBox(&box, queue)); }};
+}
+
+Work fillWork(pkaFillDesc_t box, Device& device) {
+  if (isEmpty(box.extent)) return {cudaGraphNodeTypeMemset};
+  const Side keptAlive = locate(box.dst, true, device, "the memory to fill");
+  const std::string pattern(static_cast<const char*>(box.pattern), box.patternBytes);
+  box.structSize = sizeof box;
+  return {cudaGraphNodeTypeMemset, [box, pattern, keptAlive](pkaQueue_t queue) mutable {
+            box.pattern = pattern.data();
+            check(pkaMemoryFillBox(&box, queue));
+          }};
+}
+
+// A graph's launches may outlast the graph, so each different call is kept for good.
+Work hostWork(cudaHostFn_t function, void* data) {
+  using Call = std::pair<std::uintptr_t, void*>;
+  struct Calls {
+    std::mutex mutex;
+    std::set<Call> all;
+  };
+  const std::lock_guard lock(forever<Calls>().mutex);
+  const Call* call = &*forever<Calls>().all.emplace(reinterpret_cast<std::uintptr_t>(function), data).first;
+  const pkaHostFunction_t run = [](void* kept, pkaResult_t status) {
+    const auto [address, argument] = *static_cast<const Call*>(kept);
+    isInHostFunction = true;
+    if (status == PKA_SUCCESS) reinterpret_cast<cudaHostFn_t>(address)(argument);
+    isInHostFunction = false;
+  };
+  return {cudaGraphNodeTypeHost,
+          [=](pkaQueue_t queue) { check(pkaLaunchHostFunction(run, const_cast<Call*>(call), queue)); }};
 }
 
 }  // namespace pka::cudart

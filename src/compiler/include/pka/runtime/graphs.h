@@ -17,6 +17,28 @@ typedef enum cudaStreamCaptureStatus {
   cudaStreamCaptureStatusInvalidated = 2,
 } cudaStreamCaptureStatus;
 
+typedef enum cudaGraphNodeType {
+  cudaGraphNodeTypeKernel = 0,
+  cudaGraphNodeTypeMemcpy = 1,
+  cudaGraphNodeTypeMemset = 2,
+  cudaGraphNodeTypeHost = 3,
+  cudaGraphNodeTypeGraph = 4,
+  cudaGraphNodeTypeEmpty = 5,
+} cudaGraphNodeType;
+
+// Of the drawings that NVIDIA's driver makes. pka's own always have the same details.
+typedef enum cudaGraphDebugDotFlags {
+  cudaGraphDebugDotFlagsVerbose = 1,
+  cudaGraphDebugDotFlagsKernelNodeParams = 4,
+  cudaGraphDebugDotFlagsMemcpyNodeParams = 8,
+  cudaGraphDebugDotFlagsMemsetNodeParams = 16,
+  cudaGraphDebugDotFlagsHostNodeParams = 32,
+} cudaGraphDebugDotFlags;
+
+typedef struct cudaGraphEdgeData_st {
+  unsigned char from_port, to_port, type, reserved[5];
+} cudaGraphEdgeData;
+
 typedef enum cudaGraphInstantiateFlags {
   cudaGraphInstantiateFlagAutoFreeOnLaunch = 1,
   cudaGraphInstantiateFlagUpload = 2,
@@ -63,11 +85,14 @@ typedef struct cudaHostNodeParams {
 PKA_RUNTIME_CALL cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
 PKA_RUNTIME_CALL cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
 PKA_RUNTIME_CALL cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status);
+PKA_RUNTIME_CALL cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                          unsigned long long* id PKA_DEFAULT(0));
 PKA_RUNTIME_CALL cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode);
 
 PKA_RUNTIME_CALL cudaGraphCreate(cudaGraph_t* graph, unsigned flags);
 PKA_RUNTIME_CALL cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph);
 PKA_RUNTIME_CALL cudaGraphDestroy(cudaGraph_t graph);
+PKA_RUNTIME_CALL cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned flags);
 PKA_RUNTIME_CALL cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count);
 PKA_RUNTIME_CALL cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
                                        size_t afterCount);
@@ -84,6 +109,14 @@ PKA_RUNTIME_CALL cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, 
                                       size_t afterCount, const cudaHostNodeParams* call);
 PKA_RUNTIME_CALL cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
                                             size_t afterCount, cudaGraph_t child);
+PKA_RUNTIME_CALL cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
+                                          const cudaGraphEdgeData* edges, size_t count);
+PKA_RUNTIME_CALL cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type);
+PKA_RUNTIME_CALL cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* launch);
+PKA_RUNTIME_CALL cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* launch);
+PKA_RUNTIME_CALL cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const cudaMemcpy3DParms* copy);
+PKA_RUNTIME_CALL cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const cudaMemsetParams* fill);
+PKA_RUNTIME_CALL cudaGraphHostNodeSetParams(cudaGraphNode_t node, const cudaHostNodeParams* call);
 
 PKA_RUNTIME_CALL cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
                                       unsigned long long flags PKA_DEFAULT(0));
@@ -95,4 +128,12 @@ PKA_RUNTIME_CALL cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t gra
                                      cudaGraphExecUpdateResultInfo* result);
 PKA_RUNTIME_CALL cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
                                                   const cudaKernelNodeParams* launch);
+PKA_RUNTIME_CALL cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                  const cudaMemcpy3DParms* copy);
+PKA_RUNTIME_CALL cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t executable, cudaGraphNode_t node, void* to,
+                                                    const void* from, size_t bytes, cudaMemcpyKind kind);
+PKA_RUNTIME_CALL cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                  const cudaMemsetParams* fill);
+PKA_RUNTIME_CALL cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                const cudaHostNodeParams* call);
 PKA_RUNTIME_CALL cudaGraphExecDestroy(cudaGraphExec_t executable);

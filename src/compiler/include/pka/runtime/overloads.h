@@ -162,6 +162,18 @@ inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t
                                         char* /*log*/, size_t /*logBytes*/) {
   return ::cudaGraphInstantiate(executable, graph);
 }
+inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph, cudaGraphNode_t* failed,
+                                       cudaGraphExecUpdateResult* result) {
+  cudaGraphExecUpdateResultInfo info = {};
+  const cudaError_t error = ::cudaGraphExecUpdate(executable, graph, &info);
+  if (failed) *failed = info.errorNode;
+  if (result) *result = info.result;
+  return error;
+}
+inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
+                                            size_t count) {
+  return ::cudaGraphAddDependencies(graph, from, to, nullptr, count);
+}
 namespace pka {
 namespace runtime {
 inline cudaMemLocation locationOf(int device) {

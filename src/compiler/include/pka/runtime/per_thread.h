@@ -45,6 +45,12 @@
   X(cudaEventRecord, 2)             \
   X(cudaEventRecordWithFlags, 3)    \
   X(cudaStreamSetAttribute, 3)      \
+  X(cudaStreamBeginCapture, 2)      \
+  X(cudaStreamEndCapture, 2)        \
+  X(cudaStreamIsCapturing, 2)       \
+  X(cudaStreamGetCaptureInfo, 3)    \
+  X(cudaGraphUpload, 2)             \
+  X(cudaGraphLaunch, 2)             \
   X(cudaLaunchKernel, 6)            \
   X(cudaLaunchCooperativeKernel, 6) \
   X(cudaLaunchKernelExC, 3)
