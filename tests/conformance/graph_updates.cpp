@@ -54,6 +54,43 @@ TEST_CASE_FIXTURE(Digits, "a captured launch can be given all the shared memory 
   CHECK_EQ(download<uint32_t>(data, queue).back(), 7);
 }
 
+TEST_CASE_FIXTURE(Digits, "a captured launch stays cooperative, and takes a new cluster") {
+  SKIP_UNLESS(fullSize() && takes(PKA_FORMAT_CUBIN, "sm_90") && wasBuilt("grids.cubin"),
+              "it needs PKA_TEST_FULL_SIZE, nvcc and a real sm_90 GPU");
+  const Module module = loadModule("kernels/grids.cubin");
+  const Buffer slots = upload<uint32_t>({9, 9, 9}, queue), out = upload<uint32_t>({9, 9, 9}, queue);
+  pkaLaunchConfig_t together = pkaLaunchConfig1D(2, 1),
+                    clustered = {sizeof clustered, {4, 2, 1}, {1, 1, 1}, 0, nullptr, {2, 2, 1}};
+  together.flags = PKA_LAUNCH_COOPERATIVE;
+  const Graph graph = capture(queue, [&] {
+    REQUIRE_OK(launch(getKernel(module, "passAround"), together, {pkaArgBuffer(slots), pkaArgBuffer(out)}, queue));
+    REQUIRE_OK(launch(getKernel(module, "storeClusterSize"), clustered, {pkaArgBuffer(number)}, queue));
+  });
+  together.grid[0] = 3;
+  clustered.grid[0] = 8;
+  REQUIRE_OK(setConfig(graph, 0, together));
+  for (const uint32_t width : {2, 4}) {
+    clustered.cluster[0] = width;
+    REQUIRE_OK(setConfig(graph, 1, clustered));
+    REQUIRE_OK(pkaGraphSubmit(graph, queue));
+    CHECK_EQ(read(), 2 * width);
+    CHECK(download<uint32_t>(out, queue) == std::vector<uint32_t>{1, 2, 0});
+  }
+}
+
+TEST_CASE_FIXTURE(Digits, "a captured copy or fill may be longer than any pitch") {
+  const size_t bytes = fullSize() ? size_t{5} << 30U : size_t{3} << 20U;
+  const Buffer from = makeBuffer(bytes), to = makeBuffer(bytes);
+  const uint32_t pattern = 0x01020304;
+  const Graph graph = capture(queue, [&] {
+    REQUIRE_OK(pkaBufferFill(from, 0, bytes, &pattern, 4, queue));
+    REQUIRE_OK(pkaBufferCopy(to, 0, from, 0, bytes, queue));
+    REQUIRE_OK(pkaBufferCopy(number, 0, to, bytes - 4, 4, queue));
+  });
+  REQUIRE_OK(pkaGraphSubmit(graph, queue));
+  CHECK_EQ(read(), pattern);
+}
+
 TEST_CASE_FIXTURE(Digits, "an update takes a snapshot of the source's kernels, arguments and transfers") {
   const Module tiny = loadModule("kernels/tiny.pka");
   const Buffer result = upload<uint32_t>({0, 0, 0}, queue);
