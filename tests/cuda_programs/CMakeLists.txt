@@ -10,7 +10,7 @@ endfunction()
 add_custom_target(pka_cuda_programs)
 
 # These have no kernels, so the project's own compiler builds them.
-foreach(name copies devices memory per_thread streams two_devices)
+foreach(name copies devices memory host_types per_thread streams two_devices)
   add_executable(pka_cuda_${name} ${name}.cpp)
   target_link_libraries(pka_cuda_${name} PRIVATE pka_cudart Threads::Threads)
   target_compile_options(pka_cuda_${name} PRIVATE -O0 $<$<BOOL:${PKA_SANITIZE}>:-fno-sanitize=enum>)

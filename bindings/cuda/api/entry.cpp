@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kMostMessages = 20;
 // How long an exiting program waits for work that it has left running, in case that work fails.
-constexpr std::chrono::milliseconds kPatienceAtExit{100};
+constexpr std::chrono::seconds kPatienceAtExit{1};
 
 constinit thread_local cudaError_t lastError = cudaSuccess;
 constinit thread_local std::uint64_t unreadKey = 0;  // in Messages::unread; 0 if the thread has none

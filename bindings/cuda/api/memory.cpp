@@ -1,5 +1,6 @@
 // Allocating and freeing device, pinned, registered and managed memory, and advice about the last.
 #include "api/entry.h"
+#include "state/nvidia.h"
 
 using namespace pka::cudart;
 
@@ -120,15 +121,14 @@ cudaError_t cudaMemGetInfo(size_t* freeBytes, size_t* totalBytes) {
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   return get(__func__, attributes, [&]() -> cudaPointerAttributes {
-    currentDevice();
-    const auto allocation = findAllocation(pointer);
-    if (!allocation) return {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, const_cast<void*>(pointer)};
-    const Kind kind = allocation->kind;
-    return {kind == Kind::Device    ? cudaMemoryTypeDevice
-            : kind == Kind::Managed ? cudaMemoryTypeManaged
-                                    : cudaMemoryTypeHost,
-            allocation->device.ordinal, deviceAddress(*allocation, pointer),
-            allocation->hostCanAccess() ? const_cast<void*>(pointer) : nullptr};
+    const Device& current = currentDevice();
+    void* const address = const_cast<void*>(pointer);
+    if (const auto known = findAllocation(pointer)) {
+      return {known->type(), known->device.ordinal, deviceAddress(*known, pointer), known->hostCanAccess() ? address : nullptr};
+    }
+    const cudaMemoryType type = current.sharesStreams ? nvidia::memoryTypeAt(pointer) : cudaMemoryTypeUnregistered;
+    if (type == cudaMemoryTypeUnregistered) return {type, cudaInvalidDeviceId, nullptr, address};
+    return {type, current.ordinal, address, type != cudaMemoryTypeDevice ? address : nullptr};
   });
 }
 

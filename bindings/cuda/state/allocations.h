@@ -34,6 +34,9 @@ struct Allocation {
   Allocation& operator=(const Allocation&) = delete;
   ~Allocation();
 
+  [[nodiscard]] cudaMemoryType type() const {
+    return kind == Kind::Device ? cudaMemoryTypeDevice : kind == Kind::Managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost;
+  }
   [[nodiscard]] bool hostCanAccess() const { return kind != Kind::Device; }
   [[nodiscard]] std::size_t offsetOf(const void* address) const {
     return static_cast<std::size_t>(static_cast<const std::byte*>(address) - start);

@@ -51,6 +51,17 @@ void* findFunction(const char* name) {
   return function;
 }
 
+cudaMemoryType memoryTypeAt(const void* address) {
+  static const Function<unsigned, const int*, void* const*, const void*> getAttributes("cuPointerGetAttributes");
+  // The driver numbers the first three types as the runtime does, and tells managed memory apart by another attribute.
+  constexpr int kMemoryType = 2;
+  constexpr int kIsManaged = 8;
+  cudaMemoryType type = cudaMemoryTypeUnregistered;
+  unsigned isManaged = 0;
+  getAttributes(2, std::array{kMemoryType, kIsManaged}.data(), std::array<void*, 2>{&type, &isManaged}.data(), address);
+  return isManaged != 0 ? cudaMemoryTypeManaged : type;
+}
+
 cudaError_t synchronize(void* context) {
   static const Function<void**> getCurrent("cuCtxGetCurrent");
   static const Function<void*> setCurrent("cuCtxSetCurrent");

@@ -2,7 +2,7 @@
 // program's context and streams. Call the driver only for a device of the cuda backend, which has loaded it.
 #pragma once
 
-#include <pka/runtime/base.h>
+#include <pka/runtime/memory.h>
 
 #include <memory>
 
@@ -42,6 +42,9 @@ template <typename Object>
 std::shared_ptr<Object> own(Object* object, const char* destroy) {
   return {object, [function = Function<Object*>(destroy)](Object* owned) { function(owned); }};
 }
+
+// What kind of memory another library has allocated at an address.
+cudaMemoryType memoryTypeAt(const void* address);
 
 // Waits for all work in a context, which need not be current.
 cudaError_t synchronize(void* context);

@@ -77,34 +77,32 @@ bool isEmpty(const std::size_t (&extent)[3]) { return extent[0] == 0 || extent[1
 // One side of a copy or fill.
 struct Side {
   std::shared_ptr<Allocation> memory;  // null if the program does not have it from this library
-  bool mayBePageable = false;
+  cudaMemoryType type;
 
-  [[nodiscard]] bool hostCanAccess() const { return memory ? memory->hostCanAccess() : mayBePageable; }
-  [[nodiscard]] bool isOn(const Device& device) const {
-    return memory && (&memory->device == &device || memory->hostCanAccess());
-  }
+  [[nodiscard]] bool isPageable() const { return type == cudaMemoryTypeUnregistered; }
+  [[nodiscard]] bool hostCanAccess() const { return type != cudaMemoryTypeDevice; }
+  [[nodiscard]] bool isOn(const Device& device) const { return memory && (&memory->device == &device || hostCanAccess()); }
 };
 
 // Replaces the region's pointer by its buffer, if it has one, so that pka can reach another device's memory.
 Side locate(pkaRegion_t& region, bool mustBeOnDevice, Device& device, const char* what) {
   if (region.pointer == nullptr) fail(cudaErrorInvalidValue, what, " is null");
-  Side side{findAllocation(region.pointer), !mustBeOnDevice};
-  if (!side.memory && mustBeOnDevice && !device.sharesStreams) {
-    findLoadedVariables(device);
-    side.memory = findAllocation(region.pointer);
-    pkaBuffer_t buffer = nullptr;
-    std::size_t offset = 0;
-    if (!side.memory && pkaBufferFromPointer(&buffer, &offset, device.handle, region.pointer) != PKA_SUCCESS) {
-      fail(cudaErrorInvalidValue, what, ", ", region.pointer,
-           ", is not device memory; was it freed, or is the direction wrong?");
-    }
+  if (std::shared_ptr<Allocation> memory = findAllocation(region.pointer)) {
+    region.buffer = memory->buffer.get();
+    region.offset += memory->offsetOf(std::exchange(region.pointer, nullptr));
+    const cudaMemoryType type = memory->type();
+    return {std::move(memory), type};
   }
-  if (side.memory) {
-    side.mayBePageable = false;
-    region.buffer = side.memory->buffer.get();
-    region.offset += side.memory->offsetOf(std::exchange(region.pointer, nullptr));
+  const cudaMemoryType type = device.sharesStreams ? nvidia::memoryTypeAt(region.pointer) : cudaMemoryTypeUnregistered;
+  if (type != cudaMemoryTypeUnregistered || !mustBeOnDevice) return {nullptr, type};
+  // It may be a variable whose address a kernel has given out, or a buffer that the program has made with pka's own API.
+  findLoadedVariables(device);
+  pkaBuffer_t buffer = nullptr;
+  std::size_t offset = 0;
+  if (pkaBufferFromPointer(&buffer, &offset, device.handle, region.pointer) != PKA_SUCCESS) {
+    fail(cudaErrorInvalidValue, what, ", ", region.pointer, ", is not device memory; was it freed, or is the direction wrong?");
   }
-  return side;
+  return {nullptr, outputOf(pkaBufferGetAttribute, buffer, PKA_BUFFER_FLAGS) == 0 ? cudaMemoryTypeDevice : cudaMemoryTypeHost};
 }
 
 void checkKind(cudaMemcpyKind kind) {
@@ -231,11 +229,9 @@ bool copy(pkaCopyDesc_t box, cudaMemcpyKind kind, Form form, Stream& stream) {
   const Side& from = sides[1];
   if (isSamePlace(box.dst, box.src)) return false;
 
-  const bool isPageable =
-      (to.mayBePageable || from.mayBePageable) && (form == Form::Synchronous || !stream.isCapturing());
-  // With cudaMemcpyDefault, memory that this library does not know may be another library's device memory.
-  const bool isPlain =
-      isPageable && box.extent[1] == 1 && box.extent[2] == 1 && (kind != cudaMemcpyDefault || !device.sharesStreams);
+  const bool isPageable = (to.isPageable() || from.isPageable()) && (form == Form::Synchronous || !stream.isCapturing());
+  // With cudaMemcpyDefault, what seems to be pageable may be device memory that only pka or the driver knows.
+  const bool isPlain = isPageable && box.extent[1] == 1 && box.extent[2] == 1 && kind != cudaMemcpyDefault;
   if (isPlain && to.isOn(device)) {
     upload(box, to, form, stream);
     return false;

@@ -7,6 +7,7 @@
 #define __CUDA_BF16_H__
 #define __CUDA_BF16_TYPES_EXIST__
 
+#ifdef __CUDA__
 #define PKA_SCALAR __nv_bfloat16
 #define PKA_PAIR __nv_bfloat162
 #define PKA_OTHER_SCALAR __half
@@ -18,8 +19,9 @@
 PKA_HOST_INTRINSIC __nv_bfloat16::__nv_bfloat16(__half x) : __nv_bfloat16(__half2float(x)) {}
 PKA_HOST_INTRINSIC __half::__half(__nv_bfloat16 x) : __half(__bfloat162float(x)) {}
 PKA_HOST_INTRINSIC __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 x) { return {x, x}; }
+#endif
 
-#ifndef CUDA_NO_BFLOAT16
+#if defined(__cplusplus) && !defined(CUDA_NO_BFLOAT16)
 using nv_bfloat16 = __nv_bfloat16;
 using nv_bfloat162 = __nv_bfloat162;
 #endif

@@ -1,15 +1,18 @@
 // Half precision. pka/kernel.h has defined the types and functions; this header adds their other names.
 #pragma once
 
+#ifdef __CUDA__
 #include <pka/dialect/half.h>
+using namespace pka::fallback::float16_math;
+#else
+#include <pka/runtime/host_float16.h>
+#endif
 
 // Libraries test these to learn whether the types exist.
 #define __CUDA_FP16_H__
 #define __CUDA_FP16_TYPES_EXIST__
 
-using namespace pka::fallback::float16_math;
-
-#ifndef CUDA_NO_HALF
+#if defined(__cplusplus) && !defined(CUDA_NO_HALF)
 using half = __half;
 using half2 = __half2;
 using nv_half = __half;

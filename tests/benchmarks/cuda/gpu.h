@@ -51,5 +51,6 @@ void measureKernels();
 void measureCompiler();
 void measureStartup();
 void measureSolver();
+void measureRuntimeApi();
 
 }  // namespace pka::benchmark

@@ -17,5 +17,6 @@ int main(int argc, char** argv) {
                     {"kernels", measureKernels},
                     {"compiler", measureCompiler},
                     {"startup", measureStartup},
+                    {"runtime_api", measureRuntimeApi},
                     {"solver", measureSolver}});
 }
