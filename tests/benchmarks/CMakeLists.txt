@@ -72,9 +72,19 @@ set_target_properties(pka_benchmark_everyday_ptx pka_benchmark_everyday_fast_ptx
 add_executable(benchmark_cuda
   cuda/allocation.cpp cuda/batching.cpp cuda/boxes.cpp cuda/compiler.cpp cuda/gpu.cpp cuda/graphs.cpp
   cuda/kernels.cpp cuda/launches.cpp cuda/main.cpp
-  cuda/plain_solver.cpp cuda/solver.cpp cuda/startup.cpp cuda/threads.cpp cuda/transfers.cpp ${fatbins})
+  cuda/plain_solver.cpp cuda/runtime_api.cpp cuda/solver.cpp cuda/startup.cpp cuda/threads.cpp cuda/transfers.cpp ${fatbins})
 target_link_libraries(benchmark_cuda PRIVATE pka_benchmark_harness heat_solver CUDA::cuda_driver)
 add_dependencies(benchmark_cuda pka_benchmark_everyday_ptx pka_benchmark_everyday_fast_ptx)
 add_executable(first_result_cuda cuda/first_result_cuda.c)
 target_link_libraries(first_result_cuda PRIVATE CUDA::cuda_driver)
 add_dependencies(pka_benchmarks benchmark_cuda first_result_cuda)
+
+if(PKA_BUILD_COMPILER)
+  set(source "${CMAKE_CURRENT_SOURCE_DIR}/kernels/runtime_api.cu")
+  set(program "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/runtime_api")
+  set(flags -O2 -arch=${PKA_BENCHMARK_CUDA_ARCH} "${source}")
+  add_custom_command(OUTPUT "${program}_nvcc" "${program}_pka" DEPENDS "${source}" pka_cudart VERBATIM
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${flags} -o "${program}_nvcc"
+    COMMAND pka::cli cc ${flags} -o "${program}_pka")
+  target_sources(benchmark_cuda PRIVATE "${program}_nvcc" "${program}_pka")
+endif()

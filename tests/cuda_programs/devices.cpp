@@ -113,7 +113,13 @@ void aResetEndsEverything() {
 
 }  // namespace
 
-int main() {
+// With an argument, it only checks that the program sees that many devices.
+int main(int argumentCount, char** arguments) {
+  if (argumentCount > 1) {
+    int count = 0;
+    CHECK(cudaGetDeviceCount(&count) == cudaSuccess && count == std::stoi(arguments[1]));
+    return verdict();
+  }
   propertiesAreUsable();
   badRequestsAreRefused();
   theLastErrorStaysUntilItIsRead();

@@ -17,8 +17,9 @@ void conversionsAreExact(unsigned short infinity) {
   int wrong = 0;
   for (int bits = 0; bits + 1 < infinity; ++bits) {
     const double middle = (static_cast<double>(valueOf(bits)) + valueOf(bits + 1)) / 2;
-    const bool isRight = bitsOf(valueOf(bits)) == bits && bitsOf(-valueOf(bits)) == bits + 0x8000 && bitsOf(middle) == bits + bits % 2 &&
-                         bitsOf(std::nextafter(middle, 0.0)) == bits && bitsOf(std::nextafter(middle, 1e300)) == bits + 1;
+    const bool isRight = bitsOf(valueOf(bits)) == bits && bitsOf(-valueOf(bits)) == bits + 0x8000 &&
+                         bitsOf(middle) == bits + bits % 2 && bitsOf(std::nextafter(middle, 0.0)) == bits &&
+                         bitsOf(std::nextafter(middle, 1e300)) == bits + 1;
     wrong += isRight ? 0 : 1;
   }
   CHECK(wrong == 0);

@@ -10,7 +10,7 @@ struct alignas(16) Mixed {
 struct Empty {};
 
 __global__ void sum(double* out, char a, bool b, short c, Empty, int d, long long e, float f, double g, Mixed h) {
-  *out = a + b + c + d + e + f + g + h.tag + h.value;
+  *out = g + a + b + c + d + e + f + h.tag + h.value;
 }
 
 template <typename... Numbers>

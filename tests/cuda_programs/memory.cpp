@@ -36,6 +36,20 @@ void deviceMemory() {
   CHECK(attributesOf(&memory).type == cudaMemoryTypeUnregistered);
 }
 
+// CUDA does not promise this, but programs rely on it.
+void reusedMemoryIsClear() {
+  constexpr size_t kBytes = 4 << 20;
+  for (int round = 0; round < 3; ++round) {
+    char* memory = nullptr;
+    char last = 1;
+    CHECK_OK(cudaMalloc(&memory, kBytes));
+    CHECK_OK(cudaMemcpy(&last, memory + kBytes - 1, 1, cudaMemcpyDeviceToHost));
+    CHECK(round == 0 || last == 0);
+    CHECK_OK(cudaMemset(memory, 1, kBytes));
+    CHECK_OK(cudaFree(memory));
+  }
+}
+
 void freeingWaitsAndShows() {
   constexpr size_t kBytes = 8 << 20;
   cudaStream_t stream = nullptr;
@@ -52,8 +66,8 @@ void freeingWaitsAndShows() {
   CHECK(hasEnded);
   CHECK_OK(cudaMemGetInfo(&after, &total));
   CHECK(before > 0 && after <= total);
-  // The free memory of a CPU, or of a GPU that other tests share, changes for other reasons too.
-  if (std::getenv("PKA_TEST_ALONE_ON_DEVICE") != nullptr) CHECK(after >= before + kBytes);
+  // The free memory of a real device changes for other reasons too.
+  if (std::getenv("STAND_IN_LIBRARY") != nullptr) CHECK(after >= before + kBytes);
   CHECK_OK(cudaStreamDestroy(stream));
 }
 
@@ -159,6 +173,7 @@ void memoryInStreamOrder() {
 
 int main() {
   deviceMemory();
+  reusedMemoryIsClear();
   freeingWaitsAndShows();
   pinnedMemory();
   registeredMemory();

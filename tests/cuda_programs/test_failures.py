@@ -10,7 +10,9 @@ PROGRAM = sys.argv.pop(1)
 
 class Failures(unittest.TestCase):
     def messages(self, mode, status=0, **variables):
-        result = subprocess.run([PROGRAM, mode], capture_output=True, text=True, env=os.environ | variables, check=False)
+        result = subprocess.run(
+            [PROGRAM, mode], capture_output=True, text=True, env=os.environ | variables, check=False
+        )
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return [line for line in result.stderr.splitlines() if line.startswith("pka: ")]
 
@@ -22,7 +24,9 @@ class Failures(unittest.TestCase):
         for mode in ["unread", "unread_in_thread", "unread_then_abort"]:
             with self.subTest(mode):
                 (message,) = self.messages(mode)
-                self.assertRegex(message, r"cudaLaunchKernel failed with cudaError.* insist<int>: the grid is 0 x 1 x 1")
+                self.assertRegex(
+                    message, r"cudaLaunchKernel failed with cudaError.* insist<int>: the grid is 0 x 1 x 1"
+                )
 
     def test_a_loop_of_failures_prints_only_a_few(self):
         messages = self.messages("unread_in_loop")

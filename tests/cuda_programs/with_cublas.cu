@@ -21,7 +21,8 @@ void square(cublasHandle_t blas, const float* matrix, float* result) {
   const float one = 1;
   const float zero = 0;
   for (int i = 0; i < 20; ++i) {  // only the last one leaves the result
-    CHECK(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, kSide, kSide, kSide, i == 19 ? &one : &zero, matrix, kSide, matrix, kSide, &zero, result, kSide) == CUBLAS_STATUS_SUCCESS);
+    CHECK(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, kSide, kSide, kSide, i == 19 ? &one : &zero, matrix, kSide,
+                      matrix, kSide, &zero, result, kSide) == CUBLAS_STATUS_SUCCESS);
   }
 }
 

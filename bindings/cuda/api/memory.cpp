@@ -1,4 +1,6 @@
 // Allocating and freeing device, pinned, registered and managed memory, and advice about the last.
+#include <cstring>
+
 #include "api/entry.h"
 #include "state/nvidia.h"
 
@@ -8,25 +10,49 @@ namespace {
 
 using Kind = Allocation::Kind;
 
-void* allocate(void** pointer, size_t bytes, Kind kind, unsigned flags = 0) {
-  *pointer = nullptr;
+// CUDA promises nothing about new memory, but the system clears each page that it gives out, and many programs work
+// only because of that. So clear what would have been new pages on NVIDIA: memory from pka's cache, or from the CPU's
+// heap.
+void clearAsSystemWould(const Allocation& memory, bool isFromCache) {
+  constexpr size_t kLargestFromHeap = 32 << 20;
+  // NVIDIA's runtime cuts smaller allocations from pages that it keeps, and does not clear those either.
+  constexpr size_t kSmallestOwnPage = 1 << 20;
+  if (memory.bytes == 0) return;
+  if (memory.device.isCpu || memory.kind == Kind::Pinned) {
+    if (isFromCache || (memory.device.isCpu && memory.bytes <= kLargestFromHeap))
+      std::memset(memory.start, 0, memory.bytes);
+  } else if (isFromCache && (memory.bytes >= kSmallestOwnPage || memory.kind == Kind::Managed)) {
+    constexpr char kZero = 0;
+    check(pkaBufferFill(memory.buffer.get(), 0, memory.bytes, &kZero, 1, memory.device.privateQueue()));
+  }
+}
+
+void* allocate(size_t bytes, Kind kind, unsigned flags = 0) {
   Device& device = currentDevice();
   const std::uint32_t place = kind == Kind::Pinned ? PKA_BUFFER_PINNED : kind == Kind::Managed ? PKA_BUFFER_MANAGED : 0;
+  const std::int64_t cached = device.attribute(PKA_DEVICE_CACHED_BYTES);
   auto allocation = std::make_shared<Allocation>(device, outputOf(pkaBufferCreate, device.handle, bytes, place), kind);
   allocation->flags = flags;
+  clearAsSystemWould(*allocation, device.attribute(PKA_DEVICE_CACHED_BYTES) < cached);
   return addAllocation(std::move(allocation));
 }
 
+// Stores a null pointer if it fails, as CUDA does.
+void* allocateTo(void** pointer, size_t bytes, Kind kind, unsigned flags = 0) {
+  *pointer = nullptr;
+  return allocate(bytes, kind, flags);
+}
+
 cudaPitchedPtr allocatePitched(const cudaExtent& extent) {
-  Device& device = currentDevice();
-  pkaBuffer_t buffer = nullptr;
-  size_t pitch = 0;
-  const pkaResult_t result =
-      pkaBufferCreatePitched(&buffer, &pitch, device.handle, extent.width, extent.height, extent.depth, 0);
-  if (result == PKA_ERROR_OUT_OF_RANGE) fail(cudaErrorMemoryAllocation, pkaGetLastErrorMessage());
-  check(result);
-  return {addAllocation(std::make_shared<Allocation>(device, buffer, Kind::Device)), pitch, extent.width,
-          extent.height};
+  constexpr size_t kRowAlignment = 512;
+  const size_t pitch = (extent.width + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
+  size_t bytes = 0;
+  if (pitch < extent.width || __builtin_mul_overflow(pitch, extent.height, &bytes) ||
+      __builtin_mul_overflow(bytes, extent.depth, &bytes)) {
+    fail(cudaErrorMemoryAllocation, "the size of ", extent.width, " x ", extent.height, " x ", extent.depth,
+         " bytes overflows");
+  }
+  return {allocate(bytes, Kind::Device), pitch, extent.width, extent.height};
 }
 
 // pka would keep the memory until its work has finished, but programs rely on CUDA's wait for other things too.
@@ -88,7 +114,7 @@ std::uint32_t adviceFor(cudaMemoryAdvise advice, bool isForHost) {
 }  // namespace
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return get(__func__, pointer, [&] { return allocate(pointer, bytes, Kind::Device); });
+  return get(__func__, pointer, [&] { return allocateTo(pointer, bytes, Kind::Device); });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size_t rows) {
@@ -124,7 +150,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     const Device& current = currentDevice();
     void* const address = const_cast<void*>(pointer);
     if (const auto known = findAllocation(pointer)) {
-      return {known->type(), known->device.ordinal, deviceAddress(*known, pointer), known->hostCanAccess() ? address : nullptr};
+      return {known->type(), known->device.ordinal, deviceAddress(*known, pointer),
+              known->hostCanAccess() ? address : nullptr};
     }
     const cudaMemoryType type = current.sharesStreams ? nvidia::memoryTypeAt(pointer) : cudaMemoryTypeUnregistered;
     if (type == cudaMemoryTypeUnregistered) return {type, cudaInvalidDeviceId, nullptr, address};
@@ -133,13 +160,13 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
-  return get(__func__, pointer, [&] { return allocate(pointer, bytes, Kind::Pinned); });
+  return get(__func__, pointer, [&] { return allocateTo(pointer, bytes, Kind::Pinned); });
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
   return get(__func__, pointer, [&] {
     checkFlags(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined);
-    return allocate(pointer, bytes, Kind::Pinned, flags);
+    return allocateTo(pointer, bytes, Kind::Pinned, flags);
   });
 }
 
@@ -197,7 +224,7 @@ cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   return get(__func__, pointer, [&] {
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
       fail(cudaErrorInvalidValue, "the flags are ", flags, ", but must be cudaMemAttachGlobal or cudaMemAttachHost");
-    return allocate(pointer, bytes, Kind::Managed);
+    return allocateTo(pointer, bytes, Kind::Managed);
   });
 }
 

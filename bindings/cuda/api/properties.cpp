@@ -36,7 +36,6 @@ std::int64_t portableAttribute(const Device& device, cudaDeviceAttr attribute) {
   const auto threadsPerUnit = [&] {
     return keyOr(PKA_DEVICE_MAX_THREADS_PER_UNIT, device.attribute(PKA_DEVICE_MAX_THREADS_PER_BLOCK));
   };
-  const bool isCpu = device.attribute(PKA_DEVICE_TYPE) == PKA_DEVICE_TYPE_CPU;
   switch (attribute) {
     case cudaDevAttrMaxThreadsPerBlock:
       return std::min(device.attribute(PKA_DEVICE_MAX_THREADS_PER_BLOCK), kMostThreads);
@@ -107,7 +106,7 @@ std::int64_t portableAttribute(const Device& device, cudaDeviceAttr attribute) {
     case cudaDevAttrPageableMemoryAccessUsesHostPageTables:
     case cudaDevAttrDirectManagedMemAccessFromHost:
     case cudaDevAttrCanUseHostPointerForRegisteredMem:
-      return isCpu ? 1 : 0;
+      return device.isCpu ? 1 : 0;
     case cudaDevAttrCanMapHostMemory:
       return isNative(PKA_DEVICE_SUPPORT_PINNED_MEMORY) ? 1 : 0;
     case cudaDevAttrManagedMemory:

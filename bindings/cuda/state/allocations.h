@@ -35,7 +35,9 @@ struct Allocation {
   ~Allocation();
 
   [[nodiscard]] cudaMemoryType type() const {
-    return kind == Kind::Device ? cudaMemoryTypeDevice : kind == Kind::Managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost;
+    return kind == Kind::Device    ? cudaMemoryTypeDevice
+           : kind == Kind::Managed ? cudaMemoryTypeManaged
+                                   : cudaMemoryTypeHost;
   }
   [[nodiscard]] bool hostCanAccess() const { return kind != Kind::Device; }
   [[nodiscard]] std::size_t offsetOf(const void* address) const {

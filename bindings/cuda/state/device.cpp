@@ -98,6 +98,7 @@ Device::Device(pkaDevice_t device, int number, bool othersCanReachNvidia)
     : handle(device),
       ordinal(number),
       isNvidia(backendOf(device) == "cuda"),
+      isCpu(typeOf(device) == PKA_DEVICE_TYPE_CPU),
       sharesStreams(isNvidia && othersCanReachNvidia) {}
 
 void Device::open() {
@@ -113,6 +114,12 @@ void Device::open() {
 
 void Device::bindToThread() const {
   if (isNvidia) nvidia::call("cuCtxSetCurrent", nativeContext_.load());
+}
+
+pkaQueue_t Device::privateQueue() {
+  const std::lock_guard lock(mutex_);
+  if (!privateQueue_) privateQueue_.reset(outputOf(pkaQueueCreate, handle, PKA_QUEUE_BLOCKING));
+  return privateQueue_.get();
 }
 
 cudaError_t Device::updateFault() {

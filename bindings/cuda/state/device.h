@@ -22,6 +22,9 @@ class Device {
   // On NVIDIA, makes the context current on this thread, as NVIDIA's runtime does and other libraries expect.
   void bindToThread() const;
 
+  // A blocking queue that is ordered with no stream, for the library's own work.
+  pkaQueue_t privateQueue();
+
   // Asks pka whether the device is lost, and returns the error that every later call on it gives.
   cudaError_t updateFault();
   [[nodiscard]] cudaError_t fault() const { return fault_.load(std::memory_order_relaxed); }
@@ -29,11 +32,14 @@ class Device {
   pkaDevice_st* const handle;
   const int ordinal;
   const bool isNvidia;
+  const bool isCpu;
   // Whether other libraries may use the program's streams. These are then the driver's own, which orders and captures
   // them itself.
   const bool sharesStreams;
 
  private:
+  std::mutex mutex_;  // guards privateQueue_
+  OwnedQueue privateQueue_;
   std::atomic<bool> isOpen_{false};
   std::atomic<void*> nativeContext_{nullptr};
   std::atomic<cudaError_t> fault_{cudaSuccess};

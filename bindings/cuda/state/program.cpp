@@ -73,8 +73,7 @@ void pointToManagedVariables(Device& device, pkaModule_t module, const Source& s
     if (result == PKA_ERROR_NOT_FOUND) continue;
     check(result);
     const OwnedBuffer pointer(found);
-    const OwnedQueue queue(outputOf(pkaQueueCreate, device.handle, PKA_QUEUE_BLOCKING));
-    check(pkaBufferWrite(found, 0, managed.slot, sizeof(void*), queue.get()));
+    check(pkaBufferWrite(found, 0, managed.slot, sizeof(void*), device.privateQueue()));
   }
 }
 

@@ -96,7 +96,8 @@ Stream::Stream(Device& owner, Kind ofKind, int withPriority, cudaStream_t borrow
     }
     queue_.reset(outputOf(pkaQueueImport, device.handle, native_, 0));
   } else {
-    queue_.reset(outputOf(pkaQueueCreate, device.handle, priority < 0 ? PKA_QUEUE_HIGH_PRIORITY : 0));
+    queue_.reset(
+        outputOf(pkaQueueCreate, device.handle, PKA_QUEUE_BATCHED | (priority < 0 ? PKA_QUEUE_HIGH_PRIORITY : 0)));
     if (kind == Kind::Legacy) earlierWork_ = &set_.blockingSubmissions;
     if (kind == Kind::Blocking) {
       earlierWork_ = &set_.legacy.load()->submitted_;

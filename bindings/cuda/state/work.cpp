@@ -81,7 +81,9 @@ struct Side {
 
   [[nodiscard]] bool isPageable() const { return type == cudaMemoryTypeUnregistered; }
   [[nodiscard]] bool hostCanAccess() const { return type != cudaMemoryTypeDevice; }
-  [[nodiscard]] bool isOn(const Device& device) const { return memory && (&memory->device == &device || hostCanAccess()); }
+  [[nodiscard]] bool isOn(const Device& device) const {
+    return memory && (&memory->device == &device || hostCanAccess());
+  }
 };
 
 // Replaces the region's pointer by its buffer, if it has one, so that pka can reach another device's memory.
@@ -95,14 +97,17 @@ Side locate(pkaRegion_t& region, bool mustBeOnDevice, Device& device, const char
   }
   const cudaMemoryType type = device.sharesStreams ? nvidia::memoryTypeAt(region.pointer) : cudaMemoryTypeUnregistered;
   if (type != cudaMemoryTypeUnregistered || !mustBeOnDevice) return {nullptr, type};
-  // It may be a variable whose address a kernel has given out, or a buffer that the program has made with pka's own API.
+  // It may be a variable whose address a kernel has given out, or a buffer that the program has made with pka's own
+  // API.
   findLoadedVariables(device);
   pkaBuffer_t buffer = nullptr;
   std::size_t offset = 0;
   if (pkaBufferFromPointer(&buffer, &offset, device.handle, region.pointer) != PKA_SUCCESS) {
-    fail(cudaErrorInvalidValue, what, ", ", region.pointer, ", is not device memory; was it freed, or is the direction wrong?");
+    fail(cudaErrorInvalidValue, what, ", ", region.pointer,
+         ", is not device memory; was it freed, or is the direction wrong?");
   }
-  return {nullptr, outputOf(pkaBufferGetAttribute, buffer, PKA_BUFFER_FLAGS) == 0 ? cudaMemoryTypeDevice : cudaMemoryTypeHost};
+  return {nullptr,
+          outputOf(pkaBufferGetAttribute, buffer, PKA_BUFFER_FLAGS) == 0 ? cudaMemoryTypeDevice : cudaMemoryTypeHost};
 }
 
 void checkKind(cudaMemcpyKind kind) {
@@ -229,7 +234,8 @@ bool copy(pkaCopyDesc_t box, cudaMemcpyKind kind, Form form, Stream& stream) {
   const Side& from = sides[1];
   if (isSamePlace(box.dst, box.src)) return false;
 
-  const bool isPageable = (to.isPageable() || from.isPageable()) && (form == Form::Synchronous || !stream.isCapturing());
+  const bool isPageable =
+      (to.isPageable() || from.isPageable()) && (form == Form::Synchronous || !stream.isCapturing());
   // With cudaMemcpyDefault, what seems to be pageable may be device memory that only pka or the driver knows.
   const bool isPlain = isPageable && box.extent[1] == 1 && box.extent[2] == 1 && kind != cudaMemcpyDefault;
   if (isPlain && to.isOn(device)) {

@@ -104,6 +104,7 @@ compiler::Build planCudaBuild(const Invocation& invocation) {
 Arguments flagsForHostCompiler(const Invocation& invocation, Language language) {
   Arguments flags{"-x",       language == Language::C ? "c" : "c++",  "-DPKA_CC=1", "-D__NVCC__",
                   "-isystem", compiler::compilerFolder() + "/include"};
+  flags.push_back(concat("-isystem", compiler::compilerFolder(), "/include/libraries"));
   if (language == Language::Cpp && !invocation.standard.empty()) flags.push_back("-std=" + invocation.standard);
   return flags + withToolkitLast(invocation.preprocessorFlags + joinedHostFlags(invocation));
 }

@@ -46,18 +46,26 @@ typedef enum cudaEmulationStrategy_t {
   CUDA_EMULATION_STRATEGY_DEFAULT = 0,
   CUDA_EMULATION_STRATEGY_PERFORMANT = 1,
   CUDA_EMULATION_STRATEGY_EAGER = 2,
-} cudaEmulationStrategy, cudaEmulationStrategy_t;
+} cudaEmulationStrategy,
+    cudaEmulationStrategy_t;
 
 typedef enum cudaEmulationMantissaControl_t {
   CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC = 0,
   CUDA_EMULATION_MANTISSA_CONTROL_FIXED = 1,
-} cudaEmulationMantissaControl, cudaEmulationMantissaControl_t;
+} cudaEmulationMantissaControl,
+    cudaEmulationMantissaControl_t;
 
 typedef enum cudaEmulationSpecialValuesSupport_t {
   CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NONE = 0,
   CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_INFINITY = 1,
   CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN = 2,
   CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT = 0xFFFF,
-} cudaEmulationSpecialValuesSupport, cudaEmulationSpecialValuesSupport_t;
+} cudaEmulationSpecialValuesSupport,
+    cudaEmulationSpecialValuesSupport_t;
 
-typedef enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL } libraryPropertyType, libraryPropertyType_t;
+typedef enum libraryPropertyType_t {
+  MAJOR_VERSION,
+  MINOR_VERSION,
+  PATCH_LEVEL
+} libraryPropertyType,
+    libraryPropertyType_t;

@@ -38,8 +38,11 @@ void measureRuntimeApi() {
     const auto& [work, target, bytes] = kMeasurements[i];
     report(work, "NVIDIA's runtime", summarize(seconds[i][0], seconds[i][1]), target, bytes);
   }
-  const auto wholeRun = [](const char* program) { return [=] { return timeOnce([&] { runToFirstLine(program, {"short"}); }); }; };
-  report("A program of one launch, from start to exit", "NVIDIA's runtime", compare(wholeRun(kPrograms[0]), wholeRun(kPrograms[1]), 6), timeAtMost(1));
+  const auto wholeRun = [](const char* program) {
+    return [=] { return timeOnce([&] { runToFirstLine(program, {"short"}); }); };
+  };
+  report("A program of one launch, from start to exit", "NVIDIA's runtime",
+         compare(wholeRun(kPrograms[0]), wholeRun(kPrograms[1]), 6), timeAtMost(1));
 }
 
 }  // namespace pka::benchmark
