@@ -144,9 +144,11 @@ TEST_CASE_FIXTURE(Fixture, "a prepared launch and a graph take new arguments") {
   queue.submit(graph);
   graph.setArg(1, 1, 4U);
   queue.submit(graph);
+  graph.setConfig(0, {0, 1});
+  queue.submit(graph);
   launch.setConfig({0, 1});
   queue.submit(launch);
-  CHECK(queue.download(number) == std::vector{12324U});
+  CHECK(queue.download(number) == std::vector{123244U});
 }
 
 TEST_CASE_FIXTURE(Fixture, "captured host functions outlive their graph, and no more than its work") {
@@ -160,6 +162,26 @@ TEST_CASE_FIXTURE(Fixture, "captured host functions outlive their graph, and no 
     queue.submit(outer);
   }
   gate.set_value();
+  queue.synchronize();
+  CHECK(*calls == 2);
+  CHECK(calls.use_count() == 1);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a branch's host functions belong to the graph, and go with it into an update") {
+  const pka::Queue side(queue.device());
+  auto calls = std::make_shared<std::atomic<int>>(0);
+  pka::Graph graph = queue.capture([] {});
+  const auto body = [&] {
+    side.wait(queue.record());
+    CHECK(side.capturing());
+    side.call([calls] { ++*calls; });
+    queue.wait(side.record());
+  };
+  graph.update(queue.capture({.branches = true, .lazy = true}, body));
+  CHECK(graph.dot().find("host function") != std::string::npos);
+  queue.submit(graph);
+  queue.submit(graph);
+  graph = {};
   queue.synchronize();
   CHECK(*calls == 2);
   CHECK(calls.use_count() == 1);

@@ -170,8 +170,11 @@ contains
     type(pka_kernel) :: saxpy
     type(pka_buffer) :: x, y
     type(pka_launch) :: launch
-    type(pka_graph) :: graph
+    type(pka_graph) :: graph, source
+    type(pka_queue) :: side, origin
+    type(pka_event) :: event
     type(pka_launch_config) :: config
+    character(:), allocatable :: dot
     integer :: count, stat
 
     call pka_module_get_kernel(saxpy, kernels, "saxpy")
@@ -200,8 +203,29 @@ contains
     call pka_graph_get_launch_count(count, graph)
     call pka_graph_set_arg(graph, count, 2, pka_arg(3.0))
     call pka_graph_submit(graph, queue)
-    call pka_graph_destroy(graph)
     call expect_y([3, 6, 9, 12], "a graph with a replaced argument")
+
+    call pka_queue_create(side, device)
+    call pka_event_create(event, device)
+    call pka_queue_begin_capture_with_flags(queue, PKA_CAPTURE_BRANCHES + PKA_CAPTURE_LAZY)
+    call pka_event_record(event, queue)
+    call pka_queue_wait_event(side, event)
+    call pka_queue_get_capture(origin, side)
+    call expect(c_associated(origin%handle, queue%handle), "a branch knows its capture")
+    call pka_launch_kernel(saxpy, config, [pka_arg(4), pka_arg(2.0), pka_arg(x), pka_arg(y)], side)
+    call pka_event_record(event, side)
+    call pka_queue_wait_event(queue, event)
+    call pka_queue_end_capture(source, queue)
+    call pka_graph_update(graph, source, PKA_UPDATE_SAME_SHAPE)
+    call pka_graph_set_config(graph, 1, pka_launch_config(1, 3))
+    call pka_graph_submit(graph, queue)
+    call expect_y([2, 4, 6, 0], "a graph that was updated from a branch")
+    call pka_graph_get_string(dot, graph, PKA_GRAPH_DOT)
+    call expect(index(dot, "grid 1, block 3") > 0, "a graph's drawing")
+    call pka_graph_destroy(graph)
+    call pka_graph_destroy(source)
+    call pka_event_destroy(event)
+    call pka_queue_destroy(side)
 
     call pka_launch_create(launch, saxpy, config, [pka_arg(3), pka_arg(1.0), pka_arg(x), pka_arg(y)])
     call pka_launch_set_arg(launch, 3, pka_arg(x, 4))

@@ -42,6 +42,57 @@ class Later(support.TestCase):
         graph.submit(self.queue)
         self.assert_holds(self.number, [1213])
 
+    def test_branches(self):
+        side, other, calls = pka.Queue(self.device), self.upload([0]), []
+        self.delay(side)
+        self.append(1, 1, other, 9, queue=side)
+        with self.queue.capture(branches=True) as graph:
+            side.wait(self.queue)
+            self.assertTrue(side.capturing)
+            self.append(1, 1, self.number, 1)
+            self.append(1, 1, other, 2, queue=side)
+            side.call(calls.append, "side")
+            self.queue.wait(side)
+        self.assertFalse(side.capturing)
+        graph.set_arg(1, 1, 3)
+        graph.submit()
+        graph.set_config(0, 0, 1, label='a "name"')
+        graph.submit(side)
+        self.assert_holds(self.number, [1])
+        self.assert_holds(other, [933])
+        self.assertEqual(calls, ["side", "side"])
+        self.assertIn(r'label="a \"name\"\nlaunch 0: grid 0', graph.dot())
+
+    def test_a_failed_capture_frees_its_branches(self):
+        side = pka.Queue(self.device)
+        with self.assertRaisesRegex(pka.InvalidStateError, "not joined"), self.queue.capture(branches=True):
+            side.wait(self.queue)
+            self.append(1, 1, self.number, 1, queue=side)
+        with self.assertRaises(pka.InvalidHandleError), self.queue.capture(branches=True):
+            side.wait(start := self.queue.record())
+            self.queue.close()
+            self.assertRaises(pka.InvalidStateError, side.wait, start)
+            self.delay(side)
+            self.append(1, 1, self.number, 2, queue=side)
+            self.assert_holds(self.number.numpy(queue=side), [2])
+        self.assert_holds(self.number, [2])
+
+    def test_an_update_takes_the_sources_kernels_and_functions(self):
+        y, calls = self.upload([1], np.float32), []
+        with self.queue.capture() as graph:
+            self.append(1, 1, self.number, 1)
+        with self.queue.capture(lazy=True) as source:
+            self.basic["saxpy"](1, 1, 1, 0, y, y)
+            self.queue.call(calls.append, "source")
+        self.assertRaises(pka.InvalidValueError, graph.update, source, same_shape=True)
+        graph.submit()
+        graph.update(source)
+        source.close()
+        graph.set_arg(0, 1, 2.5)
+        graph.submit()
+        self.assert_holds(y, [3.5])
+        self.assertEqual((self.number.numpy(), calls), (1, ["source"]))
+
     def test_a_graph_inside_a_graph(self):
         y = self.upload([1], np.float32)
         with self.queue.capture() as inner:
