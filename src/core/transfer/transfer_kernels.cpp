@@ -7,6 +7,7 @@
 #include "core/device/discovery.h"
 #include "core/launch/arguments.h"
 #include "core/launch/program.h"
+#include "core/queue/batch/batcher.h"
 #include "kernels/transfer_job.h"
 
 namespace pka {
@@ -125,7 +126,12 @@ bool TransferKernels::tryPost(Submission& submission, std::uint64_t* words, cons
   pkaPluginLaunch_t launch{sizeof launch, 0, kernel.native(), {1, 1, 1}, {kPostedWords, 1, 1}};
   BoundArguments bound;
   bound.bind(launch, kernel, args);
-  submission.target().launch(launch);
+  if (Batcher* const batcher = submission.timeline().batcher()) {
+    batcher->launch(launch, kernel.layout());  // so that it joins the graph of the launches before it
+    batcher->flush();
+  } else {
+    submission.target().launch(launch);
+  }
   return true;
 }
 
