@@ -31,8 +31,8 @@ void setLaunch(pkaPluginGraph_t handle, std::uint32_t index, const pkaPluginLaun
   cuda_like::LaunchArguments arguments(*launch);
   const CUDA_KERNEL_NODE_PARAMS node =
       describeLaunch(kernel.function(), *launch, arguments.params(), arguments.extra());
-  check(graph.device.call(cuda_like::CallKind::GraphUpdate,
-                          [&] { return api.graphSetKernelNode(graph.executable, graph.launches.at(index), &node); }));
+  const cuda_like::CurrentContext current(graph.device.context());  // without one, driver 580 crashes
+  check(api.graphSetKernelNode(graph.executable, graph.launches.at(index), &node));
 }
 
 }  // namespace

@@ -174,7 +174,11 @@ CUresult cuGraphKernelNodeSetAttribute(CUgraphNode /*node*/, CUkernelNodeAttrID 
 }
 
 CUresult cuGraphExecKernelNodeSetParams(CUgraphExec exec, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* with) {
-  return call(__func__, [&] { replaceNode(*Handles<GraphExec>::get(exec), node, nodeCommand(*with)); });
+  return call(__func__, [&] {
+    if (currentOrNull() == nullptr)
+      abortBecause("a node was changed with no context current, which crashes the driver");
+    replaceNode(*Handles<GraphExec>::get(exec), node, nodeCommand(*with));
+  });
 }
 
 }  // extern "C"

@@ -21,7 +21,6 @@ enum class CallKind : std::uint32_t {
   EventStatus = 1 << 7,
   CaptureStatus = 1 << 8,
   Graph = 1 << 9,
-  GraphUpdate = 1 << 10,
 };
 
 // A reference to a device's default context, or a borrowed context.
