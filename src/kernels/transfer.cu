@@ -1,5 +1,4 @@
-// Copies and fills of pitched boxes, and small reads. Threads are numbered through the whole box, so narrow rows waste
-// none.
+// Copies and fills of pitched boxes. Threads are numbered through the whole box, so narrow rows waste none.
 #include "transfer_job.h"
 
 using pka::TransferJob;
@@ -140,17 +139,4 @@ PKA_TRANSFER_KERNEL pka_fill_box(char* dst, const char* /*src*/, TransferJob job
     storeWithinRow(row, wordStart(row, place.item), static_cast<long long>(job.width),
                    {funnel(first, second, phase % 8), funnel(second, third, phase % 8)});
   }
-}
-
-// Hands a few bytes to a host thread that spins on `words`.
-PKA_TRANSFER_KERNEL pka_post(volatile u64* words, const unsigned char* src, unsigned bytes) {
-  const unsigned first = threadIdx.x * pka::kBytesInPostedWord;
-  if (first >= bytes) return;
-  u64 word = 1ULL << 8 * pka::kBytesInPostedWord;
-#pragma unroll
-  for (unsigned i = 0; i < pka::kBytesInPostedWord; ++i) {
-    if (first + i < bytes) word |= static_cast<u64>(src[first + i]) << 8 * i;
-  }
-  __threadfence_system();  // the host may go on to read what earlier kernels wrote to its memory
-  words[threadIdx.x] = word;
 }

@@ -8,11 +8,6 @@ inline constexpr unsigned kTransferWord = 16;
 inline constexpr unsigned kWordsPerThread = 4;
 inline constexpr unsigned kTransferThreads = 256;
 
-// pka_post writes one 64-bit word for each thread. The low half holds data, and the high half is not zero, so a word
-// that has arrived shows it by itself.
-inline constexpr unsigned kPostedWords = 64;
-inline constexpr unsigned kBytesInPostedWord = 4;
-
 // Divides by multiplying, for numerators below 2^31.
 struct Divisor {
   unsigned value;

@@ -32,7 +32,8 @@ Module loadBuiltInKernels(Device device) {
 
 std::string describeMissingKernels() {
   return describeMissingSelfTest() +
-         describeIfMissing("transfer.pka", "strided copies and fills use the drivers' slower calls");
+         describeIfMissing("transfer.pka", "strided copies and fills use the drivers' slower calls") +
+         describeIfMissing("post.pka", "small reads use the drivers' slower calls");
 }
 
 }  // namespace pka::cli

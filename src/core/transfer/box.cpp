@@ -66,7 +66,8 @@ void simplify(Extent& extent, pkaPluginRegion_t& a, pkaPluginRegion_t& b) {
   }
 }
 
-Pieces::Pieces(const Extent& whole, std::uint64_t mostBytes) : whole_(whole) {
+Pieces::Pieces(const Extent& whole, std::uint64_t mostBytes) : whole_(whole), step_(whole), counts_{1, 1, 1} {
+  if (volume(whole) <= mostBytes) return;
   for (std::size_t axis = 0; axis < whole.size(); ++axis) {
     step_[axis] = std::clamp<std::uint64_t>(mostBytes, 1, whole[axis]);
     counts_[axis] = (whole[axis] - 1) / step_[axis] + 1;
@@ -77,6 +78,7 @@ Pieces::Pieces(const Extent& whole, std::uint64_t mostBytes) : whole_(whole) {
 Pieces::Piece Pieces::operator[](std::uint64_t index) const {
   Piece piece;
   if (index >= size()) return piece;
+  if (index == 0) return {{}, step_};
   for (std::size_t axis = 0; axis < whole_.size(); ++axis) {
     piece.origin[axis] = index % counts_[axis] * step_[axis];
     piece.extent[axis] = std::min(step_[axis], whole_[axis] - piece.origin[axis]);

@@ -48,8 +48,8 @@ class Pieces {
 
  private:
   Extent whole_;
-  Extent step_{};
-  Extent counts_{};
+  Extent step_;
+  Extent counts_;
 };
 
 // Calls `visit(part, row, slice)` for each slice of a box, or for each row if there is only one slice.

@@ -18,6 +18,8 @@ constexpr std::uint64_t kHugeRow = std::uint64_t{16} << 20;
 constexpr std::uint64_t kRowThatFillsTheBus = 128;
 // Below this size, staging gains too little to ask the driver about both sides of a copy.
 constexpr std::uint64_t kMinBytesForTwoQueries = 65536;
+// A driver puts a write of up to this size into its command stream, so staging would gain less than a query costs.
+constexpr std::uint64_t kLongestWriteWithoutQuery = 32768;
 constexpr std::uint64_t kRelayBytes = std::uint64_t{16} << 20;
 
 // Equal addresses on two devices that share no address space are different memory.
@@ -71,6 +73,7 @@ std::optional<Progress> tryStaging(const CopyCommand& copy, Submission& submissi
     return side.region.memory == PKA_MEMORY_PINNED || side.region.memory == PKA_MEMORY_MANAGED;
   };
   if (isPinnedOrManaged(copy.dst) || isPinnedOrManaged(copy.src)) return std::nullopt;
+  if (!copy.src.buffer && isOneRow(copy.extent) && copy.extent[0] <= kLongestWriteWithoutQuery) return std::nullopt;
   const pkaPluginRegion_t dst = copy.dst.identified(device, copy.extent);
   const pkaPluginRegion_t src = copy.src.identified(device, copy.extent);
   if (src.memory == PKA_MEMORY_PAGEABLE && device.part<Staging>().tryWrite(submission, dst, src, copy.extent)) {

@@ -5,9 +5,12 @@
 
 #include "core/base/log.h"
 #include "core/base/spin.h"
+#include "core/device/discovery.h"
+#include "core/launch/arguments.h"
+#include "core/launch/program.h"
+#include "core/queue/batch/batcher.h"
 #include "core/queue/timeline_registry.h"
-#include "core/transfer/transfer_kernels.h"
-#include "kernels/transfer_job.h"
+#include "kernels/posted_word.h"
 
 namespace pka {
 namespace {
@@ -25,13 +28,29 @@ bool hasArrived(std::uint64_t& word) { return std::atomic_ref(word).load(std::me
 // A driver may wait for the whole device when it loads a kernel, and other queues may be waiting for this read's
 // result.
 bool Mailbox::open(Timeline& queue) {
-  if (reads_ % kReadsBeforeOpening != 0 || !timelines::othersAreIdle(queue)) return false;
+  if (triedToOpen_ || reads_ % kReadsBeforeOpening != 0 || !timelines::othersAreIdle(queue)) return false;
   queue.synchronize();
-  attempt("preparing for small reads", [&] {
-    if (!device_.part<TransferKernels>().loadPostingKernel()) return;
+  triedToOpen_ = true;
+  return attempt("preparing for small reads", [&] {
+    const auto file = image::readFile(ownPluginFolder() + "/post.pka");
+    program_ = Program::load(device_, image::openContainer(file), {});
+    kernel_ = &program_->kernel(program_->indexOfKernel("pka_post"));
     memory_ = std::make_unique<Allocation>(device_, PKA_MEMORY_PINNED, kPostedWords * sizeof(std::uint64_t));
   });
-  return memory_ != nullptr;
+}
+
+void Mailbox::post(Submission& submission, const void* src, std::size_t bytes) const {
+  const std::array args{pkaArgPointer(memory_->pointer()), pkaArgPointer(src),
+                        pkaArgU32(static_cast<std::uint32_t>(bytes))};
+  pkaPluginLaunch_t launch{sizeof launch, 0, kernel_->native(), {1, 1, 1}, {kPostedWords, 1, 1}};
+  BoundArguments bound;
+  bound.bind(launch, *kernel_, args);
+  if (Batcher* const batcher = submission.timeline().batcher()) {
+    batcher->launch(launch, kernel_->layout());  // so that it joins the graph of the launches before it
+    batcher->flush();
+  } else {
+    submission.target().launch(launch);
+  }
 }
 
 bool Mailbox::tryRead(Submission& submission, void* dst, const void* src, std::size_t bytes) {
@@ -51,15 +70,13 @@ bool Mailbox::tryRead(Submission& submission, void* dst, const void* src, std::s
                         (bytes + kBytesInPostedWord - 1) / kBytesInPostedWord);
   std::ranges::fill(words, 0);
   posts_.add(submission.sharedTimeline());
-  bool posted = false;
-  submission.enqueueOrWait(
-      true, [&] { posted = device_.part<TransferKernels>().tryPost(submission, words.data(), src, bytes); });
-  if (!posted) return false;
+  submission.enqueueOrWait(true, [&] { post(submission, src, bytes); });
   const auto allHaveArrived = [&] { return std::ranges::all_of(words, hasArrived); };
   if (spinUntil(allHaveArrived, kPatience)) {
     queue.markEnding();
   } else {
     queue.synchronize();
+    if (!allHaveArrived()) return false;  // a launch that was held back has failed
     submission.markAllFinished();
   }
   for (std::size_t at = 0; at < bytes; at += kBytesInPostedWord) {
@@ -73,7 +90,9 @@ void Mailbox::trim() {
   const std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock || !posts_.poll()) return;
   memory_.reset();
+  program_.reset();
   reads_ = 0;
+  triedToOpen_ = false;
 }
 
 }  // namespace pka

@@ -8,6 +8,9 @@
 
 namespace pka {
 
+class Kernel;
+class Program;
+
 class Mailbox {
  public:
   explicit Mailbox(Device& device) : device_(device) {}
@@ -19,12 +22,16 @@ class Mailbox {
 
  private:
   bool open(Timeline& queue);
+  void post(Submission& submission, const void* src, std::size_t bytes) const;
 
   Device& device_;
   std::mutex mutex_;
   std::uint64_t reads_ = 0;
-  std::unique_ptr<Allocation> memory_;
-  PendingWork posts_;  // the kernel ends a moment after its data has arrived
+  bool triedToOpen_ = false;
+  std::shared_ptr<Program> program_;
+  const Kernel* kernel_ = nullptr;
+  std::unique_ptr<Allocation> memory_;  // null until the mailbox is open
+  PendingWork posts_;                   // the kernel ends a moment after its data has arrived
 };
 
 }  // namespace pka

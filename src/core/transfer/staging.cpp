@@ -22,12 +22,15 @@ constexpr std::size_t kChunksPerLane = 2;
 // A write uses only this much of each chunk, so that its lane stays in the core's own cache.
 constexpr std::size_t kWrittenChunkBytes = 1024 * kKiB;
 constexpr std::size_t kBytesPerThread = 384 * kKiB;
+// Each piece of a box costs a launch, so a box is cut into fewer.
+constexpr std::size_t kBoxBytesPerThread = 2 * kBytesPerThread;
 // Reads bypass the cache, and so need fewer cores than writes to saturate the bus.
 constexpr unsigned kMostReaders = 8;
 // From this size on, a read uses streaming stores, since its data would leave the cache before anybody used it.
 constexpr std::size_t kLargeRead = 8192 * kKiB;
 // Smaller writes use streaming stores, since a device reads data sooner if no core's cache holds it. From this size on,
-// the source is not cached either, so writes use cached stores and leave the memory bus to reading the source.
+// the source is not cached either, so writes use cached stores and leave the memory bus to reading the source. They
+// also use whole chunks, since the driver's calls are then what holds the threads up.
 constexpr std::size_t kLargeWrite = 131072 * kKiB;
 
 }  // namespace
@@ -66,10 +69,12 @@ struct Staging::Transfer {
   unsigned mostThreads;
   std::size_t largestPiece;
   std::size_t bytes = volume(extent);
-  unsigned threadCount = static_cast<unsigned>(std::clamp<std::size_t>(bytes / kBytesPerThread, 1, mostThreads));
+  unsigned threadCount = static_cast<unsigned>(
+      std::clamp<std::size_t>(bytes / (isOneRow(extent) ? kBytesPerThread : kBoxBytesPerThread), 1, mostThreads));
   // A driver call costs several times more when threads take turns calling, so a shared transfer uses few pieces.
+  std::size_t share = bytes / (threadCount > 1 ? 2 * threadCount : 4);
   std::size_t pieceBytes =
-      std::clamp(std::bit_floor(bytes / (threadCount > 1 ? 2 * threadCount : 4)), kSmallestPiece, largestPiece);
+      std::clamp(isOneRow(extent) ? std::bit_floor(share) : std::bit_ceil(share), kSmallestPiece, largestPiece);
   Pieces pieces{extent, pieceBytes};
   std::atomic<std::uint64_t> next{0};
   CountingLock enqueuing;
@@ -94,7 +99,7 @@ struct Staging::Transfer {
       const std::lock_guard lock(enqueuing);
       copyOwnMemory(target, piece.in(dst), packed, piece.extent);
       filled += pieceBytes;
-      if (filled == kWrittenChunkBytes) closeChunk();
+      if (filled == largestPiece) closeChunk();
     }
     const std::lock_guard lock(enqueuing);
     if (filled != 0) closeChunk();
@@ -184,7 +189,12 @@ bool Staging::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, con
   const bool shared = worthUsingHelpers(bytes);
   if (!shared && isOneRow(extent)) return tryPinningInPlace(submission, dst, src, bytes);
   if (!claimLanes(submission.timeline())) return false;
-  Transfer transfer{submission.target(), dst, src, extent, shared ? CopyThreads::kMaxThreads : 1, kWrittenChunkBytes};
+  Transfer transfer{submission.target(),
+                    dst,
+                    src,
+                    extent,
+                    shared ? CopyThreads::kMaxThreads : 1,
+                    bytes < kLargeWrite ? kWrittenChunkBytes : kChunkBytes};
   run(transfer, &Transfer::write);
   return true;
 }

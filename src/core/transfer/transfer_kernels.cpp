@@ -7,7 +7,6 @@
 #include "core/device/discovery.h"
 #include "core/launch/arguments.h"
 #include "core/launch/program.h"
-#include "core/queue/batch/batcher.h"
 #include "kernels/transfer_job.h"
 
 namespace pka {
@@ -61,7 +60,6 @@ struct TransferKernels::Loaded {
   std::array<std::size_t, 3> copyAligned{find("pka_copy_box_4"), find("pka_copy_box_8"), find("pka_copy_box_16")};
   std::size_t copyUnaligned = find("pka_copy_box_unaligned");
   std::size_t fill = find("pka_fill_box");
-  std::size_t post = find("pka_post");
 };
 
 std::shared_ptr<const TransferKernels::Loaded> TransferKernels::load() {
@@ -110,29 +108,6 @@ bool TransferKernels::tryFill(CommandTarget& target, const pkaPluginRegion_t& ds
   for (std::size_t i = 0; i < repeated.size(); ++i) repeated[i] = pattern.bytes[i % pattern.size];
   std::memcpy(job.pattern, repeated.data(), repeated.size());
   return tryLaunch(target, loaded->program->kernel(loaded->fill), job, dst, {}, extent, wordsPerRow(dst, extent[0]));
-}
-
-bool TransferKernels::loadPostingKernel() {
-  const std::shared_ptr<const Loaded> loaded = load();
-  if (loaded) loaded->program->kernel(loaded->post);
-  return loaded != nullptr;
-}
-
-bool TransferKernels::tryPost(Submission& submission, std::uint64_t* words, const void* src, std::size_t bytes) {
-  const std::shared_ptr<const Loaded> loaded = load();
-  if (!loaded) return false;
-  const Kernel& kernel = loaded->program->kernel(loaded->post);
-  const std::array args{pkaArgPointer(words), pkaArgPointer(src), pkaArgU32(static_cast<std::uint32_t>(bytes))};
-  pkaPluginLaunch_t launch{sizeof launch, 0, kernel.native(), {1, 1, 1}, {kPostedWords, 1, 1}};
-  BoundArguments bound;
-  bound.bind(launch, kernel, args);
-  if (Batcher* const batcher = submission.timeline().batcher()) {
-    batcher->launch(launch, kernel.layout());  // so that it joins the graph of the launches before it
-    batcher->flush();
-  } else {
-    submission.target().launch(launch);
-  }
-  return true;
 }
 
 }  // namespace pka

@@ -21,11 +21,6 @@ class TransferKernels final : public DevicePart {
   bool tryCopy(CommandTarget& target, const pkaPluginRegion_t& dst, const pkaPluginRegion_t& src, const Extent& extent);
   bool tryFill(CommandTarget& target, const pkaPluginRegion_t& dst, const Extent& extent, const Pattern& pattern);
 
-  // Returns whether the kernel for `tryPost` is available.
-  bool loadPostingKernel();
-  // Launches the kernel that writes `bytes` at `src` to pinned memory, as kernels/transfer_job.h describes.
-  bool tryPost(Submission& submission, std::uint64_t* words, const void* src, std::size_t bytes);
-
   void unload();
 
  private:

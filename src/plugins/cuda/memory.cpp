@@ -32,8 +32,10 @@ std::uint32_t kindOfMemory(const void* pointer, std::size_t bytes, DeviceId devi
                   CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,   CU_POINTER_ATTRIBUTE_CONTEXT,
                   CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
   std::array<void*, keys.size()> values{&type, &isManaged, &ordinal, &owner, &start, &size};
-  cuda_like::check(api.getPointerAttributes(keys.size(), keys.data(), values.data(), address(pointer)));
+  // Asking for the type alone is quicker.
+  cuda_like::check(api.getPointerAttributes(1, keys.data(), values.data(), address(pointer)));
   if (type == 0) return PKA_MEMORY_PAGEABLE;
+  cuda_like::check(api.getPointerAttributes(keys.size(), keys.data(), values.data(), address(pointer)));
   // Memory from a pool, or mapped by hand, belongs to no context.
   const bool isOwn =
       type == CU_MEMORYTYPE_DEVICE && isManaged == 0 && ordinal == device && (owner == context || owner == nullptr);

@@ -30,11 +30,14 @@ struct Counted : Digits {
     REQUIRE(eventually([&] { return copiesIn([&] { appendAndRead(); }) == 0; }));
   }
 
-  // Moves enough data for pka to pin memory.
+  // Moves enough data for pka to pin memory, in both directions.
   void startStaging() const {
-    const Bytes data(4 * kMiB);
+    Bytes data(kMiB / 4);
     const Buffer buffer = makeBuffer(data.size());
-    for (int round = 0; round < 12; ++round) REQUIRE_OK(pkaBufferWrite(buffer, 0, data.data(), data.size(), queue));
+    for (int round = 0; round < 100; ++round) {
+      REQUIRE_OK(pkaBufferWrite(buffer, 0, data.data(), data.size(), queue));
+      REQUIRE_OK(pkaBufferRead(data.data(), buffer, 0, data.size(), queue));
+    }
   }
 
   uint32_t expected = 0;
