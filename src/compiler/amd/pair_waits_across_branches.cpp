@@ -101,7 +101,7 @@ void gatherWaits(llvm::Function& kernel) {
     builder.SetInsertPoint(wait->getNextNode());
     if (!wait->use_empty()) wait->replaceAllUsesWith(callByName(builder, "__pka_answer", wait->getType(), {request}));
   }
-  makeStateMachine(kernel, waits, "__pka_step", {request});
+  makeStateMachine(kernel, waits, "__pka_step", StateIn::Registers, {request});
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
-// Each wait ends its block. The values that are live there are stored in variables that all waits share, so that a
-// thread's state is no larger than the most that one wait needs.
+// Each wait ends its block. The values that are live there are kept in variables that all waits share, so that a
+// thread's state is about as large as the most that one wait needs. A value stays in one variable. It is stored at the
+// first wait after it is made, and loaded only where it is used, so the code does not grow with waits times values.
 #include "compiler/passes/state_machine.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
@@ -14,9 +16,11 @@ namespace {
 
 using namespace llvm;
 
-// The blocks at whose start the value is live.
-SetVector<BasicBlock*> liveBlocks(Instruction& value) {
-  SetVector<BasicBlock*> blocks;
+using Blocks = SetVector<BasicBlock*>;
+
+// The blocks at whose start the value is live, if each block for which `reloads` is true gets it anew.
+Blocks liveBlocks(Instruction& value, function_ref<bool(BasicBlock*)> reloads) {
+  Blocks blocks;
   const auto add = [&](BasicBlock* block) {
     if (block != value.getParent()) blocks.insert(block);
   };
@@ -24,14 +28,19 @@ SetVector<BasicBlock*> liveBlocks(Instruction& value) {
     auto* user = cast<Instruction>(use.getUser());
     add(isa<PHINode>(user) ? cast<PHINode>(user)->getIncomingBlock(use) : user->getParent());
   }
-  for (std::size_t i = 0; i < blocks.size(); ++i) for_each(predecessors(blocks[i]), add);
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    if (!reloads(blocks[i])) for_each(predecessors(blocks[i]), add);
+  }
   return blocks;
 }
 
 class StateMachine {
  public:
-  StateMachine(Function& kernel, ArrayRef<CallInst*> waits)
-      : kernel_(kernel), entry_(kernel.getEntryBlock()), builder_(kernel.getContext()) {
+  StateMachine(Function& kernel, ArrayRef<CallInst*> waits, StateIn state)
+      : kernel_(kernel),
+        entry_(kernel.getEntryBlock()),
+        builder_(kernel.getContext()),
+        isVolatile_(state == StateIn::Memory) {
     start_ = entry_.splitBasicBlock(entry_.begin());
     for (AllocaInst* variable : instructionsOf<AllocaInst>(kernel))
       variable->moveBefore(entry_.getTerminator()->getIterator());
@@ -98,21 +107,52 @@ class StateMachine {
     terminator.eraseFromParent();
   }
 
-  void carryAcrossWaits(Instruction& value) {
-    Type* type = value.getType();
-    SmallVector<LoadInst*> reloads;
-    for (BasicBlock* block : liveBlocks(value)) {
-      auto* const resume = resumes_.find(block);
-      if (resume == resumes_.end()) continue;
-      const unsigned index = resume->second[type]++;
-      AllocaInst*& variable = variables_[{type, index}];
-      if (variable == nullptr) variable = newVariable(type);
-      builder_.SetInsertPoint(block->getSinglePredecessor()->getTerminator());
-      builder_.CreateStore(&value, variable);
-      builder_.SetInsertPoint(block->begin());
-      reloads.push_back(builder_.CreateLoad(type, variable));
+  // A variable that none of the waits before these blocks uses yet.
+  AllocaInst* takeVariable(Type* type, ArrayRef<BasicBlock*> resumes) {
+    BitVector taken;
+    for (BasicBlock* resume : resumes) taken |= resumes_[resume][type];
+    taken.push_back(false);
+    const unsigned index = taken.find_first_unset();
+    for (BasicBlock* resume : resumes) {
+      BitVector& own = resumes_[resume][type];
+      own.resize(std::max(own.size(), index + 1));
+      own.set(index);
     }
-    if (reloads.empty()) return;
+    AllocaInst*& variable = variables_[{type, index}];
+    if (variable == nullptr) variable = newVariable(type);
+    return variable;
+  }
+
+  void storeAtFirstWaits(Instruction& value, const Blocks& live, AllocaInst& variable) {
+    Blocks reached;
+    reached.insert(value.getParent());
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+      for (BasicBlock* next : successors(reached[i])) {
+        if (!live.contains(next)) continue;
+        if (resumes_.contains(next)) {
+          builder_.SetInsertPoint(reached[i]->getTerminator());
+          builder_.CreateStore(&value, &variable, isVolatile_);
+        } else {
+          reached.insert(next);
+        }
+      }
+    }
+  }
+
+  void carryAcrossWaits(Instruction& value) {
+    const auto isResume = [this](BasicBlock* block) { return resumes_.contains(block); };
+    const Blocks live = liveBlocks(value, [](BasicBlock*) { return false; });
+    const SmallVector<BasicBlock*> crossed(make_filter_range(live, isResume));
+    if (crossed.empty()) return;
+    Type* type = value.getType();
+    AllocaInst* variable = takeVariable(type, crossed);
+    storeAtFirstWaits(value, live, *variable);
+    SmallVector<LoadInst*> reloads;
+    for (BasicBlock* block : liveBlocks(value, isResume)) {
+      if (!isResume(block)) continue;
+      builder_.SetInsertPoint(block->begin());
+      reloads.push_back(builder_.CreateLoad(type, variable, isVolatile_));
+    }
     SSAUpdater updater;
     updater.Initialize(type, "");
     updater.AddAvailableValue(value.getParent(), &value);
@@ -124,8 +164,9 @@ class StateMachine {
   BasicBlock& entry_;
   BasicBlock* start_ = nullptr;
   IRBuilder<> builder_;
-  // The block after each wait, and how many variables of each type that wait has taken.
-  MapVector<BasicBlock*, DenseMap<Type*, unsigned>> resumes_;
+  bool isVolatile_;
+  // The block after each wait, and which variables of each type that wait has taken.
+  MapVector<BasicBlock*, DenseMap<Type*, BitVector>> resumes_;
   DenseMap<std::pair<Type*, unsigned>, AllocaInst*> variables_;
 };
 
@@ -136,8 +177,9 @@ Value* trueForEachThread(IRBuilderBase& builder) {
   return builder.CreateICmpULT(index, builder.getInt32(1U << 20U));
 }
 
-void makeStateMachine(Function& kernel, ArrayRef<CallInst*> waits, StringRef step, ArrayRef<Value*> locals) {
-  StateMachine(kernel, waits).connect(step, locals);
+void makeStateMachine(Function& kernel, ArrayRef<CallInst*> waits, StringRef step, StateIn state,
+                      ArrayRef<Value*> locals) {
+  StateMachine(kernel, waits, state).connect(step, locals);
 }
 
 }  // namespace pka::compiler

@@ -60,10 +60,12 @@ void emulateWarps(Function& twin) {
     callVariant(*wait, "request", after.getVoidTy());
     if (!wait->use_empty()) wait->replaceAllUsesWith(callByName(after, "__pka_answer", wait->getType(), {}));
   }
-  makeStateMachine(twin, waits, "__pka_step_with_warps");
+  makeStateMachine(twin, waits, "__pka_step_with_warps", StateIn::Memory);
 }
 
-void joinBarriers(Function& kernel) { makeStateMachine(kernel, callsIn(kernel, isBarrier), "__pka_step"); }
+void joinBarriers(Function& kernel, StateIn state) {
+  makeStateMachine(kernel, callsIn(kernel, isBarrier), "__pka_step", state);
+}
 
 }  // namespace
 
@@ -80,9 +82,9 @@ void adaptCooperation(Compilation& compilation) {
       emulateWarps(*twin);
       useSubGroups(*kernel);
     } else {
-      joinBarriers(*twin);
+      joinBarriers(*twin, StateIn::Memory);
     }
-    if (!hasUniformBarriers(*kernel)) joinBarriers(*kernel);
+    if (!hasUniformBarriers(*kernel)) joinBarriers(*kernel, StateIn::Registers);
   }
 }
 
