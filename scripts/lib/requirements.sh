@@ -31,6 +31,15 @@ require_cuda_headers() {
   export CUDA_HOME=$PKA_DEPS/cuda CMAKE_INCLUDE_PATH=${folder%/*}${CMAKE_INCLUDE_PATH:+:$CMAKE_INCLUDE_PATH}
 }
 
+# Thrust, CUB and libcu++, which the CUDA toolkit has in this form since its version 13.
+require_cccl() {
+  local folder
+  for folder in "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda; do
+    [[ -d $folder/include/cccl ]] && return
+  done
+  conda_environment cccl "Thrust and CUB" cccl=3.0.1
+}
+
 require_hip_headers() { apt_install libamdhip64-dev; }
 
 require_level_zero_headers() { apt_install libze-dev; }
@@ -43,6 +52,7 @@ require_test_tools() {
   require_build_tools
   require_kernel_compiler
   require_cuda_headers
+  require_cccl
   require_hip_headers
   require_level_zero_headers
   apt_install git gdb make gfortran doctest-dev ocl-icd-opencl-dev libopenmpi-dev \

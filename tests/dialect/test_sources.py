@@ -116,6 +116,30 @@ class HostCode(BuildCase):
         self.call("cc", "-std=c++11", "-xc++", *flags, "a.c")
 
 
+class Strictness(BuildCase):
+    def test_a_pointer_is_ordered_against_zero_but_no_other_number(self):
+        source = "__global__ void k(int* x) { *x = x < 5; }"
+        self.assertIn("between pointer and integer", self.build(source, "-t", "sm_70", status=1))
+        source = "__global__ void k(int* x) { *x = x > 0;\noops; }"
+        self.assertRegex(self.build(source, "-t", "sm_70", status=1), r"k.cu:2:.*oops")
+
+    def test_a_float_that_is_known_only_at_run_time_is_no_constant(self):
+        source = "__global__ void k(float* x) { const float n = *x; constexpr float twice = 2 * n; }"
+        self.assertIn("constant expression", self.build(source, "-t", "sm_70", status=1))
+
+
+class Cccl(BuildCase):
+    def test_the_toolkit_is_searched_and_a_missing_library_is_named(self):
+        (self.folder / "toolkit/include/cccl/cuda").mkdir(parents=True)
+        self.write("toolkit/include/cccl/cuda/std/version", "__global__ void found() {}")
+        toolkit = {"CUDA_HOME": str(self.folder / "toolkit"), "PATH": self.path_with()}
+        self.build("#include <cuda/std/version>", "-t", "sm_70", **toolkit)
+        self.assertEqual(self.kernel_names(), [["found"]])
+        output = self.build("\n#include <thrust/sort.h>\n", "-t", "sm_70", status=1, **toolkit)
+        self.assertRegex(output, r"k.cu:2:.*<thrust/sort.h>.*install the CUDA toolkit or conda-forge's cccl")
+        self.assertNotIn("install", self.build("#include <cuda/misspelt>", "-t", "sm_70", status=1, **toolkit))
+
+
 class Families(BuildCase):
     def test_each_family_sees_its_own_macro_however_the_source_asks(self):
         targets = {"HOST": "host", "NVIDIA": "sm_70", "SPIRV": "spirv64", "AMD": "gfx942"}

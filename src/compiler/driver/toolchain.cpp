@@ -51,6 +51,15 @@ std::string findLibdevice(const std::string& given, const Arguments& roots) {
   return "";
 }
 
+// Before its version 3, CCCL had no folder of its own.
+std::string findCccl(const Arguments& roots) {
+  for (const std::string& folder : under(roots + Arguments{dependencyFolder("cccl")}, {"include/cccl"}) +
+                                       under(roots, {"include", "targets/x86_64-linux/include"})) {
+    if (fileExists(folder + "/cuda/std/version")) return folder;
+  }
+  return "";
+}
+
 Arguments findOcmlFolders(const std::string& given) {
   if (!given.empty()) {
     if (!fileExists(given + "/ocml.bc")) throw std::runtime_error(concat("--ocml: there is no ocml.bc in ", given));
@@ -83,6 +92,7 @@ void findVendorTools(Settings& settings, const std::string& nvcc, const std::str
   settings.ptxas = firstProgram(under(roots, {"bin/ptxas"}) + Arguments{"ptxas"});
   settings.libdevice = findLibdevice(libdevice, roots);
   settings.ocmlFolders = findOcmlFolders(ocmlFolder);
+  settings.cccl = findCccl(roots);
 }
 
 bool isToolkitFolder(const std::string& folder) { return fileExists(folder + "/crt/host_config.h"); }

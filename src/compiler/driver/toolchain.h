@@ -13,7 +13,7 @@ std::string compilerFolder();
 // Takes a name or a path, and throws if there is no such program.
 std::string findNvcc(const std::string& name);
 
-// Sets `libdevice`, `ocmlFolders` and `ptxas`. The other arguments are the user's choices, and may be empty.
+// Sets `libdevice`, `ocmlFolders`, `cccl` and `ptxas`. The other arguments are the user's choices, and may be empty.
 void findVendorTools(Settings& settings, const std::string& nvcc, const std::string& libdevice,
                      const std::string& ocmlFolder);
 

@@ -43,8 +43,9 @@ Arguments languageArguments() {
           "-Wno-missing-template-arg-list-after-template-kw", "-Wno-error=dynamic-exception-spec",
           "-Wno-error=return-mismatch", "-Wno-increment-bool", "-Wno-microsoft",
           // These would be about pka's choices, or about host code.
-          "-Wno-unknown-cuda-version", "-Wno-undefined-inline", "-Wno-unused-command-line-argument",
-          "-Wno-vla-cxx-extension", "-Wno-unused-result", "-Wno-writable-strings", "-Wno-deprecated-volatile"};
+          "-Wno-unknown-cuda-version", "-Wno-undefined-inline", "-Wno-undefined-internal",
+          "-Wno-unused-command-line-argument", "-Wno-vla-cxx-extension", "-Wno-unused-result", "-Wno-writable-strings",
+          "-Wno-deprecated-volatile"};
 }
 
 // The flags among --host-flag's that are for the preprocessor.
@@ -75,6 +76,10 @@ Arguments clangArguments(const Request& request) {
   for (const std::string& folder : settings.includeFolders) {
     // Makefiles often name the toolkit's folder, whose headers must not hide pka's.
     arguments = std::move(arguments) + Arguments{isToolkitFolder(folder) ? "-idirafter" : "-I", asOperand(folder)};
+  }
+  if (!settings.cccl.empty()) {
+    arguments =
+        std::move(arguments) + Arguments{isToolkitFolder(settings.cccl) ? "-idirafter" : "-isystem", settings.cccl};
   }
   if (request.target.family == Family::Host) arguments = std::move(arguments) + preprocessorFlags(settings.hostFlags);
   return arguments + sideArguments(request) + languageArguments() + Arguments{asOperand(request.inputs.front())};

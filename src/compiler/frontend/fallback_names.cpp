@@ -4,10 +4,19 @@
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
 
+#include "compiler/frontend/extensions.h"
 #include "compiler/frontend/hooks.h"
 
 namespace pka::compiler {
 namespace {
+
+clang::DeclContext* findFallback(clang::ASTContext& context) {
+  clang::DeclContext* space = context.getTranslationUnitDecl();
+  for (const char* name : {"pka", "fallback"}) {
+    if (space != nullptr) space = space->lookup(&context.Idents.get(name)).find_first<clang::NamespaceDecl>();
+  }
+  return space;
+}
 
 class FallbackNames : public clang::ExternalSemaSource {
  public:
@@ -21,19 +30,26 @@ class FallbackNames : public clang::ExternalSemaSource {
   }
 
  private:
-  static clang::DeclContext* findFallback(clang::ASTContext& context) {
-    clang::DeclContext* space = context.getTranslationUnitDecl();
-    for (const char* name : {"pka", "fallback"}) {
-      if (space != nullptr) space = space->lookup(&context.Idents.get(name)).find_first<clang::NamespaceDecl>();
-    }
-    return space;
-  }
-
   clang::DeclContext* fallback_ = nullptr;
 };
 
 }  // namespace
 
 void provideFallbackNames(clang::Sema& sema) { sema.addExternalSource(llvm::makeIntrusiveRefCnt<FallbackNames>()); }
+
+// clang does not ask about a qualified name. But a source that writes ::warpSize has shown that it means pka's.
+TokenWatcher makeGlobalNameSupplier(clang::Sema& sema) {
+  return [&sema, last = clang::tok::unknown, isGlobal = false](const clang::Token& token) mutable {
+    clang::TranslationUnitDecl& global = *sema.getASTContext().getTranslationUnitDecl();
+    if (isGlobal && token.is(clang::tok::identifier) && global.lookup(token.getIdentifierInfo()).empty()) {
+      if (const clang::DeclContext* fallback = findFallback(sema.getASTContext())) {
+        for (clang::NamedDecl* found : llvm::to_vector(fallback->lookup(token.getIdentifierInfo())))
+          global.makeDeclVisibleInContext(found);
+      }
+    }
+    isGlobal = token.is(clang::tok::coloncolon) && last != clang::tok::identifier;
+    last = token.getKind();
+  };
+}
 
 }  // namespace pka::compiler

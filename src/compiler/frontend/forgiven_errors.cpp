@@ -7,6 +7,7 @@
 #include <clang/Lex/Lexer.h>
 #include <clang/Sema/Sema.h>
 
+#include "compiler/frontend/extensions.h"
 #include "compiler/frontend/hooks.h"
 
 namespace pka::compiler {
@@ -18,6 +19,12 @@ class ForgivingPrinter : public clang::TextDiagnosticPrinter {
       : TextDiagnosticPrinter(llvm::errs(), instance.getDiagnosticOpts()), instance_(instance) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    if (diagnostic.getID() == clang::diag::err_typecheck_ordered_comparison_of_pointer_and_zero) {
+      if (getNumErrors() != 0) return;                             // the build fails anyway
+      instance_.getDiagnostics().setSuppressAllDiagnostics(true);  // which is what needsLaxComparisons looks for
+      ++NumErrors;
+      return;
+    }
     if (level != clang::DiagnosticsEngine::Note) isDropping_ = isForgiven(diagnostic);
     if (!isDropping_) {
       TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
@@ -33,6 +40,9 @@ class ForgivingPrinter : public clang::TextDiagnosticPrinter {
       case clang::diag::err_pragma_loop_compatibility:
       case clang::diag::err_switch_into_protected_scope:
         return true;
+      case clang::diag::err_requires_positive_value:  // `#pragma unroll -1`, which the parser then drops
+        return instance_.getSema().getCurFunctionDecl(/*AllowLambda=*/true) != nullptr &&
+               !instance_.getSema().inTemplateInstantiation();
       case clang::diag::err_cuda_nonstatic_constdev:  // a local `__device__ __shared__`
         return precedesShared(diagnostic.getLocation());
       case clang::diag::err_explicit_instantiation_not_known:
@@ -72,6 +82,10 @@ class ForgivingPrinter : public clang::TextDiagnosticPrinter {
 
 std::unique_ptr<clang::DiagnosticConsumer> makeForgivingPrinter(clang::CompilerInstance& instance) {
   return std::make_unique<ForgivingPrinter>(instance);
+}
+
+bool needsLaxComparisons(const clang::CompilerInstance& failed) {
+  return failed.getDiagnostics().getSuppressAllDiagnostics();
 }
 
 }  // namespace pka::compiler

@@ -10,7 +10,9 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/frontend/asm_percent_signs.h"
+#include "compiler/frontend/extensions.h"
 #include "compiler/frontend/hooks.h"
+#include "compiler/frontend/missing_cccl.h"
 #include "compiler/ir/bitcode.h"
 #include "compiler/ir/functions.h"
 
@@ -43,6 +45,7 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
   ParseAction(llvm::LLVMContext& context, Reply& reply) : EmitLLVMOnlyAction(&context), reply_(reply) {}
 
   std::unique_ptr<llvm::Module> module;
+  bool hasLaxComparisons = false;
 
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& instance,
@@ -59,11 +62,14 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
     instance.getLangOpts().MicrosoftExt = 1;
     shieldHeadersFromMacros(instance.getPreprocessor(), compilerFile("include"));
     refuseToolkitHeaders(instance.getPreprocessor());
+    explainMissingCccl(instance.getPreprocessor());
+    instance.getLangOpts().DebuggerSupport = hasLaxComparisons;
     instance.createSema(getTranslationUnitKind(), nullptr);
     provideFallbackNames(instance.getSema());
     endDeclarationHookWithSource(instance.getSema());
     const std::array watchers{makeBraceMatcher(instance.getDiagnostics()),
                               makeTemplateKeywordSupplier(instance.getSema()),
+                              makeGlobalNameSupplier(instance.getSema()), makeFloatPromoter(instance.getSema()),
                               makePercentSignDoubler(instance.getPreprocessor())};
     instance.getPreprocessor().setTokenWatcher([watchers](const clang::Token& token) {
       for (const TokenWatcher& watch : watchers) watch(token);
@@ -117,9 +123,7 @@ void adjust(clang::CompilerInvocation& invocation, const Request& request) {
                 [](const auto& entry) { return entry.Path.ends_with("/cuda_wrappers"); });
 }
 
-}  // namespace
-
-std::unique_ptr<llvm::Module> parse(const Request& request, llvm::LLVMContext& context, Reply& reply) {
+std::unique_ptr<llvm::Module> attempt(const Request& request, llvm::LLVMContext& context, Reply& reply, bool isLax) {
   const Arguments arguments = clangArguments(request);
   std::shared_ptr<clang::CompilerInvocation> invocation =
       clang::createInvocation(llvm::map_to_vector(arguments, [](const std::string& text) { return text.c_str(); }));
@@ -136,9 +140,18 @@ std::unique_ptr<llvm::Module> parse(const Request& request, llvm::LLVMContext& c
   instance.addDependencyCollector(files);
 
   ParseAction action(context, reply);
-  if (!instance.ExecuteAction(action)) return nullptr;
+  action.hasLaxComparisons = isLax;
+  if (!instance.ExecuteAction(action)) {
+    return !isLax && needsLaxComparisons(instance) ? attempt(request, context, reply, /*isLax=*/true) : nullptr;
+  }
   reply.filesRead = files->getDependencies();
   return std::move(action.module);
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> parse(const Request& request, llvm::LLVMContext& context, Reply& reply) {
+  return attempt(request, context, reply, /*isLax=*/false);
 }
 
 }  // namespace pka::compiler

@@ -1,6 +1,6 @@
 // Device code that nvcc at most warns of.
 // block 1
-// want: [5, 6, 7, 4, 2, 1, 3]
+// want: [5, 6, 7, 4, 2, 1, 3, 10]
 __device__ int store(int* to, int value) {
   *to = value;
   return;
@@ -26,4 +26,8 @@ extern "C" __global__ void k(int* out, const int* in) {
   typeof(in[0] + 1) one = in[1];
   out[5] = one;
   store(out + 6, in[3]);
+#pragma unroll - 1
+  for (int i = 0; i < in[4]; ++i) ++out[7];
+#pragma unroll 0
+  for (int i = 0; i < in[6]; ++i) ++out[7];
 }
