@@ -97,6 +97,26 @@ class Building(BuildCase):
             self.assertEqual(float64 in self.unpack("k.pka", "spv").read_bytes()[:100], expected)
             self.unpack("k.pka", "spv").unlink()
 
+    def test_code_does_not_grow_with_waits_times_values(self):
+        def size(count):
+            loads = "".join(f"const int v{i} = x[{i} * threadIdx.x];" for i in range(count))
+            sums = "".join(f"sum += __shfl_xor_sync(~0u, v{i}, 1);" for i in range(count))
+            self.build(f"__global__ void k(int* x) {{ int sum = 0; {loads} {sums} *x = sum; }}", "-t", "spirv64")
+            return len(self.unpack("k.pka", "spv").read_bytes())
+
+        self.assertLess(size(160), 4 * size(40))
+
+    def test_a_flag_and_its_value_are_one_access(self):
+        source = """__global__ void k(long* from, long* to) {
+            long flag, value;
+            asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];" : "=l"(flag), "=l"(value) : "l"(from));
+            asm volatile("st.relaxed.gpu.v2.u64 [%0], {%1, %2};" : : "l"(to), "l"(flag), "l"(value + 1));
+        }"""
+        self.build(source, "-t", "spirv64")
+        code = self.call("spirv-dis", self.unpack("k.pka", "spv"))
+        self.assertRegex(code, r"OpLoad %v2ulong %\w+ Volatile")
+        self.assertRegex(code, r"(?s)(%\w+) = OpVectorInsertDynamic %v2ulong .*OpStore %\w+ \1 Volatile")
+
     def test_thousands_of_variables(self):
         variables = "".join(f"__device__ int v{i} = {i};\n" for i in range(5000))
         self.build(variables + "__global__ void k(int* x) { *x = v1; }", "-t", "spirv64")

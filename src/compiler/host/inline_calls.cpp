@@ -43,7 +43,8 @@ void inlineCalls(Compilation& compilation) {
   for (llvm::CallInst* call : instructionsOf<llvm::CallInst>(compilation.module)) {
     call->removeFnAttr(llvm::Attribute::NoInline);
   }
-  runLlvmPasses(compilation, "always-inline,globaldce");
+  // placeMeetingPoints must see where a polled value goes, though it was passed back by reference.
+  runLlvmPasses(compilation, "always-inline,globaldce,function(sroa)");
 }
 
 }  // namespace pka::compiler::host

@@ -39,11 +39,12 @@ __device__ unsigned long long __pka_nanoseconds() {
   return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 __device__ unsigned long long __pka_clock() { return __pka_nanoseconds(); }
-// A system's shortest sleep is some 50 microseconds, and it would hold up all threads of the block.
+// A system's shortest sleep is some 50 microseconds, and it holds up all threads of the block. On a GPU they sleep at
+// the same time, so here the first sleeps for all.
 __device__ void __pka_sleep(unsigned nanoseconds) {
   constexpr unsigned kShortest = 50000;
   constexpr unsigned kLongest = 1000000;
-  if (nanoseconds < kShortest) return;
+  if (nanoseconds < kShortest || (__pka_thread_index(0) | __pka_thread_index(1) | __pka_thread_index(2)) != 0) return;
   const timespec pause{0, nanoseconds < kLongest ? nanoseconds : kLongest};
   nanosleep(&pause, nullptr);
 }

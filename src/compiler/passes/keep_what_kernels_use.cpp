@@ -8,7 +8,10 @@ namespace {
 
 bool isVisibleToHost(const llvm::GlobalVariable& variable) {
   const bool isInFunction = variable.getName().starts_with("_ZZ");
-  return variable.isExternallyInitialized() && !variable.hasLocalLinkage() && !isInFunction &&
+  // Libraries are full of `inline constexpr` variables.
+  const bool isInlineConstant =
+      variable.hasLinkOnceLinkage() && variable.isConstant() && variable.getAddressSpace() == kGlobal;
+  return variable.isExternallyInitialized() && !variable.hasLocalLinkage() && !isInFunction && !isInlineConstant &&
          variable.getAddressSpace() != kShared;
 }
 

@@ -72,10 +72,10 @@ bool mayWait(const llvm::Loop& loop, const FunctionSet& polling) {
     if (instruction.getParent() != loop.getHeader() && !llvm::isa<llvm::LoadInst>(instruction)) {
       followBranchInto(instruction.getParent());
     }
-    // Unoptimised code keeps its variables in memory.
+    // Unoptimised code keeps its variables in memory, where a function that it calls may set them.
     if (llvm::isa<llvm::LoadInst>(instruction) && llvm::isa<llvm::AllocaInst>(instruction.getOperand(0))) {
       for (const llvm::User* user : instruction.getOperand(0)->users()) {
-        if (llvm::isa<llvm::StoreInst>(user)) follow(user);
+        if (llvm::isa<llvm::StoreInst, llvm::CallInst>(user)) follow(user);
       }
     }
   }

@@ -74,6 +74,8 @@ void FunctionWriter::writeEntryPoint(Id function) {
 
 Id FunctionWriter::typeOf(const Type* type) {
   if (type->isPointerTy()) return binary_.bytePointerType(storageOf(type->getPointerAddressSpace()));
+  if (const auto* vector = dyn_cast<FixedVectorType>(type))
+    return binary_.type(spv::OpTypeVector, {typeOf(vector->getElementType()), vector->getNumElements()});
   if (type->isIntegerTy(1)) return binary_.type(spv::OpTypeBool);
   if (type->isIntegerTy()) return binary_.integerType(type->getIntegerBitWidth());
   if (type->isDoubleTy()) binary_.require(spv::CapabilityFloat64);
@@ -101,6 +103,11 @@ Id FunctionWriter::writeConstant(Constant& constant) {
   if (const auto* expression = dyn_cast<ConstantExpr>(&constant)) {
     const unique_value instruction(expression->getAsInstruction());
     return writeInstruction(cast<Instruction>(*instruction));
+  }
+  if (const auto* vector = dyn_cast<FixedVectorType>(constant.getType())) {
+    Words elements;
+    for (unsigned i = 0; i < vector->getNumElements(); ++i) elements.push_back(idOf(constant.getAggregateElement(i)));
+    return emit(spv::OpCompositeConstruct, type, elements);
   }
   const unsigned bits = constant.getType()->getScalarSizeInBits();
   if (bits == 1) return binary_.constant(constant.isOneValue() ? spv::OpConstantTrue : spv::OpConstantFalse, type);

@@ -124,10 +124,35 @@ class AggregateSplitter : public Splitter {
                                   otherwise);
   }
 
+  // Threads publish a flag and its value in one volatile vector, and count on nobody seeing only half of it.
+  [[nodiscard]] bool mustStayWhole(const Instruction& access) const {
+    auto* type = dyn_cast<FixedVectorType>(getLoadStoreType(&access));
+    return access.isVolatile() && type != nullptr && type->isIntOrIntVectorTy() &&
+           isNativeWidth(type->getScalarSizeInBits()) && is_contained({2U, 4U}, type->getNumElements()) &&
+           getLoadStoreAlignment(&access) >= layout_.getTypeAllocSize(type).getFixedValue();
+  }
+
+  Parts accessWhole(Instruction& access) {
+    auto* type = cast<FixedVectorType>(getLoadStoreType(&access));
+    Instruction* copy = access.clone();
+    if (isa<StoreInst>(access)) {
+      Value* whole = Constant::getNullValue(type);
+      for (const auto [i, part] : enumerate(partsOf(access.getOperand(0))))
+        whole = builder().Insert(InsertElementInst::Create(whole, part, builder().getInt64(i)));
+      builder().Insert(copy)->setOperand(0, whole);
+      return {};
+    }
+    builder().Insert(copy);
+    Parts parts;
+    for (unsigned i = 0; i < type->getNumElements(); ++i) parts.push_back(builder().CreateExtractElement(copy, i));
+    return parts;
+  }
+
   Parts access(Instruction& instruction) {
     Type* type = getLoadStoreType(&instruction);
     if (type->isVectorTy() && !layout_.typeSizeEqualsStoreSize(type->getScalarType())) refuseOperation(instruction);
     const bool isLoad = isa<LoadInst>(instruction);
+    if (mustStayWhole(instruction)) return accessWhole(instruction);
     Parts parts = isLoad ? Parts() : partsOf(instruction.getOperand(0));
     for (const auto [i, field] : enumerate(fieldsOf(type))) {
       Value* pointer =

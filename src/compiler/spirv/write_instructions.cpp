@@ -139,6 +139,10 @@ Id FunctionWriter::writeInstruction(Instruction& instruction) {
       if (!instruction.getType()->isIntegerTy(1)) return idOf(exchange);
       return emit(spv::OpIEqual, typeOf(instruction.getType()), {idOf(exchange), idOf(exchange->getCompareOperand())});
     }
+    case Instruction::ExtractElement:  // of a volatile access, which splitAggregates has left whole
+      return emit(spv::OpVectorExtractDynamic, instruction);
+    case Instruction::InsertElement:
+      return emit(spv::OpVectorInsertDynamic, instruction);
     case Instruction::Fence:
       append(body_, spv::OpMemoryBarrier,
              {word(scopeOf(instruction)), word(semanticsOf(cast<FenceInst>(instruction).getOrdering()))});

@@ -13,6 +13,10 @@
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __CUDACC_EXTENDED_LAMBDA__ 1
+// nvcc gives host code a stand-in for a device lambda, which libraries must recognise. Here it is an ordinary lambda.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
 // The front end makes clang treat declarations as nvcc does, in the handler of this attribute.
 #pragma clang attribute pka.push(__attribute__((pka_declared)), apply_to = function)

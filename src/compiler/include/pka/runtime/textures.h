@@ -1,10 +1,33 @@
 // pka has no textures or surfaces. Their handles exist, since shared structs hold them, and a use is refused by name.
 #pragma once
 
-#include <pka/dialect/qualifiers.h>
+#include <pka/runtime/base.h>
 
 typedef unsigned long long cudaTextureObject_t;
 typedef unsigned long long cudaSurfaceObject_t;
+
+// <cub/cub.cuh> names these, in templates that few programs use.
+typedef enum cudaResourceType { cudaResourceTypeLinear = 2 } cudaResourceType;
+typedef enum cudaTextureReadMode { cudaReadModeElementType = 0 } cudaTextureReadMode;
+typedef struct cudaChannelFormatDesc {
+  int x, y, z, w;
+} cudaChannelFormatDesc;
+typedef struct cudaResourceDesc {
+  cudaResourceType resType;
+  union {
+    struct {
+      void* devPtr;
+      cudaChannelFormatDesc desc;
+      size_t sizeInBytes;
+    } linear;
+  } res;
+} cudaResourceDesc;
+typedef struct cudaTextureDesc {
+  cudaTextureReadMode readMode;
+} cudaTextureDesc;
+PKA_RUNTIME_CALL cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
+                                         const cudaTextureDesc* sampling, const void* view) PKA_LACKING;
+PKA_RUNTIME_CALL cudaDestroyTextureObject(cudaTextureObject_t texture) PKA_LACKING;
 
 #ifdef __CUDACC__
 #define PKA_NO_TEXTURES       \
@@ -13,11 +36,8 @@ typedef unsigned long long cudaSurfaceObject_t;
 #define PKA_TEXTURE_FUNCTION(name)                         \
   template <typename Texel = float, typename... Arguments> \
   __device__ PKA_NO_TEXTURES Texel name(Arguments...)
-namespace pka::fallback {
-struct PKA_NO_TEXTURES cudaChannelFormatDesc {};
-struct PKA_NO_TEXTURES cudaResourceDesc {};
-struct PKA_NO_TEXTURES cudaTextureDesc {};
-}  // namespace pka::fallback
+template <typename Texel>
+PKA_NO_TEXTURES cudaChannelFormatDesc cudaCreateChannelDesc();
 PKA_TEXTURE_FUNCTION(tex1Dfetch);
 PKA_TEXTURE_FUNCTION(tex1D);
 PKA_TEXTURE_FUNCTION(tex2D);
