@@ -5,7 +5,7 @@ import unittest
 
 from cc_case import PRINTER, CcCase
 
-KERNEL = "__global__ void k(int* out) { *out = __CUDA_ARCH__; }"
+KERNEL = "__global__ void k(int* out) {\n#ifdef __CUDA_ARCH__\n*out = __CUDA_ARCH__;\n#endif\n}"
 
 
 class Refusals(CcCase):
@@ -40,7 +40,7 @@ class Refusals(CcCase):
     def test_a_source_is_never_overwritten(self):
         self.write("b.cu", "// valuable")
         self.refuses("a.cu", "a.cu", "-o", "./a.cu")
-        self.assertNotEqual(self.pka("cc", "-o", "b.cu", "a.cu", status=1).stderr, "")
+        self.refuses("b.cu", "-o", "b.cu", "a.cu")
         self.assertEqual((self.folder / "b.cu").read_text(), "// valuable")
 
     def test_a_failed_build_keeps_the_old_output_and_shows_the_line(self):
@@ -69,7 +69,7 @@ class Meanings(CcCase):
         self.assertEqual(self.value("x * 0.5f != 0", "--ftz=true", x="2e-38"), "0")
 
     def test_fmad_false_rounds_each_product(self):
-        self.assertEqual(self.value("x * x - 1.0004884f", "-fmad", "false", x="1.00024426"), "0")
+        self.assertEqual(self.value("x * x - 1.0004884f", "-fmad", "false", x="1.000244140625"), "0")
 
     def test_flags_come_from_nvccs_variables_too(self):
         self.write("print.cu", PRINTER)
@@ -77,12 +77,12 @@ class Meanings(CcCase):
         self.assertEqual(self.pka("cc", "-run", "print.cu", env=variables).stdout, "7")
 
     def test_flags_for_nvidia_reach_the_ptx(self):
-        self.write("k.cu", KERNEL + "__global__ void d(float* x) { x[0] /= x[1]; }")
-        self.cc("-ptx", "k.cu", "-arch=sm_80", "--maxrregcount", "40", "--prec-div=false", targets="nvidia")
+        self.write("k.cu", KERNEL + "__global__ void d(float* x) { x[0] = x[0] / x[1] * x[2] + x[3]; }")
+        self.cc("-ptx", "k.cu", "-arch=sm_80", "--maxrregcount", "40", "--prec-div=false", "--fmad=false", targets="nvidia")
         ptx = (self.folder / "k.ptx").read_text()
         for expected in [".target sm_80", "800", ".maxnreg 40"]:
             self.assertIn(expected, ptx)
-        self.assertNotIn("div.rn", ptx)
+        self.assertNotRegex(ptx, r"div\.rn|fma")
 
     def test_arch_chooses_nvidias_images_and_keeps_the_others(self):
         self.write("k.cu", KERNEL)

@@ -82,7 +82,7 @@ compiler::Build planCudaBuild(const Invocation& invocation) {
 
   Arguments flags = withToolkitLast(invocation.preprocessorFlags + joinedHostFlags(invocation));
   std::erase_if(flags, isOnlyForGcc);
-  Arguments shared{"-DPKA_CC=1", architectureList(build.targets)};
+  Arguments shared{"-DPKA_CC=1", "-U__CUDA_ARCH_LIST__", architectureList(build.targets)};
   if (invocation.isRelocatable) shared.emplace_back("-D__CUDACC_RDC__=1");
   if (settings.debug) shared.emplace_back("-D__CUDACC_DEBUG__=1");
   settings.hostCodeFlags =

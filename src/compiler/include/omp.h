@@ -1,7 +1,8 @@
-// OpenMP's most used functions, so that host code that calls them parses. clang's own header is optional.
+// OpenMP's most used functions, so that host code that calls them parses. clang's own header is optional,
+// and does not parse as device code.
 #pragma once
 
-#if __has_include_next(<omp.h>)
+#if !defined(__CUDA_ARCH__) && __has_include_next(<omp.h>)
 #include_next <omp.h>
 #else
 typedef struct {

@@ -5,9 +5,6 @@
 #ifdef __CUDA__
 #define __CUDACC__ 1
 #define __NVCC__ 1
-#ifndef __CUDA_ARCH_LIST__
-#define __CUDA_ARCH_LIST__ __CUDA_ARCH__
-#endif
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
