@@ -69,7 +69,7 @@ class Meanings(CcCase):
         self.assertEqual(self.value("x * 0.5f != 0", "--ftz=true", x="2e-38"), "0")
 
     def test_fmad_false_rounds_each_product(self):
-        self.assertEqual(self.value("x * x - 1.0004884f", "-fmad", "false", x="1.000244140625"), "0")
+        self.assertEqual(self.value("x * x - 1.00048828125f", "-fmad", "false", x="1.000244140625"), "0")
 
     def test_flags_come_from_nvccs_variables_too(self):
         self.write("print.cu", PRINTER)
