@@ -86,6 +86,12 @@ foreach(name launches variables)
   add_run_with_nvcc(${name}.cu)
 endforeach()
 
+add_cuda_program(unloading host,sm_70)
+add_custom_command(OUTPUT unloading APPEND
+  COMMAND pka::cli cc --pka-target host,sm_70 -shared -Xcompiler -fPIC -DAS_LIBRARY "${here}/unloading.cu" -o libunloaded.so)
+pka_add_test_on_devices(cuda_programs.unloading DEVICES host cuda
+  COMMAND "${CMAKE_CURRENT_BINARY_DIR}/unloading" "${CMAKE_CURRENT_BINARY_DIR}/libunloaded.so")
+
 # AMD's runtime ends the process when a kernel fails, so the simulated GPU is left out.
 add_cuda_program(failures host,spirv64,sm_70)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

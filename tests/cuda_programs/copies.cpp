@@ -46,6 +46,14 @@ void anUploadWaitsForEarlierWork() {
   CHECK(number.read()[0] == 7);
 }
 
+// CUDA leaves this undefined, but programs do it.
+void aCopyMayOverlapItself() {
+  const OnDevice<int> values(4);
+  CHECK_OK(cudaMemcpy(values, counting(4).data(), 4 * sizeof(int), cudaMemcpyHostToDevice));
+  CHECK_OK(cudaMemcpy(values, values + 1, 3 * sizeof(int), cudaMemcpyDeviceToDevice));
+  CHECK(values.read() == std::vector<int>{2, 3, 4, 4});
+}
+
 void badCopiesAreRefused() {
   const OnDevice<int> device(64);
   std::vector<int> host(1 << 20);
@@ -114,6 +122,7 @@ int main() {
   for (const size_t count : {1, 1000, 3 << 19}) everyDirection(count, true);
   everyDirection(1000, false);
   anUploadWaitsForEarlierWork();
+  aCopyMayOverlapItself();
   badCopiesAreRefused();
   rows();
   slices();

@@ -37,6 +37,8 @@ int main(int argumentCount, char** arguments) {
     CHECK_GIVES(cudaErrorAssert, cudaDeviceSynchronize());
     CHECK_GIVES(cudaErrorAssert, cudaDeviceSynchronize());
     CHECK_GIVES(cudaErrorAssert, cudaMemcpy(&value, late.memory, sizeof value, cudaMemcpyDeviceToHost));
+    CHECK_OK(cudaGetLastError());
+    insist<<<1, 1>>>(1);
     CHECK_GIVES(cudaErrorAssert, cudaGetLastError());
   } else if (mode == "assertion_without_wait") {
     insist<<<1, 1>>>(1);  // a driver may take longer to compile it than the runtime waits at exit

@@ -83,13 +83,13 @@ void badLaunchesRunNothing() {
     count<<<grid, block>>>(threads);
     return cudaGetLastError();
   };
-  CHECK_GIVES(cudaErrorInvalidConfiguration, errorOf(0, 1));
-  CHECK_GIVES(cudaErrorInvalidConfiguration, errorOf(1, 0));
-  CHECK_GIVES(cudaErrorInvalidConfiguration, errorOf(1, 1025));
-  CHECK_GIVES(cudaErrorInvalidConfiguration, errorOf(1, dim3(32, 32, 2)));
+  CHECK_GIVES(cudaErrorInvalidValue, errorOf(0, 1));
+  CHECK_GIVES(cudaErrorInvalidValue, errorOf(1, 0));
+  CHECK_GIVES(cudaErrorInvalidValue, errorOf(1, 1025));
+  CHECK_GIVES(cudaErrorInvalidValue, errorOf(1, dim3(32, 32, 2)));
   reverse<<<1, 65, 1024>>>(threads, 64);
-  CHECK_GIVES(cudaErrorLaunchOutOfResources, cudaGetLastError());
-  CHECK_GIVES(cudaErrorInvalidDeviceFunction, cudaLaunchKernel(launchOnTheWay, 1, 1, nullptr));
+  CHECK_GIVES(cudaErrorInvalidValue, cudaGetLastError());
+  CHECK_GIVES(cudaErrorInvalidResourceHandle, cudaLaunchKernel(launchOnTheWay, 1, 1, nullptr));
   CHECK(threads.read() == std::vector<int>(128));
 }
 

@@ -86,6 +86,8 @@ void pinnedMemory() {
   CHECK_OK(cudaMemset(mapped, 1, sizeof(int)));
   CHECK(pinned[1] == 0x01010101);
   CHECK_GIVES(cudaErrorInvalidValue, cudaFree(pinned));
+  CHECK_GIVES(cudaErrorInvalidValue, cudaHostRegister(pinned, 64, 0));
+  CHECK_GIVES(cudaErrorInvalidValue, cudaHostUnregister(pinned));
   CHECK_OK(cudaFreeHost(pinned));
   CHECK_GIVES(cudaErrorInvalidValue, cudaHostGetDevicePointer(&mapped, &flags, 0));
 }
@@ -159,9 +161,10 @@ void memoryInStreamOrder() {
   CHECK_OK(cudaMallocFromPoolAsync(&memory, kBytes, pool, stream));
   CHECK(counterOf(pool, cudaMemPoolAttrUsedMemCurrent) == kBytes);
   CHECK(counterOf(pool, cudaMemPoolAttrReservedMemCurrent) >= kBytes);
-  CHECK_OK(cudaFree(memory));
+  CHECK_OK(cudaFreeAsync(memory, stream));
   CHECK_OK(cudaStreamSynchronize(stream));
-  CHECK(counterOf(pool, cudaMemPoolAttrUsedMemCurrent) == 0 && counterOf(pool, cudaMemPoolAttrUsedMemHigh) == kBytes);
+  CHECK(counterOf(pool, cudaMemPoolAttrUsedMemCurrent) == 0);
+  CHECK(counterOf(pool, cudaMemPoolAttrUsedMemHigh) == kBytes);
   CHECK_OK(cudaMemPoolTrimTo(pool, 0));
   CHECK_OK(cudaMemPoolDestroy(pool));
   CHECK_OK(cudaDeviceGetDefaultMemPool(&pool, 0));

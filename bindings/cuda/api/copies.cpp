@@ -61,11 +61,13 @@ void* rangeOfVariable(const void* symbol, size_t offset, size_t bytes, cudaMemcp
 
 void copyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind, Form form,
                   cudaStream_t stream) {
+  if (bytes == 0) return;
   copyBytes(rangeOfVariable(symbol, offset, bytes, kind, cudaMemcpyHostToDevice), from, bytes, kind, form, stream);
 }
 
 void copyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, Form form,
                     cudaStream_t stream) {
+  if (bytes == 0) return;
   copyBytes(to, rangeOfVariable(symbol, offset, bytes, kind, cudaMemcpyDeviceToHost), bytes, kind, form, stream);
 }
 

@@ -185,7 +185,6 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return call(__func__, [&] {
     checkFlags(flags, 0);
     const Device& device = currentDevice();
-    if (peer == device.ordinal) fail(cudaErrorInvalidDevice, "device ", peer, " cannot be its own peer");
     if (!canAccess(device.ordinal, peer)) {
       fail(cudaErrorPeerAccessUnsupported, "kernels on device ", device.ordinal, " cannot reach device ", peer,
            "; use cudaMemcpyPeer");

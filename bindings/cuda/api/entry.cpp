@@ -103,12 +103,6 @@ void lookForFaults() {
   for (const auto& [key, message] : messages.unread) messages.print(message);
 }
 
-cudaError_t readLastError() {
-  takeUnread(false);
-  const cudaError_t fault = devicesAreKnown() ? deviceAt(currentOrdinal()).fault() : cudaSuccess;
-  return fault != cudaSuccess ? fault : lastError;
-}
-
 }  // namespace
 
 cudaError_t reportFailure(const char* function) noexcept {
@@ -134,10 +128,12 @@ void noteErrorWasRead(cudaError_t error) {
 
 using namespace pka::cudart;
 
-cudaError_t cudaPeekAtLastError() { return readLastError(); }
+cudaError_t cudaPeekAtLastError() {
+  takeUnread(false);
+  return lastError;
+}
 
 cudaError_t cudaGetLastError() {
-  const cudaError_t error = readLastError();
-  lastError = cudaSuccess;
-  return error;
+  takeUnread(false);
+  return std::exchange(lastError, cudaSuccess);
 }

@@ -17,11 +17,12 @@ void clearAsSystemWould(const Allocation& memory, bool isFromCache) {
   constexpr size_t kLargestFromHeap = 32 << 20;
   // NVIDIA's runtime cuts smaller allocations from pages that it keeps, and does not clear those either.
   constexpr size_t kSmallestOwnPage = 1 << 20;
-  if (memory.bytes == 0) return;
-  if (memory.device.isCpu || memory.kind == Kind::Pinned) {
-    if (isFromCache || (memory.device.isCpu && memory.bytes <= kLargestFromHeap))
-      std::memset(memory.start, 0, memory.bytes);
-  } else if (isFromCache && (memory.bytes >= kSmallestOwnPage || memory.kind == Kind::Managed)) {
+  const bool isCpu = memory.device.isCpu;
+  const bool mayHoldData = isFromCache || (isCpu && memory.bytes <= kLargestFromHeap);
+  if (!mayHoldData || memory.bytes < (isCpu ? 1 : kSmallestOwnPage)) return;
+  if (isCpu || memory.kind == Kind::Pinned) {
+    std::memset(memory.start, 0, memory.bytes);
+  } else {
     constexpr char kZero = 0;
     check(pkaBufferFill(memory.buffer.get(), 0, memory.bytes, &kZero, 1, memory.device.privateQueue()));
   }
@@ -64,7 +65,7 @@ void release(void* pointer, std::initializer_list<Kind> kinds, const char* alloc
 
 std::shared_ptr<Allocation> pinnedAt(const void* pointer) {
   auto allocation = findAllocation(pointer);
-  if (!allocation || !allocation->hostCanAccess()) {
+  if (!allocation || allocation->type() != cudaMemoryTypeHost) {
     fail(cudaErrorInvalidValue, pointer, " is not pinned memory; get it from cudaHostAlloc, or call cudaHostRegister");
   }
   return allocation;
@@ -179,8 +180,10 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
     checkFlags(flags,
                cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly);
     if (pointer == nullptr || bytes == 0) fail(cudaErrorInvalidValue, "cannot register ", bytes, " bytes at ", pointer);
-    if (overlapsAllocation(pointer, bytes))
-      fail(cudaErrorHostMemoryAlreadyRegistered, "some of the ", bytes, " bytes at ", pointer, " are pinned already");
+    if (const auto known = findAllocation(pointer, bytes)) {
+      fail(known->kind == Kind::Registered ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
+           "some of the ", bytes, " bytes at ", pointer, " are registered already, or come from CUDA");
+    }
     Device& device = currentDevice();
     auto allocation = std::make_shared<Allocation>(device, outputOf(pkaBufferRegister, device.handle, pointer, bytes),
                                                    Kind::Registered);
@@ -195,7 +198,8 @@ cudaError_t cudaHostUnregister(void* pointer) {
     auto allocation = findAllocation(&required(static_cast<std::byte*>(pointer), "pointer"));
     if (!allocation || allocation->start != pointer || allocation->kind != Kind::Registered ||
         !removeAllocation(*allocation)) {
-      fail(cudaErrorHostMemoryNotRegistered, pointer, " is not an address that was given to cudaHostRegister");
+      fail(allocation ? cudaErrorInvalidValue : cudaErrorHostMemoryNotRegistered, pointer,
+           " is not an address that was given to cudaHostRegister");
     }
     allocation.reset();
     // The program may free the memory next. pka unpins it once it has seen every device's earlier work finish.

@@ -53,9 +53,10 @@ std::int64_t portableAttribute(const Device& device, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
       return device.attribute(PKA_DEVICE_MAX_SHARED_BYTES);
     case cudaDevAttrTotalConstantMemory:
+      return 64 << 10;
     case cudaDevAttrMaxRegistersPerBlock:
     case cudaDevAttrMaxRegistersPerMultiprocessor:
-      return 65536;
+      return kRegistersPerBlock;
     case cudaDevAttrWarpSize:
       return 32;
     case cudaDevAttrMaxPitch:

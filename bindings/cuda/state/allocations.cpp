@@ -13,15 +13,6 @@ struct Allocations {
 
 std::uintptr_t numberOf(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 
-std::shared_ptr<Allocation> findOverlapping(std::uintptr_t first, std::uintptr_t last) {
-  auto& all = forever<Allocations>();
-  const std::shared_lock lock(all.mutex);
-  const auto next = all.byStart.upper_bound(last);
-  if (next == all.byStart.begin()) return nullptr;
-  const auto& [start, allocation] = *std::prev(next);
-  return start + allocation->bytes > first ? allocation : nullptr;
-}
-
 }  // namespace
 
 Allocation::Allocation(Device& owner, pkaBuffer_t created, Kind ofKind)
@@ -56,12 +47,13 @@ void* addAllocation(std::shared_ptr<Allocation> allocation) {
   return start;
 }
 
-std::shared_ptr<Allocation> findAllocation(const void* address) {
-  return findOverlapping(numberOf(address), numberOf(address));
-}
-
-bool overlapsAllocation(const void* start, std::size_t bytes) {
-  return findOverlapping(numberOf(start), numberOf(start) + bytes - 1) != nullptr;
+std::shared_ptr<Allocation> findAllocation(const void* address, std::size_t bytes) {
+  auto& all = forever<Allocations>();
+  const std::shared_lock lock(all.mutex);
+  const auto next = all.byStart.upper_bound(numberOf(address) + bytes - 1);
+  if (next == all.byStart.begin()) return nullptr;
+  const auto& [start, allocation] = *std::prev(next);
+  return start + allocation->bytes > numberOf(address) ? allocation : nullptr;
 }
 
 bool removeAllocation(const Allocation& allocation) {

@@ -57,9 +57,8 @@ struct Allocation {
 
 // Makes the allocation known by its addresses, and returns the first.
 void* addAllocation(std::shared_ptr<Allocation> allocation);
-// Null if the address is in none.
-std::shared_ptr<Allocation> findAllocation(const void* address);
-bool overlapsAllocation(const void* start, std::size_t bytes);
+// Finds an allocation that has one of these bytes. Null if there is none.
+std::shared_ptr<Allocation> findAllocation(const void* address, std::size_t bytes = 1);
 // Returns whether it was known. Its memory is freed when its last owner lets go.
 bool removeAllocation(const Allocation& allocation);
 // Removes the allocation that the program is freeing. `allocator` names the call that must have returned `start`.

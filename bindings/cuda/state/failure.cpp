@@ -11,6 +11,7 @@ cudaError_t codeFor(pkaResult_t result) {
     case PKA_ERROR_INVALID_VALUE:
     case PKA_ERROR_OUT_OF_RANGE:
     case PKA_ERROR_ARGUMENT_MISMATCH:
+    case PKA_ERROR_INVALID_LAUNCH_CONFIG:
       return cudaErrorInvalidValue;
     case PKA_ERROR_INVALID_HANDLE:
       return cudaErrorInvalidResourceHandle;
@@ -28,8 +29,6 @@ cudaError_t codeFor(pkaResult_t result) {
       return cudaErrorInvalidKernelImage;
     case PKA_ERROR_NO_IMAGE_FOR_DEVICE:
       return cudaErrorNoKernelImageForDevice;
-    case PKA_ERROR_INVALID_LAUNCH_CONFIG:
-      return cudaErrorInvalidConfiguration;
     case PKA_ERROR_DEVICE_LOST:
       return cudaErrorLaunchFailure;
     case PKA_ERROR_FORKED:

@@ -134,7 +134,8 @@ pkaArg_t argumentFor(const pkaParamInfo_t& parameter) {
   const std::lock_guard lock(program.mutex);
   const auto found = lookUp(device, program.kernels, stub, pkaModuleGetKernel);
   if (found.name.symbol == nullptr) {
-    fail(cudaErrorInvalidDeviceFunction, stub, " is not the address of a kernel that `pka cc` has compiled");
+    fail(stub == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle, stub,
+         " is not the address of a kernel that `pka cc` has compiled");
   }
   if (found.handle == nullptr) {
     fail(cudaErrorInvalidDeviceFunction, "the program has no device code for the kernel ", found.name.symbol,

@@ -23,6 +23,7 @@ void removeSource(Source* source);
 inline constexpr std::int64_t kUsualSharedBytes = std::int64_t{48} << 10;
 // OpenCL on a CPU allows larger blocks than this, but programs size their arrays by CUDA's limit.
 inline constexpr std::int64_t kMostThreads = 1024;
+inline constexpr std::int64_t kRegistersPerBlock = 65536;
 
 // A kernel on one device.
 struct Kernel {

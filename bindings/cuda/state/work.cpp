@@ -16,35 +16,32 @@ constexpr std::size_t kSmallUploadBytes = 64 << 10;
 
 std::uint64_t product(const std::uint32_t (&axes)[3]) { return std::uint64_t{axes[0]} * axes[1] * axes[2]; }
 
-// pka has one code for every configuration that does not fit, and CUDA has several.
-[[noreturn]] void refuseConfig(const Device& device, const Kernel& kernel, const pkaLaunchConfig_t& config) {
+// pka has one code for every configuration that does not fit. CUDA 13 calls most of them an invalid value.
+[[noreturn]] void refuseConfig(const Kernel& kernel, const pkaLaunchConfig_t& config) {
   const std::string reason = pkaGetLastErrorMessage();
   const auto threads = static_cast<std::int64_t>(product(config.block));
-  bool fitsDevice = threads != 0 && threads <= device.attribute(PKA_DEVICE_MAX_THREADS_PER_BLOCK);
-  for (std::uint32_t axis = 0; axis < 3; ++axis) {
-    fitsDevice = fitsDevice && config.block[axis] <= device.attribute(PKA_DEVICE_MAX_BLOCK_X + axis) &&
-                 config.grid[axis] <= device.attribute(PKA_DEVICE_MAX_GRID_X + axis);
+  if (threads > kernel.maxThreads && threads * kernel.attribute(PKA_KERNEL_REGISTERS) > kRegistersPerBlock) {
+    fail(cudaErrorLaunchOutOfResources, reason);
   }
-  if (!fitsDevice) fail(cudaErrorInvalidConfiguration, reason);
-  if (threads > kernel.maxThreads) fail(cudaErrorLaunchOutOfResources, reason);
+  if (threads == 0 || threads > kernel.maxThreads) fail(cudaErrorInvalidValue, reason);
   if ((config.flags & PKA_LAUNCH_COOPERATIVE) != 0) fail(cudaErrorCooperativeLaunchTooLarge, reason);
-  fail(config.cluster[0] != 0 ? cudaErrorInvalidClusterSize : cudaErrorInvalidConfiguration, reason);
+  fail(config.cluster[0] != 0 ? cudaErrorInvalidClusterSize : cudaErrorInvalidValue, reason);
 }
 
-void checkLaunch(pkaResult_t result, const Device& device, const Kernel& kernel, const pkaLaunchConfig_t& config) {
-  if (result == PKA_ERROR_INVALID_LAUNCH_CONFIG) refuseConfig(device, kernel, config);
+void checkLaunch(pkaResult_t result, const Kernel& kernel, const pkaLaunchConfig_t& config) {
+  if (result == PKA_ERROR_INVALID_LAUNCH_CONFIG) refuseConfig(kernel, config);
   check(result);
 }
 
 void checkForCuda(const Kernel& kernel, const pkaLaunchConfig_t& config, void* const* arguments) {
   const auto name = [&] { return outputOf(pkaKernelGetString, kernel.handle, PKA_KERNEL_NAME); };
   if (config.grid[0] == 0 || config.grid[1] == 0 || config.grid[2] == 0) [[unlikely]] {
-    fail(cudaErrorInvalidConfiguration, name(), ": the grid is ", config.grid[0], " x ", config.grid[1], " x ",
-         config.grid[2], ", but each axis needs at least 1 block; skip a launch that has nothing to do");
+    fail(cudaErrorInvalidValue, name(), ": the grid is ", config.grid[0], " x ", config.grid[1], " x ", config.grid[2],
+         ", but each axis needs at least 1 block; skip a launch that has nothing to do");
   }
   if (product(config.block) > kMostThreads) [[unlikely]] {
-    fail(cudaErrorInvalidConfiguration, name(), ": the block has ", product(config.block),
-         " threads, but the limit is ", kMostThreads);
+    fail(cudaErrorInvalidValue, name(), ": the block has ", product(config.block), " threads, but the limit is ",
+         kMostThreads);
   }
   if (const std::size_t most = kernel.maxDynamicSharedBytes.load(std::memory_order_relaxed); config.sharedBytes > most)
       [[unlikely]] {
@@ -126,6 +123,23 @@ bool isSamePlace(const pkaRegion_t& a, const pkaRegion_t& b) {
          a.slicePitch == b.slicePitch;
 }
 
+bool rowsOverlap(const pkaCopyDesc_t& box) {
+  const std::size_t distance = std::max(box.dst.offset, box.src.offset) - std::min(box.dst.offset, box.src.offset);
+  return box.dst.buffer != nullptr && box.dst.buffer == box.src.buffer && box.extent[1] == 1 && box.extent[2] == 1 &&
+         distance < box.extent[0];
+}
+
+// pka refuses a copy that overlaps itself. CUDA leaves its result undefined, but programs shift arrays that way.
+OwnedBuffer moveSourceAside(pkaCopyDesc_t& box, Stream& stream) {
+  OwnedBuffer scratch;
+  stream.submit([&](pkaQueue_t queue) {
+    scratch.reset(outputOf(pkaBufferCreateOnQueue, box.extent[0], 0, queue));
+    check(pkaBufferCopy(scratch.get(), 0, box.src.buffer, box.src.offset, box.extent[0], queue));
+  });
+  box.src = {scratch.get()};
+  return scratch;
+}
+
 // cudaMemcpy first waits for the stream. It returns before a small upload has arrived, unless a stream could tell.
 void upload(const pkaCopyDesc_t& box, const Side& to, Form form, Stream& stream) {
   const auto write = [&](pkaQueue_t queue) {
@@ -192,7 +206,7 @@ void launch(const void* stub, const pkaLaunchConfig_t& config, void* const* argu
   pkaArg_t* const list = many.empty() ? few.data() : many.data();
   for (std::uint32_t i = 0; i < count; ++i) list[i] = withValue(kernel.parameters[i], arguments[i]);
   stream.submit([&](pkaQueue_t queue) {
-    checkLaunch(pkaLaunchKernel(kernel.handle, &config, list, count, queue), stream.device, kernel, config);
+    checkLaunch(pkaLaunchKernel(kernel.handle, &config, list, count, queue), kernel, config);
   });
 }
 
@@ -226,8 +240,8 @@ bool copy(pkaCopyDesc_t box, cudaMemcpyKind kind, Form form, Stream& stream) {
     capture(copyWork(box, kind, stream.device), stream);
     return false;
   }
-  checkKind(kind);
   if (isEmpty(box.extent)) return false;
+  checkKind(kind);
   Device& device = stream.device;
   const std::array sides = locateBoth(box, kind, device);
   const Side& to = sides[0];
@@ -252,6 +266,7 @@ bool copy(pkaCopyDesc_t box, cudaMemcpyKind kind, Form form, Stream& stream) {
   if (form == Form::Synchronous) {
     for (const Side* side : {&to, &from}) waits = awaitOtherDevice(*side, stream) || side->hostCanAccess() || waits;
   }
+  const OwnedBuffer scratch = rowsOverlap(box) && !stream.isCapturing() ? moveSourceAside(box, stream) : nullptr;
   transfer(pkaMemoryCopyBox, box, waits, stream);
   return waits && to.hostCanAccess();
 }
@@ -300,7 +315,7 @@ Work launchWork(const void* stub, const pkaLaunchConfig_t& config, void* const* 
   }
   pkaLaunch_t created = nullptr;
   const auto count = static_cast<std::uint32_t>(call->arguments.size());
-  checkLaunch(pkaLaunchCreate(&created, kernel.handle, &config, call->arguments.data(), count), device, kernel, config);
+  checkLaunch(pkaLaunchCreate(&created, kernel.handle, &config, call->arguments.data(), count), kernel, config);
   const std::shared_ptr<pkaLaunch_st> prepared(created, Destroy<pkaLaunchDestroy>());
   return {cudaGraphNodeTypeKernel, [prepared](pkaQueue_t queue) { check(pkaLaunchSubmit(prepared.get(), queue)); },
           std::move(call), 1};
