@@ -68,8 +68,10 @@ bool mayWait(const llvm::Loop& loop, const FunctionSet& polling) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     if (isPoll(instruction) || (call != nullptr && polling.contains(call->getCalledFunction()))) return true;
     llvm::for_each(instruction.operands(), follow);
-    // A flag such as `done` depends on the branches that decide whether it is set.
-    if (instruction.getParent() != loop.getHeader() && !llvm::isa<llvm::LoadInst>(instruction)) {
+    // A flag such as `done` depends on the branches that decide whether it is set. After a `continue`, those lead
+    // straight to the loop's top.
+    const bool mergesRounds = llvm::isa<llvm::PHINode>(instruction) && loop.getLoopLatch() == nullptr;
+    if (mergesRounds || (instruction.getParent() != loop.getHeader() && !llvm::isa<llvm::LoadInst>(instruction))) {
       followBranchInto(instruction.getParent());
     }
     // Unoptimised code keeps its variables in memory, where a function that it calls may set them.
