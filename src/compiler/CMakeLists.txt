@@ -30,7 +30,7 @@ if(NOT PKA_BUILD_COMPILER)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS main.cpp ir/*.cpp frontend/*.cpp passes/*.cpp ptx/*.cpp nvidia/*.cpp amd/*.cpp
-                                    program/*.cpp spirv/*.cpp host/*.cpp host/vector/*.cpp)
+                                    program/*.cpp spirv/*.cpp host/*.cpp host/check/*.cpp host/vector/*.cpp)
 add_executable(pka_compiler ${sources})
 set_target_properties(pka_compiler PROPERTIES OUTPUT_NAME pka-compiler RUNTIME_OUTPUT_DIRECTORY "${folder}"
                       INSTALL_RPATH_USE_LINK_PATH ON)

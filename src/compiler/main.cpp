@@ -83,6 +83,8 @@ std::string withPlainFolder(const std::string& path) {
 }
 
 void generate(Request request, llvm::LLVMContext& context) {
+  // The checks follow pointers through inlined code, so they cannot be combined with -g.
+  if (request.target.isChecked()) request.settings.debug = false;
   request.output = withPlainFolder(request.output);
   Compilation compilation{request, *linkSources(request.inputs, context).release()};
   std::vector<image::PackInput> images{{request.target.name, compileFor(request.target.family, compilation)}};

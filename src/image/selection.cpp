@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "image/amd_targets.h"
+#include "image/host_object.h"
 #include "support/error.h"
 
 namespace pka::image {
@@ -127,6 +128,7 @@ std::string listTargets(std::span<const Entry> entries) {
   std::string target(takes(PKA_FORMAT_HOST)    ? "host"
                      : takes(PKA_FORMAT_SPIRV) ? "spirv64"
                                                : processorOf(device.architecture));
+  if (device.architecture.ends_with(kCheckedSuffix)) target += " --check";
   fail(PKA_ERROR_NO_IMAGE_FOR_DEVICE, "no image fits the device: the file has ", listTargets(entries),
        ", but the device ", device.architecture.empty() ? "" : concat("is ", device.architecture, " and "), "takes ",
        formats.empty() ? "no format that pka reads" : join(formats, " or "),

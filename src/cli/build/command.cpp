@@ -129,6 +129,7 @@ Command describe() {
        {"--std", "the C++ standard: c++11, c++14, c++17, or c++20, which is the default", &settings.standard},
        {"--use_fast_math", "faster and less exact float math, as with nvcc", &settings.fastMath},
        {"-g,--debug", "host code that gdb can step through, and line numbers for NVIDIA and AMD", &settings.debug},
+       {"--check", "add host code that finds bugs in the kernels when PKA_CHECK=1 is set", &settings.check},
        {"--skip-missing", "leave out a named target that needs something which is not installed", &build.skipMissing},
        {"--compiler", "nvcc, by name or path, to compile the NVIDIA targets with", &options->compiler},
        {"--host-flag", "a flag of clang's for the host target, as in --host-flag=-march=native", &settings.hostFlags},

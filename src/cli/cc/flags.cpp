@@ -76,6 +76,10 @@ compiler::Build planCudaBuild(const Invocation& invocation) {
   compiler::Settings& settings = build.settings;
   compiler::findVendorTools(settings, "", "", "");
   build.targets = chooseTargets(invocation, settings.ptxas);
+  // The checked image is made from the host's device code.
+  if (settings.check && std::ranges::count(build.targets, "host", &compiler::Target::name) == 0) {
+    build.targets.push_back(compiler::parseTarget("host"));
+  }
   settings.standard = invocation.standard.empty()      ? "gnu++17"
                       : invocation.standard == "c++03" ? "c++11"
                                                        : invocation.standard;

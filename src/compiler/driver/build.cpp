@@ -59,6 +59,13 @@ class Collector {
   std::set<std::string> warnings_;
 };
 
+Build withCheckedTarget(Build build) {
+  if (!build.settings.check) return build;
+  build.targets.push_back({Family::Host, std::string(kCheckedTarget)});
+  if (build.parsed.contains("host")) build.parsed[build.targets.back().name] = build.parsed.at("host");
+  return build;
+}
+
 }  // namespace
 
 std::vector<Target> parseTargets(const Arguments& lists) {
@@ -90,7 +97,8 @@ std::vector<Target> defaultTargets(bool withNvcc) {
   return targets;
 }
 
-Built compile(const Build& build) {
+Built compile(const Build& given) {
+  const Build build = withCheckedTarget(given);
   Steps steps(build);
   std::vector<std::future<TargetResult>> pending;
   pending.reserve(build.targets.size());

@@ -4,6 +4,7 @@
 
 #include <llvm/Target/TargetMachine.h>
 
+#include "compiler/host/check/check.h"
 #include "compiler/host/passes.h"
 #include "compiler/host/vector/vector_engine.h"
 #include "compiler/ir/machine.h"
@@ -26,10 +27,12 @@ void prepareThreads(HostCompilation& compilation) {
   const bool optimise = compilation.processor.optimise;
   runPasses(compilation, {PKA_PASS(adaptToCLibrary), PKA_PASS(linkRuntimeRoutines), PKA_PASS(fixLayout),
                           PKA_PASS(adoptMachine), PKA_HOST_PASS(adaptToCpu), PKA_PASS(copyStructArguments)});
+  if (compilation.request.target.isChecked()) runPasses(compilation, {PKA_PASS(addChecks)});
   if (optimise) runPasses(compilation, {PKA_PASS(tidyFunctions)});
   runPasses(compilation, {PKA_PASS(limitStackFrames)});
   if (optimise) runPasses(compilation, {PKA_PASS(inlineCalls)});
-  runPasses(compilation, {PKA_PASS(placeMeetingPoints), PKA_HOST_PASS(findPollingKernels)});
+  runPasses(compilation,
+            {PKA_PASS(placeMeetingPoints), PKA_PASS(checkAfterMeeting), PKA_HOST_PASS(findPollingKernels)});
   if (optimise) runPasses(compilation, {PKA_PASS(optimiseThreads)});
   runPasses(compilation, {PKA_HOST_PASS(refuseWhatCLibraryLacks), PKA_HOST_PASS(placeSharedMemory)});
 }

@@ -8,6 +8,7 @@
 #include "core/base/process.h"
 #include "core/base/thread_message.h"
 #include "core/device/device.h"
+#include "support/environment.h"
 
 namespace pka {
 namespace {
@@ -120,7 +121,9 @@ void Backend::askAgainWhetherRangesAreWanted() {
 void Backend::loadOnce() {
   const std::lock_guard lock(mutex_);
   if (tried_) return;
-  if (!path_.empty()) {
+  if (environment::isChecking() && name_ != "host") {
+    reason_ = "PKA_CHECK is set, and only the host can check kernels";
+  } else if (!path_.empty()) {
     try {
       if (!initialized_) {
         openLibrary();

@@ -137,7 +137,8 @@ std::span<Device* const> allDevices() { return neverDestroyed<AllDevices>().list
 Device& selectDevice(const char* selector) {
   const bool given = selector != nullptr && *selector != '\0';
   const std::string_view text = given ? selector : environment::kDevice.value();
-  if (text.empty()) return bestDevice();
+  // Under PKA_CHECK the host is the only device, and stands in for whichever one the program asks for.
+  if (text.empty() || environment::isChecking()) return bestDevice();
 
   const std::string context = concat(given ? "the selector \"" : "PKA_DEVICE=\"", abbreviate(text), '"');
   std::vector<Term> terms;

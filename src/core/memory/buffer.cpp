@@ -49,9 +49,14 @@ class ForeignBuffer final : public Buffer {
     if (storage.hostPointer != nullptr && storage.hostPointer != storage.pointer) {
       hostEntry_.emplace(device.part<MemoryPool>().pointers(), storage.hostPointer, storage.bytes);
     }
+    if (isChecked()) device.check(device.api().memoryImport(device.openedNative(), storage.pointer, storage.bytes));
+  }
+  ~ForeignBuffer() override {
+    if (isChecked()) device().api().memoryClose(device().openedNative(), storage().pointer, 1);
   }
 
  private:
+  [[nodiscard]] bool isChecked() const { return device().api().memoryImport != nullptr && storage().bytes != 0; }
   void onPublish() noexcept override { setOwner(handle()); }
   void onClose() noexcept override { setOwner(0); }
   void setOwner(Handle buffer) const {

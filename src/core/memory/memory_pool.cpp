@@ -50,7 +50,8 @@ Block::~Block() {
 
 std::uint64_t MemoryPool::cacheLimit() const {
   static const std::optional<std::uint64_t> requested = environment::kCacheLimit.number();
-  if (!caching_.load(std::memory_order_relaxed)) return 0;
+  // A plugin that checks accesses must see each buffer's own size and lifetime.
+  if (!caching_.load(std::memory_order_relaxed) || device_.api().memoryClose != nullptr) return 0;
   if (requested) return std::min(*requested, UINT64_MAX / 4 / kMiB) * kMiB;
   return std::min(device_.info().memoryBytes / 32, 1024 * kMiB);
 }
@@ -179,6 +180,10 @@ void MemoryPool::give(std::unique_ptr<Block> block) noexcept {
 }
 
 void MemoryPool::retire(std::unique_ptr<Block> block) noexcept {
+  if (const auto close = device_.api().memoryClose;
+      close != nullptr && block->allocation.memory() != PKA_MEMORY_PAGEABLE) {
+    close(device_.openedNative(), block->allocation.pointer(), 0);
+  }
   block->retired_ = true;
   retiredBytes_ += block->allocation.bytes();
   const timelines::QueueScope scope = scopeOf(block->allocation.memory());

@@ -20,7 +20,8 @@ if(PKA_SANITIZE)
   set_source_files_properties(grid.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
 endif()
 
-pka_add_plugin(host commands.cpp device.cpp plugin.cpp queue.cpp)
+file(GLOB check_sources CONFIGURE_DEPENDS check/*.cpp)
+pka_add_plugin(host ${check_sources} commands.cpp device.cpp plugin.cpp queue.cpp)
 target_link_libraries(pka_host PRIVATE pka_host_engine)
 # The pool's threads outlive any dlclose.
 target_link_options(pka_host PRIVATE "LINKER:-z,nodelete")

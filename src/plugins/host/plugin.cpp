@@ -2,6 +2,7 @@
 #include <pka/plugin.h>
 
 #include "plugins/common/boundary.h"
+#include "plugins/host/check/layer.h"
 #include "plugins/host/machine.h"
 #include "plugins/host/memory.h"
 #include "plugins/host/queue.h"
@@ -206,5 +207,5 @@ constinit pkaPluginApi_t table{
 }  // namespace pka::host
 
 pkaResult_t pkaPluginGetApi(const pkaPluginApi_t** api, const pkaPluginHost_t* host) {
-  return pka::plugin::negotiate(api, host, pka::host::table);
+  return pka::plugin::negotiate(api, host, pka::host::check::withChecksIfWanted(pka::host::table));
 }

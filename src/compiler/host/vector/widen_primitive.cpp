@@ -1,6 +1,7 @@
 // In a warp that is one vector, a shuffle is a permutation, a vote is a mask, and the lanes never wait for each other.
 #include <llvm/IR/IntrinsicsX86.h>
 
+#include "compiler/host/check/check.h"
 #include "compiler/host/passes.h"
 #include "compiler/host/vector/primitives.h"
 #include "compiler/host/vector/schedule.h"
@@ -105,21 +106,34 @@ void widenBarrier(WarpBuilder& builder, llvm::CallInst& call) {
   if (call.arg_size() != 0) builder.setBases(&call, {builder.CreateFreeze(builder.warp.previousVotes)});
 }
 
-// The first active lane ends the launch.
-void widenFault(WarpBuilder& builder, llvm::CallInst& call) {
+// The linear index in its block of lane 0's thread.
+Value* firstThread(WarpBuilder& builder) {
   const WarpContext& warp = builder.warp;
-  Value* lane = builder.firstActiveLane();
   Value* thread = warp.threadIdx[2];
   for (const unsigned axis : {1, 0}) {
     thread = builder.CreateAdd(builder.CreateMul(thread, warp.blockDim.at(axis)), warp.threadIdx.at(axis));
   }
+  return thread;
+}
+
+void widenCheck(WarpBuilder& builder, llvm::CallInst& call) {
+  callChecker(builder, call, builder.warp.call, firstThread(builder), builder.toBits(builder.mask),
+              [&](Value* operand) {
+                return builder.isUniform(operand) ? builder.scalarOf(operand) : builder.vectorOf(operand);
+              });
+}
+
+// The first active lane ends the launch.
+void widenFault(WarpBuilder& builder, llvm::CallInst& call) {
+  const WarpContext& warp = builder.warp;
+  Value* lane = builder.firstActiveLane();
   Values arguments;
   for (Value* argument : call.args()) {
     arguments.push_back(builder.isUniform(argument) ? builder.scalarOf(argument)
                                                     : builder.CreateExtractElement(builder.vectorOf(argument), lane));
   }
   builder.CreateStore(warp.blockIdx[0], fieldAddress(builder, warp.call, offsetof(dialect::HostCall, blockIdx)));
-  reportFault(builder, calleeName(call), warp.call, builder.CreateAdd(thread, lane), arguments);
+  reportFault(builder, calleeName(call), warp.call, builder.CreateAdd(firstThread(builder), lane), arguments);
 }
 
 Value* baseOfIndex(WarpBuilder& builder, llvm::CallInst& call) {
@@ -144,6 +158,7 @@ void widenPrimitive(WarpBuilder& builder, llvm::CallInst& call) {
   if (name == "__pka_shuffle") return widenShuffle(builder, call);
   if (name == "__pka_ballot") return widenBallot(builder, call);
   if (isBarrier(call)) return widenBarrier(builder, call);
+  if (name == kCheck) return widenCheck(builder, call);
   if (isFault(name)) return widenFault(builder, call);
   builder.setBases(&call, {baseOfIndex(builder, call)});
 }
