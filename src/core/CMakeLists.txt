@@ -8,7 +8,8 @@ add_library(pka_core OBJECT
   queue/back_pressure.cpp queue/backlog.cpp queue/command.cpp queue/deferred_error.cpp queue/event.cpp queue/fence.cpp
   queue/capture.cpp queue/host_function.cpp queue/queue.cpp queue/ranges.cpp
   queue/reclaimer.cpp queue/service_queue.cpp queue/submission.cpp queue/timeline.cpp queue/timeline_registry.cpp
-  queue/batch/batcher.cpp queue/batch/launch_graph.cpp queue/batch/sequence_cache.cpp queue/batch/timer.cpp
+  queue/batch/batcher.cpp queue/batch/launch_graph.cpp queue/batch/launch_list.cpp
+  queue/batch/sequence_cache.cpp queue/batch/timer.cpp
   queue/trace/backup_printer.cpp queue/trace/chrome.cpp queue/trace/destination.cpp queue/trace/file_writer.cpp
   queue/trace/run.cpp queue/trace/stream_writer.cpp queue/trace/summary.cpp queue/trace/trace.cpp
   memory/buffer.cpp memory/memory_pool.cpp memory/pointer_registry.cpp

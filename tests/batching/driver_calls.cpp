@@ -73,6 +73,18 @@ TEST_CASE_FIXTURE(Stirring, "only the launches whose arguments or grid have chan
   checkResult();
 }
 
+TEST_CASE_FIXTURE(Stirring, "a sequence that alternates between two sets of grids gets a graph for each") {
+  const pkaKernel_t same = basicKernel("noArguments");
+  CHECK(eventually([&] {
+    const CallCounter updates(kUpdate), graphs("cuGraphLaunch");
+    for (const uint32_t blocks : {1, 2}) {
+      for (int i = 0; i < 3; ++i) failures += launch(same, pkaLaunchConfig1D(blocks, 1), {}, queue) != 0;
+      checkResult();
+    }
+    return graphs() == 2 && updates() == 0;
+  }));
+}
+
 TEST_CASE("a long loop needs few graphs, whatever its period") {
   constexpr uint32_t kLaunches = 2000;
   for (const uint32_t period : {1, 13, 47}) {

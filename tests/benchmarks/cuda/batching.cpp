@@ -15,9 +15,7 @@ constexpr double kSeconds = 0.4;
 // Each launch adds a small whole number to the first `n` sums, so that a lost launch or an old argument shows.
 class Sums {
  public:
-  explicit Sums(const Gpu& gpu)
-      : ones(gpu.queue.upload(std::vector<float>(kMostElements, 1))),
-        sums(gpu.queue.upload(std::vector<float>(kMostElements, 0))) {
+  explicit Sums(const Gpu& gpu) : sums(gpu.queue.upload(std::vector<float>(kMostElements, 0))) {
     gpu.queue.synchronize();
   }
 
@@ -32,7 +30,6 @@ class Sums {
     gpu.queue.synchronize();
   }
 
-  const Array<float> ones;
   const Array<float> sums;
   std::minstd_rand random;
 
@@ -45,7 +42,7 @@ class ByDriver : public Sums {
   using Sums::Sums;
 
   void add(int n, float amount, unsigned threads = 256) {
-    raw::launch(saxpy_, (n + threads - 1) / threads, threads, stream_.get(), n, amount, onesPointer_, sumsPointer_);
+    raw::launch(kernel_, (n + threads - 1) / threads, threads, stream_.get(), n, amount, sumsPointer_);
     note(n, amount);
   }
   void finish() const { CU(cuStreamSynchronize(stream_.get())); }
@@ -57,10 +54,9 @@ class ByDriver : public Sums {
   }
 
  private:
-  raw::Module module_ = raw::loadModule(kernelFile("portable.fatbin"));
-  CUfunction saxpy_ = raw::getFunction(module_, "saxpy");
+  raw::Module module_ = raw::loadModule(kernelFile("instruments.fatbin"));
+  CUfunction kernel_ = raw::getFunction(module_, "addAmount");
   raw::Stream stream_ = raw::makeStream();
-  float* onesPointer_ = ones.pointer();
   float* sumsPointer_ = sums.pointer();
 };
 
@@ -68,13 +64,13 @@ class ByBatchedQueue : public Sums {
  public:
   explicit ByBatchedQueue(const Gpu& gpu)
       : Sums(gpu),
-        module_(Module::fromData(gpu.device, kernelFile("portable.fatbin"))),
+        module_(Module::fromData(gpu.device, kernelFile("instruments.fatbin"))),
         queue_(gpu.device, {.batched = Batched::Yes}) {}
 
   void add(int n, float amount, unsigned threads = 256) {
     const pkaLaunchConfig_t shape = pkaLaunchConfig1D((n + threads - 1) / threads, threads);
-    const pkaArg_t args[] = {pkaArgI32(n), pkaArgF32(amount), pkaArgBuffer(ones.handle()), pkaArgBuffer(sums.handle())};
-    check(pkaLaunchKernel(saxpy_.handle(), &shape, args, 4, queue_.handle()));
+    const pkaArg_t args[] = {pkaArgI32(n), pkaArgF32(amount), pkaArgBuffer(sums.handle())};
+    check(pkaLaunchKernel(kernel_.handle(), &shape, args, 3, queue_.handle()));
     note(n, amount);
   }
   void finish() const { queue_.synchronize(); }
@@ -86,7 +82,7 @@ class ByBatchedQueue : public Sums {
 
  private:
   Module module_;
-  Kernel saxpy_ = module_["saxpy"];
+  Kernel kernel_ = module_["addAmount"];
   Queue queue_;
 };
 

@@ -24,6 +24,12 @@ extern "C" __global__ void checksum(unsigned long long* sum, const size_t* words
   atomicAdd(sum, own);
 }
 
+// About the least that a kernel can do.
+extern "C" __global__ void addAmount(int n, float amount, float* sums) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) sums[i] += amount;
+}
+
 // Keeps its queue busy until the host sets *released.
 extern "C" __global__ void hold(const volatile int* released) {
   const long long start = clock64();

@@ -38,6 +38,10 @@ std::uint64_t keyOf(const pkaPluginLaunch_t& launch, const KernelLayout& kernel)
   return mix(key, launch.rawBytes);
 }
 
+std::uint64_t withGrid(std::uint64_t key, const pkaPluginLaunch_t& launch) {
+  return mix(mix(key, std::uint64_t{launch.grid[0]} << 32 | launch.grid[1]), launch.grid[2]);
+}
+
 bool fitsInGraph(const pkaPluginLaunch_t& launch, const KernelLayout& kernel) {
   return launch.flags == 0 && launch.cluster[0] == 0 && std::max(launch.rawBytes, kernel.bytes) <= kMostArgumentBytes;
 }
@@ -52,24 +56,101 @@ Batcher::Batcher(Device& device, pkaPluginQueue_t queue, std::shared_ptr<Deferre
 void Batcher::launch(const pkaPluginLaunch_t& launch, const KernelLayout& kernel) {
   const std::lock_guard lock(lock_);
   if (!fitsInGraph(launch, kernel)) {
-    endSequenceAfter(Clock::now() - latestLaunch_);
+    endBeforeOtherWork();
     return target_.launch(launch);
   }
   const std::uint64_t key = keyOf(launch, kernel);
-  endSequenceUnlessContinuedBy(key);
+  const std::uint64_t keyWithGrid = withGrid(key, launch);
+  if (held_.size() == 0) noteGapBeforeLaunch();
+  if (isLongEnoughBefore(keyWithGrid)) {
+    endSequence();
+    followsFullSequence_ = true;
+  }
 
   const bool isFirst = sequence_.hashes.empty();
-  const bool allAreHeld = heldCount_.load(std::memory_order_relaxed) == sequence_.hashes.size();
-  sequence_.hashes.push_back(mix(isFirst ? 0 : sequence_.hashes.back(), key));
-  sequence_.smallestKey = std::min(sequence_.smallestKey, key);
-  if (isFirst || sequence_.cached != nullptr) sequence_.cached = cache_.find(sequence_.hashes.back());
+  const std::uint64_t hash = mix(isFirst ? 0 : sequence_.hashes.back(), key);
+  SequenceCache::Start* const cached =
+      isFirst || sequence_.cached != nullptr ? cache_.follow(sequence_.cached, hash) : nullptr;
+  const bool held = cached != nullptr && held_.size() == sequence_.hashes.size() && tryHold(launch, kernel);
+  if (!held) submitHeld();
+  sequence_.hashes.push_back(hash);
+  sequence_.hashWithGrids = mix(sequence_.hashWithGrids, keyWithGrid);
+  sequence_.smallestKey = std::min(sequence_.smallestKey, keyWithGrid);
+  sequence_.cached = cached;
   inSequence_.store(true, std::memory_order_relaxed);
+  if (!held) return launchAtOnce(launch);
+  if (cached->expectedPauses != 0) submitHeld();
+}
 
-  if (sequence_.cached != nullptr && allAreHeld && tryHold(launch, kernel)) {
-    if (sequence_.cached->expectedPauses != 0) submitHeld();
-    return;
+void Batcher::noteGapBeforeLaunch() noexcept {
+  const Clock::time_point now = Clock::now();
+  const Clock::duration gap = now - std::exchange(latestLaunch_, now);
+  if (sequence_.hashes.empty() || endIfPaused(gap)) return;
+  if (sequence_.cached != nullptr && sequence_.cached->expectedPauses != 0) --sequence_.cached->expectedPauses;
+  sequence_.timeInProgram += gap;
+}
+
+bool Batcher::endIfPaused(Clock::duration gap) noexcept {
+  if (gap <= kPause) return false;
+  if (sequence_.cached != nullptr) sequence_.cached->expectedPauses = kTimesToExpectAPause;
+  endSequence();
+  return true;
+}
+
+// A long sequence ends before the launch with the smallest key. So a loop is soon divided at the same places in every
+// round, wherever its first sequence began, and needs only a few graphs.
+bool Batcher::isLongEnoughBefore(std::uint64_t key) const {
+  const std::size_t length = sequence_.hashes.size();
+  return length == kLongestSequence ||
+         (length >= (followsFullSequence_ ? kEnough : kEnoughAtFirst) && key <= sequence_.smallestKey);
+}
+
+bool Batcher::tryHold(const pkaPluginLaunch_t& launch, const KernelLayout& kernel) noexcept {
+  const bool isFirst = held_.size() == 0;
+  if (isFirst && process::exiting()) return false;
+  const bool copied = attempt("holding a launch back", [&] {
+    if (!watched_) {
+      timer::watch(shared_from_this());
+      watched_ = true;
+      latestLaunch_ = Clock::now();  // waking the timer is no pause of the program's
+    }
+    held_.add(launch, kernel);
+  });
+  if (copied && isFirst) {
+    heldSince_.store(latestLaunch_, std::memory_order_relaxed);
+    holds_.store(true, std::memory_order_release);
   }
-  submitHeld();
+  return copied;
+}
+
+void Batcher::submitHeld() noexcept {
+  if (held_.size() == 0) return;
+  const Clock::time_point start = Clock::now();
+  const auto submit = [&](const auto& step) {
+    if (!target_.device.lost()) errors_->attempt("a batched launch", step);
+  };
+  bool oneByOne = false;
+  submit([&] { oneByOne = !cache_.tryReplay(*sequence_.cached, sequence_.hashWithGrids, held_); });
+  for (std::size_t i = 0; oneByOne && i < held_.size(); ++i) submit([&] { target_.launch(held_[i]); });
+  holds_.store(false, std::memory_order_release);
+
+  // If the launches would have started sooner one by one, the next few rounds are not held, and show where the pause
+  // is.
+  const Clock::duration heldFor = start - latestLaunch_;
+  if (heldFor > kPause + timeOneByOne(held_.size())) {
+    cache_.follow(nullptr, sequence_.hashes.front())->expectedPauses = kTimesToExpectAPause;
+  }
+  held_.clear();
+  latestLaunch_ = Clock::now();
+  sequence_.timeInProgram += heldFor;
+  sequence_.timeInDriver += latestLaunch_ - start;
+}
+
+Batcher::Clock::duration Batcher::timeOneByOne(std::size_t launches) const {
+  return static_cast<Clock::rep>(launches) * quickestLaunch_;
+}
+
+void Batcher::launchAtOnce(const pkaPluginLaunch_t& launch) {
   try {
     target_.launch(launch);
   } catch (const std::exception&) {
@@ -78,66 +159,18 @@ void Batcher::launch(const pkaPluginLaunch_t& launch, const KernelLayout& kernel
   }
   const Clock::time_point before = std::exchange(latestLaunch_, Clock::now());
   sequence_.timeInDriver += latestLaunch_ - before;
+  quickestLaunch_ = std::min(quickestLaunch_, latestLaunch_ - before);
 }
 
-void Batcher::endSequenceUnlessContinuedBy(std::uint64_t key) noexcept {
-  const Clock::time_point now = Clock::now();
-  const Clock::duration gap = now - std::exchange(latestLaunch_, now);
-  const std::size_t length = sequence_.hashes.size();
-  if (length == 0) return;
-  if (gap > kPause) return endSequenceAfter(gap);
-  if (sequence_.cached != nullptr && sequence_.cached->expectedPauses != 0) --sequence_.cached->expectedPauses;
-  sequence_.timeInProgram += gap;
-  // A long sequence ends before the launch with the smallest key. So a loop is soon divided at the same places in every
-  // round, wherever its first sequence began, and needs only a few graphs.
-  if (length == kLongestSequence ||
-      (length >= (followsFullSequence_ ? kEnough : kEnoughAtFirst) && key <= sequence_.smallestKey)) {
-    endSequenceAfter(gap);
-    followsFullSequence_ = true;
-  }
+void Batcher::endBeforeOtherWork() noexcept {
+  if (held_.size() != 0 || !endIfPaused(Clock::now() - latestLaunch_)) endSequence();
 }
 
-bool Batcher::tryHold(const pkaPluginLaunch_t& launch, const KernelLayout& kernel) noexcept {
-  if (process::exiting()) return false;
-  const std::size_t count = heldCount_.load(std::memory_order_relaxed);
-  const bool copied = attempt("holding a launch back", [&] {
-    if (!watched_) {
-      timer::watch(shared_from_this());
-      watched_ = true;
-      latestLaunch_ = Clock::now();  // waking the timer is no pause of the program's
-    }
-    if (count == held_.size()) held_.emplace_back();
-    held_[count].assign(launch, kernel, nullptr);
-  });
-  if (!copied) return false;
-  if (count == 0) heldSince_.store(latestLaunch_, std::memory_order_relaxed);
-  heldStart_ = sequence_.cached;
-  heldCount_.store(count + 1, std::memory_order_release);
-  return true;
-}
-
-void Batcher::submitHeld() noexcept {
-  const std::span held(held_.data(), heldCount_.load(std::memory_order_relaxed));
-  if (held.empty()) return;
-  const Clock::time_point start = Clock::now();
-  const auto submit = [&](const auto& step) {
-    if (!target_.device.lost()) errors_->attempt("a batched launch", step);
-  };
-  bool oneByOne = false;
-  submit([&] { oneByOne = !cache_.tryReplay(*heldStart_, held); });
-  for (std::size_t i = 0; oneByOne && i < held.size(); ++i) submit([&] { held[i].enqueue(target_); });
-  heldCount_.store(0, std::memory_order_release);
-  const Clock::duration spent = Clock::now() - start;
-  sequence_.timeInDriver += spent;
-  latestLaunch_ += spent;
-}
-
-// `gap` is the time since the sequence's last launch.
-void Batcher::endSequenceAfter(Clock::duration gap) noexcept {
-  if (gap > kPause && sequence_.cached != nullptr) sequence_.cached->expectedPauses = kTimesToExpectAPause;
+void Batcher::endSequence() noexcept {
   submitHeld();
   // If the program takes longer than the driver, batching would save little, and would keep the device waiting.
-  if (sequence_.hashes.size() >= kShortestGraph && sequence_.timeInProgram < sequence_.timeInDriver) {
+  const std::size_t length = sequence_.hashes.size();
+  if (length >= kShortestGraph && sequence_.timeInProgram < std::max(sequence_.timeInDriver, timeOneByOne(length))) {
     cache_.count(sequence_.hashes);
   }
   forgetSequence();
@@ -152,27 +185,28 @@ void Batcher::forgetSequence() noexcept {
 
 void Batcher::flushSequence() noexcept {
   const std::lock_guard lock(lock_);
-  endSequenceAfter(Clock::now() - latestLaunch_);
+  endBeforeOtherWork();
 }
 
 bool Batcher::tryFlush() noexcept {
   if (!inSequence_.load(std::memory_order_acquire)) return true;
   if (const std::unique_lock lock{lock_, std::try_to_lock}) {
-    endSequenceAfter(Clock::now() - latestLaunch_);
+    endBeforeOtherWork();
     return true;
   }
-  return heldCount_.load(std::memory_order_acquire) == 0;
+  return !holds_.load(std::memory_order_acquire);
 }
 
 void Batcher::release() noexcept {
   const std::lock_guard lock(lock_);
-  heldCount_ = 0;
+  held_.clear();
+  holds_ = false;
   forgetSequence();
   cache_.clear();
 }
 
 Batcher::Clock::time_point Batcher::startOverdueLaunches(Clock::time_point now) noexcept {
-  const auto due = [this] { return heldCount_ != 0 ? heldSince_.load() + kLongestHold : Clock::time_point::max(); };
+  const auto due = [this] { return holds_ ? heldSince_.load() + kLongestHold : Clock::time_point::max(); };
   if (const Clock::time_point when = due(); when > now) return std::min(when, now + kLongestHold);
   if (overdueJobPosted_.exchange(true)) return now + kLongestHold;
   const auto submit = [this, due, keepAlive = shared_from_this()] {
@@ -191,7 +225,7 @@ Batcher::Clock::time_point Batcher::startOverdueLaunches(Clock::time_point now) 
 bool Batcher::tryStopBeingWatched(Clock::time_point now) noexcept {
   if (now - heldSince_.load() < kIdleBeforeTimerStops) return false;
   const std::unique_lock lock(lock_, std::try_to_lock);
-  if (!lock || heldCount_ != 0) return false;
+  if (!lock || holds_) return false;
   watched_ = false;
   return true;
 }

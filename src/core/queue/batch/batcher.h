@@ -46,6 +46,7 @@ class Batcher : public std::enable_shared_from_this<Batcher> {
  private:
   struct Sequence {
     std::vector<std::uint64_t> hashes;  // of each of its starts: the first launch, the first two, and so on
+    std::uint64_t hashWithGrids = 0;
     std::uint64_t smallestKey = UINT64_MAX;
     SequenceCache::Start* cached = nullptr;  // null once it has stopped matching
     Clock::duration timeInProgram{};         // between the launches
@@ -53,11 +54,16 @@ class Batcher : public std::enable_shared_from_this<Batcher> {
   };
 
   void flushSequence() noexcept;
-  void endSequenceUnlessContinuedBy(std::uint64_t key) noexcept;
-  void endSequenceAfter(Clock::duration gap) noexcept;
+  void noteGapBeforeLaunch() noexcept;
+  bool endIfPaused(Clock::duration gap) noexcept;
+  [[nodiscard]] bool isLongEnoughBefore(std::uint64_t key) const;
+  void endBeforeOtherWork() noexcept;
+  void endSequence() noexcept;
   void forgetSequence() noexcept;
   bool tryHold(const pkaPluginLaunch_t& launch, const KernelLayout& kernel) noexcept;
   void submitHeld() noexcept;
+  [[nodiscard]] Clock::duration timeOneByOne(std::size_t launches) const;
+  void launchAtOnce(const pkaPluginLaunch_t& launch);
 
   CommandTarget target_;
   const std::shared_ptr<DeferredError> errors_;
@@ -67,11 +73,12 @@ class Batcher : public std::enable_shared_from_this<Batcher> {
   Sequence sequence_;
   std::atomic<bool> inSequence_{false};
   bool followsFullSequence_ = false;
+  // Reading the clock takes as long as holding a launch, so the gaps between held launches are not timed.
   Clock::time_point latestLaunch_;
+  Clock::duration quickestLaunch_ = kLongestHold;  // in the driver
 
-  std::vector<LaunchCopy> held_;  // the first heldCount_ are the start of the sequence; the rest are kept for reuse
-  std::atomic<std::size_t> heldCount_{0};
-  SequenceCache::Start* heldStart_ = nullptr;
+  LaunchList held_;  // empty, or the whole sequence so far
+  std::atomic<bool> holds_{false};
   std::atomic<Clock::time_point> heldSince_;
   bool watched_ = false;
 

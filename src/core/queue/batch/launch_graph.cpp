@@ -1,16 +1,14 @@
 #include "core/queue/batch/launch_graph.h"
 
-#include <algorithm>
-
 namespace pka {
 
-LaunchGraph::LaunchGraph(Device& device, std::span<const LaunchCopy> launches)
-    : device_(device), launches_(launches.size()) {
+LaunchGraph::LaunchGraph(Device& device, LaunchList& launches) : device_(device) {
+  launches_.copy(launches);
   const pkaPluginApi_t& api = device.api();
   CommandTarget recorder{device, nullptr};
   device.check(api.graphBegin(&recorder.queue, device.native()));
   try {
-    for (const LaunchCopy& launch : launches) launch.enqueue(recorder);
+    for (std::size_t i = 0; i < launches.size(); ++i) recorder.launch(launches[i]);
   } catch (const std::exception&) {
     api.graphEnd(nullptr, recorder.queue);
     throw;
@@ -18,20 +16,21 @@ LaunchGraph::LaunchGraph(Device& device, std::span<const LaunchCopy> launches)
   device.check(api.graphEnd(&handle_, recorder.queue));
 }
 
-void LaunchGraph::update(std::span<const LaunchCopy> launches) {
-  if (!std::ranges::equal(launches, launches_, &LaunchCopy::differsOnlyInGridAndArguments)) {
-    fail(PKA_ERROR_INVALID_STATE, "two sequences of launches have the same hash");
-  }
+bool LaunchGraph::update(LaunchList& launches) {
+  using enum LaunchList::Difference;
+  const auto refuse = [] { fail(PKA_ERROR_INVALID_STATE, "two sequences of launches have the same hash"); };
+  if (launches.size() != launches_.size()) refuse();
+  LaunchList::Difference greatest = None;
   for (std::uint32_t i = 0; i < launches.size(); ++i) {
-    if (launches[i].hasGridAndArgumentsOf(launches_[i])) continue;
-    device_.check(device_.api().graphSetLaunch(handle_, i, &launches[i].native()));
+    const LaunchList::Difference difference = launches.compare(i, launches_);
+    if (difference == None) continue;
+    if (difference == Other) refuse();
+    greatest = std::max(greatest, difference);
+    const pkaPluginLaunch_t launch = launches[i];
+    device_.check(device_.api().graphSetLaunch(handle_, i, &launch));
   }
-}
-
-void LaunchGraph::submit(pkaPluginQueue_t queue, std::span<LaunchCopy> launches) {
-  const pkaResult_t result = device_.api().graphSubmit(handle_, queue);
-  std::ranges::swap_ranges(launches, launches_);
-  device_.check(result);
+  if (greatest != None) launches_.copy(launches);
+  return greatest == Grid;
 }
 
 }  // namespace pka

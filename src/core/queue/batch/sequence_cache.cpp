@@ -23,6 +23,13 @@ SequenceCache::Start* SequenceCache::find(std::uint64_t hash) {
 
 void SequenceCache::count(std::span<const std::uint64_t> hashes) noexcept {
   launchesSinceEviction_ += hashes.size();
+  countCandidate(hashes, hashes.size());
+  if (const auto changed = std::exchange(changedGrids_, {}); changed.launches != 0) {
+    countCandidate({&changed.hash, 1}, changed.launches);
+  }
+}
+
+void SequenceCache::countCandidate(std::span<const std::uint64_t> hashes, std::size_t launches) noexcept {
   const std::uint64_t hash = hashes.back();
   if (const Start* start = find(hash); start != nullptr && start->whole_) return;
   // Of two neighbouring places, a newcomer takes the one that has counted less, so that it does not always push out a
@@ -34,12 +41,13 @@ void SequenceCache::count(std::span<const std::uint64_t> hashes) noexcept {
   if (++place.occurrences < kOccurrencesBeforeCaching) return;
   place = {};
   attempt("caching a sequence of launches", [&] {
-    if (makeRoom(hashes.size())) add(hashes);
+    if (makeRoom(launches)) add(hashes, launches);
   });
 }
 
-void SequenceCache::add(std::span<const std::uint64_t> hashes) {
-  Entries added{1};
+void SequenceCache::add(std::span<const std::uint64_t> hashes, std::size_t launches) {
+  Entries added(1);
+  added.front().launches = launches;
   std::vector<std::uint64_t>& counted = added.front().hashes;
   counted.reserve(hashes.size());
   try {
@@ -53,7 +61,7 @@ void SequenceCache::add(std::span<const std::uint64_t> hashes) {
   }
   entries_.splice(entries_.begin(), added);
   find(hashes.back())->whole_ = entries_.begin();
-  cachedLaunches_ += hashes.size();
+  cachedLaunches_ += launches;
 }
 
 bool SequenceCache::makeRoom(std::size_t launches) {
@@ -66,7 +74,7 @@ bool SequenceCache::makeRoom(std::size_t launches) {
     retire(oldest.graph);
     find(oldest.hashes.back())->whole_.reset();
     removeStarts(oldest.hashes);
-    cachedLaunches_ -= oldest.hashes.size();
+    cachedLaunches_ -= oldest.launches;
     entries_.pop_back();
   }
   return !isFull();
@@ -76,23 +84,35 @@ void SequenceCache::removeStarts(std::span<const std::uint64_t> hashes) noexcept
   for (const std::uint64_t hash : hashes) {
     if (--find(hash)->sequences_ == 0) starts_.erase(hash);
   }
+  for (auto& [hash, start] : starts_) start.next_ = nullptr;
+  beforeFirst_ = {};
 }
 
-bool SequenceCache::tryReplay(const Start& start, std::span<LaunchCopy> launches) {
-  if (!start.whole_) return false;
-  Entry& entry = **start.whole_;
-  entries_.splice(entries_.begin(), entries_, *start.whole_);
-  if (entry.refused || !prepareGraph(entry, launches)) return false;
+SequenceCache::Entry* SequenceCache::use(const Start* start) {
+  if (start == nullptr || !start->whole_) return nullptr;
+  entries_.splice(entries_.begin(), entries_, *start->whole_);
+  return &entries_.front();
+}
+
+bool SequenceCache::tryReplay(const Start& start, std::uint64_t hashWithGrids, LaunchList& launches) {
+  Entry* const forAnyGrids = use(&start);
+  if (forAnyGrids == nullptr) return false;
+  Entry* const forTheseGrids = use(find(hashWithGrids));
+  Entry& entry = forTheseGrids != nullptr ? *forTheseGrids : *forAnyGrids;
+  if (entry.refused) return false;
+  const auto update = [&] {
+    if (entry.graph->update(launches)) changedGrids_ = {hashWithGrids, launches.size()};
+  };
+  if (!(entry.graph && attempt("updating a batch's graph", update)) && !rebuild(entry, launches)) return false;
   entry.refused = true;  // stays so if the driver refuses the graph
-  entry.graph->submit(target_.queue, launches);
+  entry.graph->submit(target_.queue);
   entry.refused = false;
   ++entry.replays;
   return true;
 }
 
 // Launching one by one does the same work, so a failure here costs only speed.
-bool SequenceCache::prepareGraph(Entry& entry, std::span<const LaunchCopy> launches) {
-  if (entry.graph && attempt("updating a batch's graph", [&] { entry.graph->update(launches); })) return true;
+bool SequenceCache::rebuild(Entry& entry, LaunchList& launches) {
   bool built = false;
   attempt("building a batch's graph", [&] {
     if (entry.graph && (entry.replays < kReplaysBeforeRebuilding || !hasRoomToRetire())) return;
@@ -119,6 +139,7 @@ bool SequenceCache::hasRoomToRetire() {
 
 void SequenceCache::clear() noexcept {
   starts_.clear();
+  beforeFirst_ = {};
   entries_.clear();
   retired_.clear();
   cachedLaunches_ = 0;
