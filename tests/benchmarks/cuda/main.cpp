@@ -17,6 +17,6 @@ int main(int argc, char** argv) {
                     {"kernels", measureKernels},
                     {"compiler", measureCompiler},
                     {"startup", measureStartup},
-                    {"runtime_api", measureRuntimeApi},
+                    {"cudart", measureRuntimeApi},
                     {"solver", measureSolver}});
 }

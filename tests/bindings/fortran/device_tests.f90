@@ -10,7 +10,7 @@ contains
     type(pka_plugin_info) :: plugin
     character(:), allocatable :: selector, backend
     character(40) :: padded
-    integer(c_size_t) :: free_bytes, total_bytes
+    integer(c_size_t) :: free_bytes, total_bytes, limit
     integer :: version, count, i, matches, stat
     logical :: can_access
 
@@ -47,6 +47,11 @@ contains
     call pka_device_trim_memory(device)
     call pka_device_get_memory_info(free_bytes, total_bytes, device)
     call expect(0 < free_bytes .and. free_bytes <= total_bytes, "free and total memory")
+
+    call pka_device_get_limit(limit, device, PKA_LIMIT_STACK_BYTES, stat)
+    call expect(merge(limit > 0, stat == PKA_ERROR_NOT_SUPPORTED, stat == PKA_SUCCESS), "a limit, if the driver has one")
+    call pka_device_set_limit(device, 0, limit, stat)
+    call expect_error(stat, PKA_ERROR_INVALID_VALUE, "PKA_LIMIT_")
 
     call pka_device_can_access_peer(can_access, device, pka_device(), stat)
     call expect(stat == PKA_ERROR_INVALID_HANDLE .and. .not. can_access, "a null peer")

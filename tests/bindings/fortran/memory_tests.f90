@@ -124,6 +124,7 @@ contains
     call expect(all(mapped == [1, 5, 6, 4, 5, 6, 7, 1]), "copies into pinned memory")
 
     call pka_buffer_get_pointer(address, view)
+    call pka_memory_advise(address, 8_c_size_t, PKA_ADVICE_READ_MOSTLY, queue)
     call pka_memory_fill(address, 8_c_size_t, -1, queue)
     call pka_memory_copy(c_loc(mine), address, 16_c_size_t, queue)
     call pka_queue_synchronize(queue)
