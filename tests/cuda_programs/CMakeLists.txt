@@ -80,11 +80,14 @@ function(add_cuda_program name targets)
 endfunction()
 set(everywhere host,spirv64,gfx942,sm_70)
 
-foreach(name launches variables)
+foreach(name graphs launches variables)
   add_cuda_program(${name} ${everywhere})
   add_runs(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}")
   add_run_with_nvcc(${name}.cu)
 endforeach()
+
+pka_add_test_on_devices(cuda_programs.graphs.shared DEVICES cuda
+  COMMAND env LD_PRELOAD=libcuda.so.1 "${CMAKE_CURRENT_BINARY_DIR}/graphs" shared)
 
 add_cuda_program(unloading host,sm_70)
 add_custom_command(OUTPUT unloading APPEND

@@ -54,6 +54,20 @@ void useBlas() {
     checkOrder(apart, apart);
   }
 
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  CHECK_OK(cudaStreamBeginCapture(apart, cudaStreamCaptureModeGlobal));
+  fillLate<<<1, 256, 0, apart>>>(matrix, ++value);
+  square(blas, matrix, result);
+  pick<<<1, 1, 0, apart>>>(picked, result);
+  CHECK_OK(cudaStreamEndCapture(apart, &graph));
+  CHECK_OK(cudaGraphInstantiate(&executable, graph, 0));
+  CHECK_OK(cudaGraphLaunch(executable, apart));
+  CHECK_OK(cudaStreamSynchronize(apart));
+  CHECK(*picked == value * value * kSide);
+  CHECK_OK(cudaGraphExecDestroy(executable));
+  CHECK_OK(cudaGraphDestroy(graph));
+
   square(blas, matrix, result);
   CHECK_OK(cudaDeviceSynchronize());
   CHECK_OK(cudaStreamQuery(apart));

@@ -54,11 +54,9 @@ void launch(CUfunction function, CUstream handle, const LaunchRequest& request) 
   stream->submit(launchCommand(*Handles<Function>::get(function), *stream->context, request));
 }
 
-// Posing as CUDA 12, it needs the function's context to be current.
 Command nodeCommand(const CUDA_KERNEL_NODE_PARAMS& node) {
-  const std::shared_ptr<Function> function = Handles<Function>::get(node.func);
-  requireContextOf(function->module->context);
-  return launchCommand(*function, *function->module->context,
+  if (currentOrNull() == nullptr) abortBecause("a kernel node was given without a current context");
+  return launchCommand(*functionOf(node.func), current(),
                        {{node.gridDimX, node.gridDimY, node.gridDimZ},
                         {node.blockDimX, node.blockDimY, node.blockDimZ},
                         node.sharedMemBytes,

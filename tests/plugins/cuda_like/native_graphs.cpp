@@ -54,7 +54,6 @@ TEST_CASE_FIXTURE(TwoChains, "CUDA gets one graph with branches, and HIP a graph
   CHECK_EQ(builds(), 0);
   const Graph graph = make(1);
   CHECK_EQ(builds(), isCuda() ? 1 : 2);
-  CHECK_EQ(run(graph), 1);  // a driver that needs a current context refuses the first call
   const CallCount submits("cuGraphLaunch", "hipGraphLaunch");
   CHECK_EQ(run(graph) + run(lazy), 2);
   CHECK_EQ(builds(), isCuda() ? 2 : 4);
@@ -75,9 +74,7 @@ TEST_CASE_FIXTURE(TwoChains, "CUDA hears once of each changed launch, and HIP ge
   }
   CHECK_EQ(builds(), isCuda() ? 1 : 4);
   CHECK_EQ(launches(), isCuda() ? 0 : 4);
-  // A driver that needs a current context refuses the first call.
-  CHECK_GE(changes(), isCuda() ? 4 : 0);
-  CHECK_LE(changes(), isCuda() ? 5 : 0);
+  CHECK_EQ(changes(), isCuda() ? 4 : 0);
 }
 
 TEST_CASE_FIXTURE(TwoChains, "a grid that keeps becoming empty builds nothing more, and later returns to the graph") {

@@ -20,7 +20,6 @@ enum class CallKind : std::uint32_t {
   StreamStatus = 1 << 6,
   EventStatus = 1 << 7,
   CaptureStatus = 1 << 8,
-  Graph = 1 << 9,
 };
 
 // A reference to a device's default context, or a borrowed context.

@@ -81,9 +81,8 @@ void end(pkaPluginGraph_t* graph, pkaPluginQueue_t handle) {
 void submit(pkaPluginGraph_t graph, pkaPluginQueue_t handle) {
   auto& queue = as<Queue>(handle);
   queue.refuseDuringCapture("submitting a graph");
-  const RelaxedCapture relaxed;  // the first launch allocates
-  check(
-      queue.call(CallKind::Graph, [&](vendor::Stream on) { return api.graphLaunch(as<Graph>(graph).executable, on); }));
+  const DeviceScope scope(queue.device().context());  // the first launch allocates
+  check(api.graphLaunch(as<Graph>(graph).executable, queue.stream()));
 }
 
 }  // namespace
