@@ -15,5 +15,7 @@ if(cuda13 IN_LIST PKA_STAND_INS)
   pka_add_device_test(batching.stand_in_cuda13 DEVICE cuda COMMAND pka_batching_tests ENVIRONMENT ${stand_in} LABELS sanitize)
   pka_add_device_test(batching.failed_assert.stand_in_cuda13 DEVICE cuda ${failed_assert} ENVIRONMENT ${stand_in}
                       LABELS sanitize)
+  pka_add_device_test(batching.small_read.stand_in_cuda13 DEVICE cuda ENVIRONMENT ${stand_in} LABELS sanitize
+                      COMMAND pka_batching_tests --no-skip "--test-case=a small read*")
   pka_add_device_test(batching.conformance.stand_in_cuda13 DEVICE cuda ${conformance} ${stand_in})
 endif()

@@ -85,6 +85,28 @@ TEST_CASE_FIXTURE(Stirring, "a sequence that alternates between two sets of grid
   }));
 }
 
+// Reads are copies once a kernel that prints has been loaded, so this runs in a process of its own.
+TEST_CASE("a small read joins the graph of the launches before it" * doctest::skip()) {
+  const Queue queue = makeQueue(PKA_QUEUE_BATCHED);
+  const Digits digits;
+  uint32_t expected = 0;
+  for (int round = 0; round < 100; ++round) {  // reads are posted by a kernel only once there have been many
+    digits.append(0, queue);
+    CHECK_EQ(digits.read(queue), 0);
+  }
+  CHECK(eventually([&] {
+    uint32_t number = 0;
+    const CallCounter all(nullptr), graphs("cuGraphLaunch"), singles("cuLaunchKernel");
+    for (const uint32_t digit : {1, 2, 3}) {
+      launch(digits.kernel, kOneThread, {pkaArgBuffer(digits.number), pkaArgU32(digit)}, queue);
+    }
+    REQUIRE_OK(pkaBufferRead(&number, digits.number, 0, sizeof number, queue));
+    expected = expected * 1000 + 123;
+    REQUIRE_EQ(number, expected);
+    return graphs() == 1 && singles() == 0 && all() < 3;  // a copy and a wait would be two more calls
+  }));
+}
+
 TEST_CASE("a long loop needs few graphs, whatever its period") {
   constexpr uint32_t kLaunches = 2000;
   for (const uint32_t period : {1, 13, 47}) {

@@ -134,8 +134,7 @@ void Batcher::submitHeld() noexcept {
   for (std::size_t i = 0; oneByOne && i < held_.size(); ++i) submit([&] { target_.launch(held_[i]); });
   holds_.store(false, std::memory_order_release);
 
-  // If the launches would have started sooner one by one, the next few rounds are not held, and show where the pause
-  // is.
+  // If they would have started sooner one by one, the next few rounds are not held, and so show where the pause is.
   const Clock::duration heldFor = start - latestLaunch_;
   if (heldFor > kPause + timeOneByOne(held_.size())) {
     cache_.follow(nullptr, sequence_.hashes.front())->expectedPauses = kTimesToExpectAPause;
