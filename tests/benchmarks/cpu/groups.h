@@ -7,6 +7,7 @@ void measureFootprint();
 void measureScaling();
 void measureHost();
 void measurePeers();
+void measureChecks();
 void measureBuildTimes();
 void measurePocl();
 

@@ -1,4 +1,8 @@
-// Everyday kernels on the host device, against OpenMP loops and against the OpenCL runtimes for CPUs.
+// Everyday kernels on the host device: against OpenMP loops, against the OpenCL runtimes for CPUs, and with checks.
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -121,7 +125,79 @@ std::pair<std::string, Side> fastestPeer(const Bench& bench, const Workload& wor
   return best;
 }
 
+void addToMean(Comparison& mean, const Comparison& result, std::size_t count) {
+  const double weight = 1.0 / static_cast<double>(count);
+  mean.baselineSeconds *= std::pow(result.baselineSeconds, weight);
+  mean.subjectSeconds *= std::pow(result.subjectSeconds, weight);
+  mean.ratio *= std::pow(result.ratio, weight);
+  mean.uncertainty = std::hypot(mean.uncertainty, result.uncertainty * weight);
+}
+
+// PKA_CHECK holds for a whole process, so each setting gets one, which times a workload whenever it is asked to. Start
+// it before this process uses pka.
+class CheckedProcess {
+ public:
+  explicit CheckedProcess(const char* checks) {
+    std::array<int, 2> ends{};
+    expect(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()) == 0, "making a socket");
+    process_ = fork();
+    socket_ = ends[process_ == 0 ? 1 : 0];
+    close(ends[process_ == 0 ? 0 : 1]);
+    if (process_ != 0) return;
+    setenv("PKA_CHECK", checks, 1);
+    attempt(std::string("PKA_CHECK=") + checks, [this] { serve(); });
+    std::fflush(stdout);
+    std::_Exit(0);
+  }
+  CheckedProcess(const CheckedProcess&) = delete;
+  CheckedProcess& operator=(const CheckedProcess&) = delete;
+  ~CheckedProcess() {
+    shutdown(socket_, SHUT_RDWR);
+    waitpid(process_, nullptr, 0);
+    close(socket_);
+  }
+
+  [[nodiscard]] Side side(std::size_t workload) const {
+    return [this, workload] {
+      double seconds = 0;
+      send(socket_, &workload, sizeof workload, MSG_NOSIGNAL);
+      expect(recv(socket_, &seconds, sizeof seconds, 0) == sizeof seconds, "a checked launch");
+      return seconds;
+    };
+  }
+
+ private:
+  void serve() const {
+    Bench bench;
+    Pass pass;
+    for (std::size_t wanted = 0, prepared = SIZE_MAX; recv(socket_, &wanted, sizeof wanted, 0) == sizeof wanted;) {
+      if (std::exchange(prepared, wanted) != wanted) pass = bench.prepare(workloads().at(wanted));
+      const double seconds = settled(pass, 1)();
+      send(socket_, &seconds, sizeof seconds, MSG_NOSIGNAL);
+    }
+  }
+
+  pid_t process_;
+  int socket_;
+};
+
 }  // namespace
+
+void measureChecks() {
+  const CheckedProcess unchecked("0");
+  const std::vector<Workload> all = workloads();
+  for (const auto& [checks, limit] : {std::pair{"memory", 10}, {"1", 50}}) {
+    const CheckedProcess checked(checks);
+    const std::string setting = std::string(", PKA_CHECK=") + checks;
+    Comparison mean{1, 1, 1, 0, 0};
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const Comparison result = compare(unchecked.side(i), checked.side(i), 0.3);
+      report(all[i].title + setting, "no checks", result, kTimeOnly);
+      addToMean(mean, result, all.size());
+    }
+    report("Geometric mean" + setting, "no checks", mean, timeAtMost(limit));
+  }
+}
 
 void measureHost() {
   Bench bench;
@@ -146,11 +222,7 @@ void measurePeers() {
     const auto [name, theirs] = fastestPeer(bench, workload, peers);
     const Comparison result = compare(theirs, settled(ours), 1);
     report(workload.title, name, result, timeAtMost(1.3));
-    const double weight = 1.0 / static_cast<double>(all.size());
-    mean.baselineSeconds *= std::pow(result.baselineSeconds, weight);
-    mean.subjectSeconds *= std::pow(result.subjectSeconds, weight);
-    mean.ratio *= std::pow(result.ratio, weight);
-    mean.uncertainty = std::hypot(mean.uncertainty, result.uncertainty * weight);
+    addToMean(mean, result, all.size());
   }
   report("Geometric mean", "the faster of the two", mean, timeAtMost(0.8));
 

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
                     {"scaling", measureScaling},
                     {"host", measureHost},
                     {"peers", measurePeers},
+                    {"checks", measureChecks},
                     {"build", measureBuildTimes},
                     {"pocl", measurePocl}});
 }
