@@ -31,14 +31,8 @@ require_cuda_headers() {
   export CUDA_HOME=$PKA_DEPS/cuda CMAKE_INCLUDE_PATH=${folder%/*}${CMAKE_INCLUDE_PATH:+:$CMAKE_INCLUDE_PATH}
 }
 
-# Thrust, CUB and libcu++, which the CUDA toolkit has in this form since its version 13.
-require_cccl() {
-  local folder
-  for folder in "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda; do
-    [[ -d $folder/include/cccl ]] && return
-  done
-  conda_environment cccl "Thrust and CUB" cccl=3.0.1
-}
+# Thrust, CUB and libcu++. Later releases call NVIDIA's driver themselves.
+require_cccl() { conda_environment cccl "Thrust and CUB" cccl=3.0.1; }
 
 require_hip_headers() { apt_install libamdhip64-dev; }
 

@@ -95,6 +95,9 @@ add_custom_command(OUTPUT unloading APPEND
 pka_add_test_on_devices(cuda_programs.unloading DEVICES host cuda
   COMMAND "${CMAKE_CURRENT_BINARY_DIR}/unloading" "${CMAKE_CURRENT_BINARY_DIR}/libunloaded.so")
 
+add_cuda_program(thrust_and_cub ${everywhere})
+add_runs(thrust_and_cub "${CMAKE_CURRENT_BINARY_DIR}/thrust_and_cub")
+
 # AMD's runtime ends the process when a kernel fails, so the simulated GPU is left out.
 add_cuda_program(failures host,spirv64,sm_70)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -136,8 +136,14 @@ class Cccl(BuildCase):
         self.build("#include <cuda/std/version>", "-t", "sm_70", **toolkit)
         self.assertEqual(self.kernel_names(), [["found"]])
         output = self.build("\n#include <thrust/sort.h>\n", "-t", "sm_70", status=1, **toolkit)
-        self.assertRegex(output, r"k.cu:2:.*<thrust/sort.h>.*install the CUDA toolkit or conda-forge's cccl")
+        self.assertRegex(output, r"k.cu:2:.*<thrust/sort.h>.*install conda-forge's cccl")
         self.assertNotIn("install", self.build("#include <cuda/misspelt>", "-t", "sm_70", status=1, **toolkit))
+
+    def test_a_release_that_calls_the_driver_is_refused(self):
+        (self.folder / "new/cuda").mkdir(parents=True)
+        self.write("new/cuda/__driver/driver_api.h", "")
+        output = self.build("#include <cuda/__driver/driver_api.h>", "-t", "sm_70", "-I", "new", status=1)
+        self.assertIn("calls NVIDIA's driver itself", output)
 
 
 class Families(BuildCase):

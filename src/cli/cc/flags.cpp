@@ -110,7 +110,10 @@ Arguments flagsForHostCompiler(const Invocation& invocation, Language language) 
                   "-isystem", compiler::compilerFolder() + "/include"};
   flags.push_back(concat("-isystem", compiler::compilerFolder(), "/include/libraries"));
   if (language == Language::Cpp && !invocation.standard.empty()) flags.push_back("-std=" + invocation.standard);
-  return flags + withToolkitLast(invocation.preprocessorFlags + joinedHostFlags(invocation));
+  compiler::Settings found;
+  compiler::findVendorTools(found, "", "", "");
+  return flags + compiler::ccclFlags(found) +
+         withToolkitLast(invocation.preprocessorFlags + joinedHostFlags(invocation));
 }
 
 }  // namespace pka::cli::cc

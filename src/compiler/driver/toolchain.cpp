@@ -51,13 +51,14 @@ std::string findLibdevice(const std::string& given, const Arguments& roots) {
   return "";
 }
 
-// Before its version 3, CCCL had no folder of its own.
+// Before its version 3, CCCL had no folder of its own. A release that calls NVIDIA's driver itself is the last choice.
 std::string findCccl(const Arguments& roots) {
-  for (const std::string& folder : under(roots + Arguments{dependencyFolder("cccl")}, {"include/cccl"}) +
-                                       under(roots, {"include", "targets/x86_64-linux/include"})) {
-    if (fileExists(folder + "/cuda/std/version")) return folder;
-  }
-  return "";
+  Arguments folders =
+      under(roots + Arguments{dependencyFolder("cccl")}, {"include/cccl", "include", "targets/x86_64-linux/include"});
+  std::erase_if(folders, [](const std::string& folder) { return !fileExists(folder + "/cuda/std/version"); });
+  const auto portable = std::ranges::find_if(
+      folders, [](const std::string& folder) { return !fileExists(folder + "/cuda/__driver/driver_api.h"); });
+  return portable != folders.end() ? *portable : folders.empty() ? "" : folders.front();
 }
 
 Arguments findOcmlFolders(const std::string& given) {
@@ -93,6 +94,13 @@ void findVendorTools(Settings& settings, const std::string& nvcc, const std::str
   settings.libdevice = findLibdevice(libdevice, roots);
   settings.ocmlFolders = findOcmlFolders(ocmlFolder);
   settings.cccl = findCccl(roots);
+}
+
+Arguments ccclFlags(const Settings& settings) {
+  if (settings.cccl.empty()) return {};
+  // A folder that CCCL shares with other headers must not hide the system's.
+  const bool isOwn = settings.cccl.ends_with("/cccl") || settings.cccl.ends_with("/cccl/include");
+  return {isOwn ? "-isystem" : "-idirafter", settings.cccl};
 }
 
 bool isToolkitFolder(const std::string& folder) { return fileExists(folder + "/crt/host_config.h"); }

@@ -17,6 +17,9 @@ std::string findNvcc(const std::string& name);
 void findVendorTools(Settings& settings, const std::string& nvcc, const std::string& libdevice,
                      const std::string& ocmlFolder);
 
+// The flags that make clang or g++ search `settings.cccl`.
+Arguments ccclFlags(const Settings& settings);
+
 // Whether this is the include folder of NVIDIA's CUDA toolkit.
 bool isToolkitFolder(const std::string& folder);
 // Where that toolkit is installed, for the sake of its libraries, such as cuBLAS. Empty if it is not.

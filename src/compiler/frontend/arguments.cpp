@@ -77,10 +77,7 @@ Arguments clangArguments(const Request& request) {
     // Makefiles often name the toolkit's folder, whose headers must not hide pka's.
     arguments = std::move(arguments) + Arguments{isToolkitFolder(folder) ? "-idirafter" : "-I", asOperand(folder)};
   }
-  if (!settings.cccl.empty()) {
-    arguments =
-        std::move(arguments) + Arguments{isToolkitFolder(settings.cccl) ? "-idirafter" : "-isystem", settings.cccl};
-  }
+  arguments = std::move(arguments) + ccclFlags(settings);
   if (request.target.family == Family::Host) arguments = std::move(arguments) + preprocessorFlags(settings.hostFlags);
   return arguments + sideArguments(request) + languageArguments() + Arguments{asOperand(request.inputs.front())};
 }

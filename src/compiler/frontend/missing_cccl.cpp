@@ -23,12 +23,25 @@ class MissingCcclReporter : public clang::PPCallbacks {
     clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
     const unsigned message = diagnostics.getCustomDiagID(
         clang::DiagnosticsEngine::Fatal,
-        "<%0> is a part of NVIDIA's CCCL, which is not installed; install the CUDA toolkit or conda-forge's cccl, or "
+        "<%0> is a part of NVIDIA's CCCL, which is not installed; install conda-forge's cccl=3.0.1, or "
         "give -I the folder that holds thrust/, cub/ and cuda/");
     // The lexer has passed the end of the line.
     auto& lexer = static_cast<clang::Lexer&>(*preprocessor_.getCurrentFileLexer());
     diagnostics.Report(lexer.getSourceLocation().getLocWithOffset(-1), message) << header;
     return true;
+  }
+
+  void InclusionDirective(clang::SourceLocation place, const clang::Token& /*directive*/, llvm::StringRef spelled,
+                          bool /*isAngled*/, clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef /*file*/,
+                          llvm::StringRef /*searchPath*/, llvm::StringRef /*relativePath*/,
+                          const clang::Module* /*module*/, bool /*isImport*/,
+                          clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    if (spelled != "cuda/__driver/driver_api.h") return;
+    clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
+    diagnostics.Report(place, diagnostics.getCustomDiagID(
+                                  clang::DiagnosticsEngine::Fatal,
+                                  "this release of CCCL calls NVIDIA's driver itself, so it cannot run on pka; install "
+                                  "conda-forge's cccl=3.0.1, or give -I the folder of a release from 2.8 to 3.0"));
   }
 
  private:

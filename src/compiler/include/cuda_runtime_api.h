@@ -5,6 +5,7 @@
 #define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__
 
+#include <pka/dialect/cccl_settings.h>
 #include <pka/runtime/copies.h>
 #include <pka/runtime/device_properties.h>
 #include <pka/runtime/devices.h>

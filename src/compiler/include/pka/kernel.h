@@ -2,7 +2,6 @@
 // PKA_TARGET_NVIDIA, PKA_TARGET_AMD, PKA_TARGET_SPIRV and PKA_TARGET_HOST.
 #pragma once
 
-#include <pka/dialect/cccl_settings.h>
 #include <pka/dialect/qualifiers.h>
 
 // Sources use these without including them, because nvcc's own headers do.

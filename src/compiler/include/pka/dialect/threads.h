@@ -34,6 +34,10 @@ PKA_INTRINSIC void __threadfence_block() { __nvvm_membar_cta(); }
 PKA_INTRINSIC void __threadfence() { __nvvm_membar_gl(); }
 PKA_INTRINSIC void __threadfence_system() { __nvvm_membar_sys(); }
 
+// pka starts a kernel only once the one before it has ended, so there is nothing to wait for or to announce.
+PKA_INTRINSIC void cudaGridDependencySynchronize() {}
+PKA_INTRINSIC void cudaTriggerProgrammaticLaunchCompletion() {}
+
 extern "C" __device__ void __pka_sleep(unsigned nanoseconds);
 PKA_INTRINSIC void __nanosleep(unsigned nanoseconds) { __pka_sleep(nanoseconds); }
 PKA_INTRINSIC long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
