@@ -133,8 +133,9 @@ Instance::Instance(Device& device, const Definition& definition) : firstLaunch(d
 
 Work childWork(Device& device, const Definition& definition) {
   const std::shared_ptr<pkaGraph_st> child = Instance(device, definition).graph;
+  const auto keptAlive = std::make_shared<const Definition>(definition);
   return {.type = cudaGraphNodeTypeGraph,
-          .enqueue = [child, keptAlive = definition](pkaQueue_t queue) { check(pkaGraphSubmit(child.get(), queue)); },
+          .enqueue = [child, keptAlive](pkaQueue_t queue) { check(pkaGraphSubmit(child.get(), queue)); },
           .launches = outputOf(pkaGraphGetLaunchCount, child.get())};
 }
 
