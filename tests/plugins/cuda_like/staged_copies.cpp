@@ -110,6 +110,17 @@ TEST_CASE_FIXTURE(Counted, "the kernel for small reads is not loaded while anoth
   readUntilPosted();
 }
 
+TEST_CASE("a reset leaves nothing of the small reads in the driver") {
+  SKIP_UNLESS_COUNTED();
+  const auto afterReset = [] {
+    REQUIRE_OK(pkaDeviceReset(device()));
+    return describeLiveObjects();
+  };
+  const std::string before = afterReset();
+  Counted().readUntilPosted();
+  CHECK_EQ(afterReset(), before);
+}
+
 // The last two are run alone, since the device is not the same afterwards.
 TEST_CASE_FIXTURE(Counted, "small reads wait in the driver once a module may print" * doctest::skip()) {
   readUntilPosted();
