@@ -22,7 +22,9 @@ set(folders
   src/plugins/common src/plugins/host src/plugins/cuda src/plugins/hip src/plugins/opencl src/plugins/level_zero
   src/compiler src/cli src/kernels
   bindings/cpp bindings/cuda bindings/fortran bindings/python)
-if(PKA_BUILD_TESTS)
+if(PKA_BUILD_TESTS AND CMAKE_CROSSCOMPILING_EMULATOR)
+  list(APPEND folders tests/support tests/aarch64)
+elseif(PKA_BUILD_TESTS)
   list(APPEND folders
     tests/support tests/amd_simulator tests/kernels tests/drivers tests/unit tests/conformance tests/reliability tests/cli tests/dialect
     tests/batching tests/plugins tests/interop tests/fuzz tests/bindings tests/cuda_programs)

@@ -56,6 +56,25 @@ apt_install_if_offered() {
   apt-get install --simulate "${missing[@]}" >/dev/null 2>&1 && apt_install "${missing[@]}"
 }
 
+# apt_unpack ARCHITECTURE PACKAGE...: unpacks another architecture's packages into $PKA_DEPS/ARCHITECTURE. apt works on
+# lists of its own for this, so the system does not get that architecture.
+apt_unpack() {
+  local architecture=$1 root="$PKA_DEPS/$1" work file
+  shift
+  [[ -f $root/packages && $(<"$root/packages") == "$*" ]] && return
+  note "unpacking $* for $architecture into $root"
+  work=$(mktemp -d)
+  mkdir -p "$work/lists/partial" "$root"
+  local options=(-qq -o "APT::Architectures=$architecture" -o "APT::Architecture=$architecture" -o APT::Sandbox::User=root
+    -o "Dir::State::Lists=$work/lists" -o Dir::State::status=/dev/null -o "Dir::Cache=$work")
+  apt-get "${options[@]}" update || note "apt-get update failed; going on with the package lists that it got"
+  (cd "$work" && apt-get "${options[@]}" download "$@")
+  for file in "$work"/*.deb; do dpkg-deb --extract "$file" "$root"; done
+  find "$root" -type l -lname '/*' | while read -r file; do ln -sfnr "$root$(readlink "$file")" "$file"; done
+  rm -r "$work"
+  echo "$*" >"$root/packages"
+}
+
 # Goes on without something that only part of the work needs. CI does not, as it would test less without a word.
 do_without() {
   note "$1"

@@ -64,6 +64,14 @@ require_test_tools() {
   pip_install perfetto==0.59.1 viztracer==1.1.1
 }
 
+# To build libpka and the host plugin for AArch64 on Debian 12, and to run them. Libraries that are only headers serve
+# both architectures.
+require_aarch64_tools() {
+  apt_install g++-aarch64-linux-gnu qemu-user
+  apt_unpack arm64 libhwloc-dev libhwloc15 libudev1 libzstd-dev libzstd1 liblz4-dev liblz4-1 zlib1g-dev zlib1g \
+    libboost-context1.74-dev libspdlog-dev libspdlog1.10 libfmt-dev libfmt9
+}
+
 require_ci_tools() {
   require_test_tools
   apt_install ccache dpkg-dev file clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck

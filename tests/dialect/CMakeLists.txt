@@ -2,13 +2,19 @@ if(NOT TARGET pka_host)
   return()
 endif()
 
+# tests/aarch64 runs these bundles too.
+set(cpus host)
+if(NOT PKA_SANITIZE)
+  list(APPEND cpus aarch64)
+endif()
 set(sources kernels/applications.cu kernels/cooperation.cu kernels/language.cu)
 set(bundles "${PROJECT_BINARY_DIR}/tests/dialect")
 pka_add_kernels(pka_dialect_kernels SOURCES ${sources} OUTPUT "${bundles}/kernels.pka"
-                TARGETS host sm_70 spirv64 ${PKA_SIMULATED_AMD_GPUS})
-pka_add_kernels(pka_dialect_host_only SOURCES kernels/host_only.cu OUTPUT "${bundles}/host_only.pka" TARGETS host
+                TARGETS ${cpus} sm_70 spirv64 ${PKA_SIMULATED_AMD_GPUS})
+pka_add_kernels(pka_dialect_host_only SOURCES kernels/host_only.cu OUTPUT "${bundles}/host_only.pka" TARGETS ${cpus}
                 OPTIONS --debug)
-pka_add_kernels(pka_dialect_vectors SOURCES kernels/vectors.cu OUTPUT "${bundles}/vectors.pka" TARGETS host)
+pka_add_kernels(pka_dialect_vectors SOURCES kernels/vectors.cu OUTPUT "${bundles}/vectors.pka" TARGETS ${cpus})
+pka_add_kernels(pka_dialect_indices SOURCES kernels/indices.cu OUTPUT "${bundles}/indices.pka" TARGETS ${cpus})
 
 pka_add_test_program(pka_dialect_tests test_applications.cpp test_cooperation.cpp test_language.cpp)
 target_link_libraries(pka_dialect_tests PRIVATE pka_test_support)
@@ -20,7 +26,7 @@ pka_add_test_on_amd_simulator(dialect MACHINES two_gfx942 COMMAND pka_dialect_te
 
 pka_add_test_program(pka_host_engine_tests test_host_engine.cpp test_host_cgroups.cpp test_host_vectors.cpp)
 target_link_libraries(pka_host_engine_tests PRIVATE pka_host_engine pka_test_files)
-add_dependencies(pka_host_engine_tests pka_dialect_host_only pka_dialect_vectors)
+add_dependencies(pka_host_engine_tests pka_dialect_host_only pka_dialect_vectors pka_dialect_indices)
 add_dependencies(pka_scenarios pka_dialect_host_only)
 add_test(NAME dialect.host_engine COMMAND pka_host_engine_tests)
 set_tests_properties(dialect.host_engine PROPERTIES LABELS sanitize TIMEOUT 300 ENVIRONMENT "${PKA_SANITIZER_ENVIRONMENT}")

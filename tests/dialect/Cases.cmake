@@ -1,7 +1,7 @@
 # The small kernel tests under cases/, which cases.py describes. The target pka_cases_<topic> builds one folder of them.
 set(build_cases "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/cases.py" $<TARGET_FILE:pka_cli>)
 get_property(tool_sources GLOBAL PROPERTY PKA_KERNEL_TOOL_SOURCES)
-string(JOIN "," targets host sm_70 spirv64 ${PKA_SIMULATED_AMD_GPUS})
+string(JOIN "," targets ${cpus} sm_70 spirv64 ${PKA_SIMULATED_AMD_GPUS})
 pka_add_test_program(pka_dialect_cases test_cases.cpp)
 target_link_libraries(pka_dialect_cases PRIVATE pka_test_support)
 

@@ -15,7 +15,8 @@ FILL = "__global__ void fill(int* out) { out[threadIdx.x] = 1; }\n"
 class Targets(BuildCase):
     def test_the_default_is_every_kind_of_device_and_the_bytes_are_reproducible(self):
         self.assertEqual(self.build(FILL), "")
-        self.assertEqual([image["format"] for image in self.images()], ["host", "ptx", "spirv"] + 8 * ["hsaco"])
+        formats = [image["format"] for image in self.images()]
+        self.assertEqual(formats, ["host", "ptx", "spirv", *(8 * ["hsaco"]), "host"])
         self.call(PKA, "build", "k.cu", "-o", "again.pka")
         self.assertEqual((self.folder / "k.pka").read_bytes(), (self.folder / "again.pka").read_bytes())
 

@@ -2,12 +2,13 @@
 #include <doctest/doctest.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cstring>
 #include <list>
 #include <thread>
 
+#include "dialect/host_objects.h"
 #include "image/byte_reader.h"
-#include "image/container.h"
 #include "image/elf_file.h"
 #include "plugins/host/engine.h"
 #include "plugins/host/library.h"
@@ -17,11 +18,7 @@
 namespace pka::test {
 namespace {
 
-const std::vector<std::byte>& hostObject() {
-  static const std::vector<std::byte> object =
-      image::openContainer(image::readFile(besideExecutable("dialect/host_only.pka"))).at(0).unpack().code;
-  return object;
-}
+const std::vector<std::byte>& hostObject() { return hostObjectOf("host_only"); }
 
 template <typename... Args>
 void run(const host::Module& module, const char* kernel, std::uint32_t blocks, std::uint32_t threads, Args... args) {
@@ -61,7 +58,7 @@ class BothLoaders {
     REQUIRE_EQ(getrlimit(RLIMIT_NOFILE, &original_), 0);
     SUBCASE("the system's loader") {}
     SUBCASE("the private loader") {
-#ifdef __x86_64__
+#ifdef __x86_64__  // on AArch64 it leaves an object with thread-local variables, as this one is, to the system
       const rlimit few{40, original_.rlim_max};
       REQUIRE_EQ(setrlimit(RLIMIT_NOFILE, &few), 0);
       for (int i = 0; i < 50; ++i) crowd_.emplace_back(hostObject());
@@ -123,6 +120,25 @@ TEST_CASE_FIXTURE(BothLoaders, "two grids run at once") {
   run(module, "meet", 64, 1, &arrivals);
   other.join();
   CHECK_EQ(arrivals, 2);
+}
+
+TEST_CASE("the plugin's own loader runs optimised code that calls the C library") {
+  const image::HostObject object = image::readHostObject(hostObjectOf("indices"));
+  const std::unique_ptr<host::Library> library = host::loadPrivately(hostObjectOf("indices"));
+  REQUIRE(library != nullptr);
+  const auto& kernels = object.description.kernels;
+  const host::Kernel kernel{
+      .scalarEntry =
+          reinterpret_cast<const dialect::HostKernel*>(
+              library->base() +
+              object.records.at(std::ranges::find(kernels, "cubeRoot", &image::Kernel::symbol) - kernels.begin())
+                  .address)
+              ->entry};
+  double number = 125;
+  double* address = &number;
+  void* const param = static_cast<void*>(&address);
+  host::runGrid({&kernel, {1, 1, 1}, {1, 1, 1}, &param});
+  CHECK_EQ(number, doctest::Approx(15));
 }
 
 TEST_CASE("a fault names its kernel as users know it") {

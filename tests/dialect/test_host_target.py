@@ -41,12 +41,23 @@ class Instructions(HostCase):
         code = self.code()
         for name in ("quadruples", "stencil2d", "stencil3d", "treeReduction", "warpReduction", "scan", "nBody"):
             self.assertNotRegex(code[f"{name}.avx512"], "gather|scatter|call", name)
+        # These run in rows of whole warps, whatever their blocks are.
         for name in ("stencil2d", "mandelbrot"):
-            self.assertNotRegex(code[f"{name}.avx512.rows16"], "gather|scatter|call", name)
+            self.assertNotIn(f"{name}.avx512.rows16", code)
+        self.assertIn("prefetch", code["gridStride.avx512"])
         # Each row of a warp multiplies by one element of the tile. The only gather is for an index that has wrapped.
         self.assertGreaterEqual(len(re.findall("vfmadd.*1to16", code["tiledProduct.avx512.rows16"])), 16)
         self.assertNotRegex(code["transcendental.avx512"], "<(exp|log)f")
         self.assertNotIn("lock", code["histogram.avx512"])
+
+    def test_a_clamped_or_wrapped_index_needs_a_gather_only_at_an_edge(self):
+        for index in ("y * n + min(x + 1, n - 1)", "y * n + (x + n - 1) % n", "y * n + (x == 0 ? n - 1 : x - 1)"):
+            source = f"""extern "C" __global__ void k(float* out, const float* in, int n) {{
+                const int x = blockIdx.x * 16 + threadIdx.x, y = threadIdx.y;
+                out[y * n + x] = in[{index}];
+            }}"""
+            self.build(source, "-t", "host")
+            self.assertRegex(self.code()["k.avx512.rows16"], r"vmovups +\S*\(%r(?!sp|ip)\S*,%zmm", index)
 
     def test_flags_choose_the_processor_and_the_arithmetic(self):
         self.build(TRIAD, "-t", "host", "--host-flag=-march=haswell")
@@ -60,6 +71,18 @@ class Flags(HostCase):
     def test_another_architecture(self):
         self.build(TRIAD, "-t", "host", "--host-flag=--target=aarch64-linux-gnu")
         self.assertEqual(self.images()[0]["target"], "aarch64")
+
+    def test_each_architecture_is_a_target(self):
+        self.build(TRIAD, "-t", "aarch64,x86_64,host")
+        engines = {image["target"]: image["kernels"][0]["engine"] for image in self.images()}
+        self.assertEqual(engines, {"aarch64": "vector (neon)", "x86_64": "vector (avx512, avx2)"})
+        self.assertEqual(len(self.images()), 2)
+
+    @needs("readelf")
+    def test_an_object_for_the_other_architecture_names_its_math_library(self):
+        other = "aarch64" if platform.machine() == "x86_64" else "x86_64"
+        self.build("__global__ void k(double* x) { *x = cbrt(*x); }", "-t", other)
+        self.assertRegex(self.call("readelf", "-d", self.unpack("k.pka", "so")), r"NEEDED.*libm\.so\.6")
 
     def test_an_included_file_may_be_cuda(self):
         self.write("first.h", "__device__ inline int seven() { return 7; }")

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <random>
 
-#include "image/container.h"
+#include "dialect/host_objects.h"
 #include "plugins/host/engine.h"
 #include "plugins/host/vector_code.h"
 #include "support/text.h"
-
-#include "support/files.h"
 
 namespace pka::test {
 namespace {
@@ -24,25 +23,22 @@ constexpr std::array kRows{Block{128, 1, 1}, Block{1024, 1, 1}, Block{100, 1, 1}
 constexpr std::array kBoxes{Block{32, 3, 2}, Block{16, 16, 1}, Block{16, 2, 3},
                             Block{16, 3, 1}, Block{8, 8, 2},   Block{10, 5, 2}};
 
-const std::vector<std::byte>& hostObject() {
-  static const std::vector<std::byte> object =
-      image::openContainer(image::readFile(besideExecutable("dialect/vectors.pka"))).at(0).unpack().code;
-  return object;
-}
-
-const host::Module& moduleFor(const std::string& instructionSet) {
+const host::Module& moduleFor(const std::string& instructionSet, const std::string& bundle = "vectors") {
   static std::map<std::string, host::Module> modules;
   setenv("PKA_HOST_ISA", instructionSet.c_str(), 1);
-  const host::Module& module = modules.try_emplace(instructionSet, hostObject()).first->second;
+  const host::Module& module = modules.try_emplace(instructionSet + bundle, hostObjectOf(bundle)).first->second;
   unsetenv("PKA_HOST_ISA");
   return module;
 }
 
-std::vector<std::string> instructionSets() {
-  std::vector<std::string> names{"avx2", "avx512"};
-  names.resize(static_cast<std::size_t>(host::widestInstructionSet()));
-  if (names.size() < 2) MESSAGE("this CPU cannot run the vector code of all instruction sets");
-  return names;
+std::map<std::string, dialect::HostInstructionSet> instructionSets() {
+  using enum dialect::HostInstructionSet;
+  std::map<std::string, dialect::HostInstructionSet> sets{{"avx2", Avx2}, {"avx512", Avx512}};
+  if (image::kHostArchitecture == "aarch64") sets = {{"neon", Neon}};
+  if (std::erase_if(sets, [](const auto& set) { return set.second > host::widestInstructionSet(); }) != 0) {
+    MESSAGE("this CPU cannot run the vector code of all instruction sets");
+  }
+  return sets;
 }
 
 // Random words that touch a page with no access, at their start or at their end.
@@ -66,32 +62,45 @@ class FencedInput {
   std::span<std::uint32_t> words_;
 };
 
-Words run(const host::Kernel* kernel, const Block& block, std::span<std::uint32_t> input) {
-  Words output(std::size_t{16} * kBlocks * block[0] * block[1] * block[2]);
+// A kernel of vectors.cu gets the number of input words. One of indices.cu gets other numbers too.
+struct Trial {
+  std::string bundle;
+  std::string kernel;
+  Block block;
+  Block grid{kBlocks, 1, 1};
+  std::optional<int> number;
+
+  [[nodiscard]] std::size_t threads() const { return std::size_t{grid[0]} * grid[1] * block[0] * block[1] * block[2]; }
+};
+
+Words run(const Trial& trial, const std::string& instructionSet, std::span<std::uint32_t> input) {
+  Words output(16 * trial.threads());
   std::uint32_t* out = output.data();
   std::uint32_t* in = input.data();
   auto count = static_cast<int>(input.size());
-  const std::array<void*, 3> params{&out, &in, &count};
-  host::runGrid({kernel, {kBlocks, 1, 1}, block, params.data()});
+  int number = trial.number.value_or(0);
+  const std::array<void*, 4> params{&out, &in, &count, &number};
+  host::runGrid(
+      {moduleFor(instructionSet, trial.bundle).findKernel(trial.kernel), trial.grid, trial.block, params.data()});
   return output;
 }
 
-void compareEngines(const std::string& name, const Block& block) {
+void compareEngines(const Trial& trial) {
   for (const bool isAtEnd : {false, true}) {
-    const FencedInput input(kBlocks * block[0] * block[1] * block[2] - 3, isAtEnd);
-    const Words expected = run(moduleFor("baseline").findKernel(name), block, input.words());
-    for (const std::string& set : instructionSets()) {
-      const Words found = run(moduleFor(set).findKernel(name), block, input.words());
+    const FencedInput input(trial.threads() - 3, isAtEnd);
+    const Words expected = run(trial, "baseline", input.words());
+    for (const auto& [set, code] : instructionSets()) {
+      const Words found = run(trial, set, input.words());
       const auto [mine, theirs] = std::ranges::mismatch(found, expected);
       if (mine == found.end()) continue;
-      FAIL_CHECK(concat(name, " with ", set, " in blocks of ", join(block, "x"), ": word ", mine - found.begin(),
-                        " is ", *mine, ", not ", *theirs));
+      FAIL_CHECK(concat(trial.kernel, " with ", set, " in blocks of ", join(trial.block, "x"), " for ",
+                        trial.number.value_or(0), ": word ", mine - found.begin(), " is ", *mine, ", not ", *theirs));
     }
   }
 }
 
 std::string noteOf(std::string_view name) {
-  const image::HostObject object = image::readHostObject(hostObject());
+  const image::HostObject object = image::readHostObject(hostObjectOf("vectors"));
   const auto& kernels = object.description.kernels;
   return object.records.at(std::ranges::find(kernels, name, &image::Kernel::symbol) - kernels.begin()).engineNote;
 }
@@ -100,15 +109,49 @@ std::string noteOf(std::string_view name) {
 
 TEST_CASE("vector code gives the results of scalar code") {
   int compared = 0;
-  for (const image::Kernel& kernel : image::describeHostObject(hostObject()).kernels) {
+  for (const image::Kernel& kernel : image::describeHostObject(hostObjectOf("vectors")).kernels) {
     if (kernel.params.size() != 3) continue;
     const std::string& name = kernel.symbol;
     CHECK_MESSAGE(noteOf(name).starts_with(name.starts_with("scalar") ? "scalar" : "vector"), name, ": ", noteOf(name));
-    for (const Block& block : kRows) compareEngines(name, block);
-    for (const Block& block : name.starts_with("line") ? std::span<const Block>() : kBoxes) compareEngines(name, block);
+    for (const Block& block : kRows) compareEngines({"vectors", name, block});
+    for (const Block& block : name.starts_with("line") ? std::span<const Block>() : kBoxes)
+      compareEngines({"vectors", name, block});
     ++compared;
   }
   CHECK_GE(compared, 20);
+}
+
+TEST_CASE("clamped, wrapped and divided indices are right at the edges too") {
+  for (const int bound : {INT32_MIN, -70, -1, 0, 1, 31, 32, 33, 100, 257, (1 << 30) + 40, INT32_MAX}) {
+    for (const Block& block : {Block{64, 2, 1}, Block{16, 4, 1}, Block{8, 8, 1}, Block{50, 1, 1}}) {
+      for (const char* kernel : {"clamped", "divided"}) compareEngines({"indices", kernel, block, {7, 2, 1}, bound});
+    }
+  }
+}
+
+TEST_CASE("threads get their own indices in blocks of any width") {
+  for (const char* kernel : {"anyWidth", "anyWidthInGridStrides", "ownWidth", "ownWidthByRounding"}) {
+    for (const Block& block : {Block{1, 1, 1}, Block{3, 5, 2}, Block{8, 8, 1}, Block{100, 1, 1}}) {
+      for (const std::uint32_t blocks : {7, 33, 64}) compareEngines({"indices", kernel, block, {blocks, 2, 1}});
+    }
+  }
+}
+
+TEST_CASE("blocks become one warp wide only if the kernel cannot tell") {
+  for (const auto& set : instructionSets()) {
+    const auto widths = [&](const char* kernel, std::uint32_t blocks, std::uint32_t threads) {
+      const host::Kernel* code = moduleFor(set.first, "indices").findKernel(kernel);
+      const host::Cut cut = host::cutForVectors({code, {blocks, 1000, 1}, {threads, 1, 1}});
+      return concat(cut.launch.grid[0], " of ", cut.launch.block[0], ", last ", cut.lastWidth);
+    };
+    CHECK_EQ(widths("anyWidth", 10, 10), "4 of 32, last 4");
+    CHECK_EQ(widths("anyWidth", 3, 10), "3 of 10, last 0");
+    CHECK_EQ(widths("anyWidth", 1 << 30, 10), "1073741824 of 10, last 0");
+    CHECK_EQ(widths("anyWidthInGridStrides", 16, 10), "5 of 32, last 0");
+    CHECK_EQ(widths("anyWidthInGridStrides", 10, 10), "10 of 10, last 0");
+    CHECK_EQ(widths("ownWidth", 16, 10), "16 of 10, last 0");
+    CHECK_EQ(widths("ownWidthByRounding", 16, 10), "16 of 10, last 0");
+  }
 }
 
 TEST_CASE("a launch gets the widest code that PKA_HOST_ISA allows and that fits its blocks") {
@@ -116,9 +159,8 @@ TEST_CASE("a launch gets the widest code that PKA_HOST_ISA allows and that fits 
     return host::vectorCodeFor({moduleFor(set).findKernel(kernel), {blocks, 1, 1}, block});
   };
   CHECK_EQ(codeFor("baseline", "indices", {64, 1, 1}), nullptr);
-  int level = 0;
-  for (const std::string& set : instructionSets()) {
-    CHECK_EQ(static_cast<int>(codeFor(set, "indices", {64, 1, 1})->instructionSet), ++level);
+  for (const auto& [set, code] : instructionSets()) {
+    CHECK_EQ(codeFor(set, "indices", {64, 1, 1})->instructionSet, code);
     CHECK_EQ(codeFor(set, "indices", {16, 16, 1})->shape, dialect::HostBlockShape::RowsOf16);
     CHECK_EQ(codeFor(set, "indices", {10, 5, 2})->shape, dialect::HostBlockShape::Any);
     CHECK_EQ(codeFor(set, "warps", {10, 5, 2}), nullptr);
@@ -126,7 +168,9 @@ TEST_CASE("a launch gets the widest code that PKA_HOST_ISA allows and that fits 
     CHECK_NE(codeFor(set, "lineDivision", {1024, 1, 1}, 1 << 21), nullptr);
     CHECK_EQ(codeFor(set, "lineDivision", {1024, 1, 1}, (1 << 21) + 1), nullptr);
   }
-  CHECK_THROWS_WITH(moduleFor("sse9"), "PKA_HOST_ISA is \"sse9\", but must be baseline, avx2 or avx512");
+  CHECK_THROWS_WITH(moduleFor("sse9"), image::kHostArchitecture == "aarch64"
+                                           ? "PKA_HOST_ISA is \"sse9\", but must be baseline or neon"
+                                           : "PKA_HOST_ISA is \"sse9\", but must be baseline, avx2 or avx512");
   unsetenv("PKA_HOST_ISA");
 }
 
@@ -143,7 +187,7 @@ TEST_CASE("vector code names the thread that fails an assertion") {
   REQUIRE(noteOf("failing").starts_with("vector"));
   int guilty = 3 * 256 + 5 * 16 + 9;
   void* const param = &guilty;
-  for (const std::string& set : instructionSets()) {
+  for (const auto& [set, code] : instructionSets()) {
     CHECK_THROWS_WITH(
         host::runGrid({moduleFor(set).findKernel("failing"), {4, 1, 1}, {16, 16, 1}, &param}),
         doctest::Contains("thread (9, 5, 0) of block (3, 0, 0) failed the assertion `global() != guilty"));

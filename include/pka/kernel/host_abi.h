@@ -46,6 +46,7 @@ struct HostServices {
 // plugin starts the remaining ones itself, each on a stack of its own.
 //
 // A vector entry runs whole blocks, from `blockIdx` to just before `endBlockX`. It sets blockIdx[0] before a service.
+// Code for the shapes OneRow and Any runs each row only up to endThread[0].
 struct HostCall {
   const HostServices* services;
   void* const* params;
@@ -88,6 +89,10 @@ enum HostKernelFlags : uint32_t {
   kHostNeedsFibers = 2,  // the scalar entry may call a service that waits
   kHostPolls = 4,        // a thread may loop until another one, perhaps of an earlier block, has written to memory
   kHostVectorsNeedSmallGrid = 8,  // vector code is right only if gridDim.x * blockDim.x is at most 2^31
+  // A thread needs nothing of its block, and its place along x only as blockIdx.x * blockDim.x + threadIdx.x. So the
+  // same threads may be cut into blocks of another width.
+  kHostIgnoresBlockWidth = 16,
+  kHostReadsGridWidth = 32,  // it reads gridDim.x, as a grid-stride loop does
 };
 
 struct HostEngines {
@@ -95,11 +100,12 @@ struct HostEngines {
   uint32_t vectorCodeCount;
 };
 
-// Each includes the one before it.
+// Within one architecture, each includes the one before it.
 enum class HostInstructionSet : uint32_t {
   Baseline,
   Avx2,    // x86-64-v3
   Avx512,  // x86-64-v4
+  Neon,    // AArch64 with the atomics of Armv8.1 and the 16-bit floats of Armv8.2
 };
 
 // The blocks that one vector code can run. A row is the threads that differ only in threadIdx.x.

@@ -13,6 +13,7 @@
 #include "compiler/driver/system.h"
 #include "compiler/driver/toolchain.h"
 #include "image/byte_reader.h"
+#include "image/host_object.h"
 #include "image/pack.h"
 #include "support/text.h"
 
@@ -83,6 +84,10 @@ int run(const Options& options) {
   compiler::findVendorTools(build.settings, build.nvcc, options.libdevice, options.ocmlFolder);
   if (build.targets.empty()) {
     build.targets = compiler::defaultTargets(!build.nvcc.empty());
+    // A bundle travels between machines, but most host flags suit only one architecture.
+    if (build.settings.hostFlags.empty()) {
+      build.targets.push_back(compiler::parseTarget(image::kHostArchitecture == "aarch64" ? "x86_64" : "aarch64"));
+    }
     build.skipMissing = true;
   }
   compiler::Built built = [&] {

@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "compiler/driver/request.h"
+#include "image/host_object.h"
 
 namespace pka::compiler {
 namespace {
@@ -41,7 +42,8 @@ int ptxVersionFor(std::string_view architecture) {
 
 Target parseTarget(std::string_view name) {
   const std::string whole(name);
-  if (name == "host") return {Family::Host, whole};
+  if (name == "host" || name == image::kHostArchitecture) return {Family::Host, "host"};
+  if (name == "x86_64" || name == "aarch64") return {Family::Host, whole};
   if (name == "spirv64") return {Family::Spirv, whole};
   if (hasForm(name.ends_with("-real") ? name.substr(0, name.size() - 5) : name, "sm_", "0123456789af")) {
     return {Family::Nvidia, whole};

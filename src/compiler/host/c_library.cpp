@@ -4,11 +4,14 @@
 #include <link.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/driver/system.h"
 #include "compiler/host/passes.h"
 #include "compiler/ir/errors.h"
 #include "compiler/ir/functions.h"
 #include "compiler/ir/machine.h"
 #include "compiler/passes/passes.h"
+#include "image/byte_reader.h"
+#include "image/elf_file.h"
 #include "support/text.h"
 
 namespace pka::compiler::host {
@@ -58,6 +61,35 @@ bool passesStruct(const llvm::Function& function) {
          llvm::any_of(function.args(), std::mem_fn(&llvm::Argument::hasByValAttr));
 }
 
+Arguments installedLibraries() {
+  Arguments arguments{"-z", "defs", "--as-needed"};
+  for (const char* name : {"libm.so.6", "libc.so.6", "libmvec.so.1", "ld-linux-x86-64.so.2"}) {
+    const link_map* library = nullptr;
+    if (void* handle = openLibrary(name); handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, &library) == 0) {
+      arguments.emplace_back(library->l_name);
+    }
+  }
+  return arguments;
+}
+
+// The other architecture's libraries are not installed. An empty library of libm's name still makes its loader look in
+// the real one, and in libc, even if the program has loaded neither for all to see.
+std::string emptyMathLibrary(const HostCompilation& compilation) {
+  std::string path = compilation.request.output + ".libm.so";
+  const char* format = compilation.processor.isX86() ? "elf_x86_64" : "aarch64linux";
+  runLlvmTool("ld.lld", {"-shared", "--threads=1", "-m", format, "-soname", "libm.so.6", "-o", path, "/dev/null"});
+  return path;
+}
+
+// The linker could not check these. The C library has the same functions on both architectures.
+void checkImports(const std::string& path) {
+  const std::string object = readText(path);
+  for (const image::ElfSymbol& symbol : image::ElfFile(image::asBytes(object)).symbols(SHT_DYNSYM)) {
+    if (symbol.isDefined() || symbol.name.empty() || isInCLibrary(symbol.name)) continue;
+    throw std::logic_error(concat("the host object calls ", symbol.name, ", which the C library lacks"));
+  }
+}
+
 }  // namespace
 
 void adaptToCLibrary(Compilation& compilation) {
@@ -83,20 +115,11 @@ void refuseWhatCLibraryLacks(HostCompilation& compilation) {
 
 std::string linkHostObject(const HostCompilation& compilation, const Arguments& objects) {
   std::string path = compilation.request.output + ".so";
-  Arguments arguments = Arguments{"-shared", "--threads=1", "--eh-frame-hdr",   "-z", "now",
-                                  "-z",      "noexecstack", "--hash-style=gnu", "-o", path} +
-                        objects;
-  // Without the other architecture's libraries, the symbols are left for its loader to find in the process.
-  if (compilation.processor.isNative()) {
-    arguments = std::move(arguments) + Arguments{"-z", "defs", "--as-needed"};
-    for (const char* name : {"libm.so.6", "libc.so.6", "libmvec.so.1", "ld-linux-x86-64.so.2"}) {
-      const link_map* library = nullptr;
-      if (void* handle = openLibrary(name); handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, &library) == 0) {
-        arguments.emplace_back(library->l_name);
-      }
-    }
-  }
-  runLlvmTool("ld.lld", arguments);
+  const bool isNative = compilation.processor.isNative();
+  runLlvmTool("ld.lld", Arguments{"-shared", "--threads=1", "--eh-frame-hdr", "-z", "now", "-z", "noexecstack",
+                                  "--hash-style=gnu", "-o", path} +
+                            objects + (isNative ? installedLibraries() : Arguments{emptyMathLibrary(compilation)}));
+  if (!isNative) checkImports(path);
   return path;
 }
 

@@ -1,6 +1,7 @@
 // LLVM's usual pipeline is wrong for code that will become vectors. It duplicates code after branches, so that lanes
-// come together later. It widens counters to 64 bits, which doubles their vectors. And it reorders sums, which loses
-// the knowledge that an index does not overflow. This is the rest of it.
+// come together later. It moves computations into the branches before them, after which even blockDim.x seems to vary
+// between lanes. It widens counters to 64 bits, which doubles their vectors. And it reorders sums, which loses the
+// knowledge that an index does not overflow. This is the rest of it.
 #include "compiler/host/passes.h"
 
 namespace pka::compiler::host {
@@ -10,7 +11,7 @@ void optimiseThreads(Compilation& compilation) {
   runLlvmPasses(compilation, "inferattrs,function(lower-expect,sroa,early-cse<memssa>,simplifycfg," + tidy +
                                  "),globalopt,function(loop-mssa(loop-instsimplify,loop-simplifycfg,"
                                  "licm<no-allowspeculation>,loop-rotate,licm)," +
-                                 tidy + ",loop(loop-deletion,loop-unroll-full),sroa,gvn,sccp," + tidy +
+                                 tidy + ",loop(loop-deletion,loop-unroll-full),sroa,gvn<no-pre>,sccp," + tidy +
                                  ",memcpyopt,dse,loop-mssa(licm),adce," + tidy +
                                  ",lower-constant-intrinsics),globaldce");
 }

@@ -74,11 +74,17 @@ bool Processor::isNative() const {
 }
 
 Processor chooseProcessor(const Request& request) {
-  Processor processor{.triple = llvm::sys::getProcessTriple(), .optimise = !request.settings.debug};
+  const std::string& target = request.target.name;
+  const bool isNamed = target == "x86_64" || target == "aarch64";
+  Processor processor{.triple = isNamed ? target + "-unknown-linux-gnu" : llvm::sys::getProcessTriple(),
+                      .optimise = !request.settings.debug};
   processor.name = processor.isX86() ? "x86-64" : "generic";
   processor.tuning = "generic";
   refuseInstrumentation(request.settings.hostFlags);
   if (!request.settings.hostFlags.empty()) askClang(request, processor);
+  if (isNamed && !processor.triple.starts_with(target)) {
+    throw Refusal(concat("--host-flag asks for ", processor.triple, ", but the target is ", target, "; leave one out"));
+  }
   return processor;
 }
 

@@ -18,7 +18,7 @@ std::string engineNote(const KernelCode& code) {
   const auto addOnce = [](std::vector<std::string>& list, const char* text) {
     if (!llvm::is_contained(list, text)) list.emplace_back(text);
   };
-  constexpr std::array kSets{"baseline", "avx2", "avx512"};
+  constexpr std::array kSets{"baseline", "avx2", "avx512", "neon"};
   constexpr std::array kShapes{"rows of whole warps", "rows of 16", "rows of 8", "one row", "any shape"};
   for (const VectorCode& vector : code.vectorCodes) {
     addOnce(sets, kSets.at(static_cast<std::size_t>(vector.instructionSet)));

@@ -74,8 +74,10 @@ class EntryBuilder {
     store(loadPointer(builder_, call(), offsetof(HostCall, shared)), offsetof(ThreadState, shared));
     store(builder_.getInt32(0), offsetof(ThreadState, hasWaited));
     if (needsStackTop) {
-      store(builder_.CreateIntrinsic(builder_.getPtrTy(), llvm::Intrinsic::addressofreturnaddress, {}),
-            offsetof(ThreadState, stackTop));
+      // On AArch64 the return address is not at the top of a frame.
+      const bool isArm = entry_.getParent()->getTargetTriple().isAArch64();
+      const llvm::Intrinsic::ID top = isArm ? llvm::Intrinsic::sponentry : llvm::Intrinsic::addressofreturnaddress;
+      store(builder_.CreateIntrinsic(builder_.getPtrTy(), top, {}), offsetof(ThreadState, stackTop));
     }
   }
 

@@ -37,14 +37,15 @@ void defineDivision(llvm::BinaryOperator& division, llvm::IRBuilder<>& builder, 
   if (known != nullptr && !known->isZero()) return;
   llvm::Constant* allOnes = llvm::Constant::getAllOnesValue(type);
   llvm::Value* isByZero = builder.CreateIsNull(divisor);
-  llvm::Value* wouldTrap = isByZero;
-  if (overflowMayTrap && (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem)) {
-    llvm::Constant* least = llvm::ConstantInt::get(type, llvm::APInt::getSignedMinValue(type->getScalarSizeInBits()));
-    wouldTrap = builder.CreateOr(
-        isByZero, builder.CreateAnd(builder.CreateICmpEQ(divisor, allOnes), builder.CreateICmpEQ(dividend, least)));
-  }
+  const bool isSigned = division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem;
+  // The new divisor depends only on the old one, so it is still the same for all threads, or in all rounds of a loop.
+  llvm::Value* isByMinusOne = overflowMayTrap && isSigned ? builder.CreateICmpEQ(divisor, allOnes) : nullptr;
+  llvm::Value* mayTrap = isByMinusOne != nullptr ? builder.CreateOr(isByZero, isByMinusOne) : isByZero;
   llvm::Value* result = builder.CreateBinOp(division.getOpcode(), dividend,
-                                            builder.CreateSelect(wouldTrap, llvm::ConstantInt::get(type, 1), divisor));
+                                            builder.CreateSelect(mayTrap, llvm::ConstantInt::get(type, 1), divisor));
+  if (isByMinusOne != nullptr && division.getOpcode() == Instruction::SDiv) {
+    result = builder.CreateSelect(isByMinusOne, builder.CreateNeg(dividend), result);
+  }
   replaceInstruction(division, builder.CreateSelect(isByZero, allOnes, result));
 }
 

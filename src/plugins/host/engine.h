@@ -58,6 +58,10 @@ struct Launch {
   dialect::HostChecker* checker = nullptr;  // for checked code, in which case each system thread has its own Launch
 };
 
+inline std::uint64_t blocksIn(const Launch& launch) {
+  return std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2];
+}
+
 // Null if the launch runs on the scalar entry.
 const dialect::HostVectorCode* vectorCodeFor(const Launch& launch);
 

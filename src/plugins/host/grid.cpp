@@ -32,16 +32,21 @@ struct Call : HostCall {
 };
 
 // What a launch runs, and the sizes of the things that each of its system threads borrows. Zero means none.
-struct Plan {
-  explicit Plan(const Launch& launch)
-      : threads(launch.block[0] * launch.block[1] * launch.block[2]), vectorCode(vectorCodeFor(launch)) {
+struct Plan : Cut {
+  explicit Plan(const Launch& requested)
+      : Cut(cutForVectors(requested)), threads(launch.block[0] * launch.block[1] * launch.block[2]) {
     const std::uint32_t flags = launch.kernel->flags;
-    const std::uint64_t frames = vectorCode ? vectorCode->frameBytes * warpsIn(launch.block, vectorCode->shape) : 0;
+    const std::uint64_t frames = std::max(frameBytesOf(code), frameBytesOf(lastCode));
     if (frames != 0 || (flags & dialect::kHostUsesSharedMemory) != 0) workspaceBytes = workspaceBytesFor(frames);
-    if (vectorCode != nullptr) return;
+    if ((flags & dialect::kHostReadsGridWidth) != 0) order = Order::AnyInLongRanges;
+    if (code != nullptr) return;
     if ((flags & dialect::kHostNeedsFibers) != 0) stacks = stacksFor(threads);
     // A block that waits for an earlier one counts on that one having started, as it has on a GPU.
     order = (flags & dialect::kHostPolls) != 0 ? Order::OneByOne : Order::Ascending;
+  }
+
+  [[nodiscard]] std::uint64_t frameBytesOf(const dialect::HostVectorCode* vectors) const {
+    return vectors != nullptr ? vectors->frameBytes * warpsIn(launch.block, vectors->shape) : 0;
   }
 
   void reserveMemory() const {
@@ -50,7 +55,6 @@ struct Plan {
   }
 
   std::uint32_t threads;
-  const dialect::HostVectorCode* vectorCode;
   std::uint64_t workspaceBytes = 0;
   std::uint32_t stacks = 0;
   Order order = Order::Any;
@@ -58,7 +62,8 @@ struct Plan {
 
 class BlockRunner {
  public:
-  void run(const Launch& launch, const Plan& plan, Ranges& blocks) {
+  void run(const Plan& plan, Ranges& blocks) {
+    const Launch& launch = plan.launch;
     kernel_ = launch.kernel;
     const auto [gridX, gridY, gridZ] = launch.grid;
     const auto [x, y, z] = launch.block;
@@ -81,7 +86,7 @@ class BlockRunner {
     while (const std::optional<Range> range = blocks.take()) {
       split(range->begin, block_.gridDim, block_.blockIdx);
       for (std::uint64_t left = range->end - range->begin; left != 0;) {
-        left -= plan.vectorCode != nullptr ? runVectorBlocks(*plan.vectorCode, left) : runScalarBlock();
+        left -= plan.code != nullptr ? runVectorBlocks(plan, left) : runScalarBlock();
         std::uint32_t* index = block_.blockIdx;
         for (int axis = 0; axis < 3 && ++index[axis] == block_.gridDim[axis]; ++axis) index[axis] = 0;
       }
@@ -89,12 +94,14 @@ class BlockRunner {
   }
 
   // Each of these two returns how many blocks it ran, and leaves `blockIdx` at the last of them.
-  std::uint32_t runVectorBlocks(const dialect::HostVectorCode& code, std::uint64_t most) {
-    const auto count =
-        static_cast<std::uint32_t>(std::min<std::uint64_t>(most, block_.gridDim[0] - block_.blockIdx[0]));
+  std::uint32_t runVectorBlocks(const Cut& cut, std::uint64_t most) {
+    const std::uint32_t wholeBlocks = block_.gridDim[0] - (cut.lastWidth != 0 ? 1 : 0) - block_.blockIdx[0];
+    const auto count = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(wholeBlocks, 1, most));
+    const dialect::HostVectorCode* code = wholeBlocks != 0 ? cut.code : cut.lastCode;
+    block_.endThread[0] = wholeBlocks != 0 ? block_.blockDim[0] : cut.lastWidth;
     block_.endBlockX = block_.blockIdx[0] + count;
     loopThread_ = BlockState::kNobody;
-    code.entry(&block_);
+    (code != nullptr ? code->entry : kernel_->scalarEntry)(&block_);
     block_.blockIdx[0] = block_.endBlockX - 1;
     return count;
   }
@@ -263,13 +270,12 @@ void releaseSpareMemory() noexcept {
   reservedPool<FiberStacks>().releaseSpare();
 }
 
-void runBlocks(const Launch& launch, Ranges& blocks) { runner.run(launch, Plan(launch), blocks); }
+void runBlocks(const Launch& launch, Ranges& blocks) { runner.run(Plan(launch), blocks); }
 
 void runGrid(const Launch& launch) {
   const Plan plan(launch);
   plan.reserveMemory();
-  shareWork(std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2], plan.order,
-            [&launch, &plan](Ranges& blocks) { runner.run(launch, plan, blocks); });
+  shareWork(blocksIn(plan.launch), plan.order, [&plan](Ranges& blocks) { runner.run(plan, blocks); });
 }
 
 }  // namespace pka::host

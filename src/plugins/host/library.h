@@ -26,8 +26,8 @@ std::unique_ptr<Library> loadWithSystemLoader(image::Bytes object);
 std::size_t systemLibraryCount();
 
 // Maps and relocates the object without the system's loader, at a cost that does not depend on what else is loaded.
-// Returns null if the object needs anything that `pka build` does not normally emit for x86-64, such as the C++
-// library.
+// Returns null if the object needs anything that `pka build` does not normally emit, such as the C++ library. The
+// object must be for this machine's architecture.
 std::unique_ptr<Library> loadPrivately(image::Bytes object);
 
 }  // namespace pka::host

@@ -25,6 +25,8 @@ namespace {
 
 // Enough ranges to even out blocks of different lengths, and few enough that taking one costs nothing.
 constexpr std::uint64_t kRangesPerCore = 16;
+// Even blocks of 128 threads then cover a page of floats.
+constexpr std::uint64_t kLongRange = 8;
 // Two lines, since CPUs fetch them in pairs.
 constexpr std::size_t kCacheLines = 128;
 
@@ -84,9 +86,10 @@ class Loop {
  public:
   Loop(std::uint64_t count, Order order, const std::function<void(Ranges&)>& work, std::span<Part> parts)
       : work_(work),
-        parts_(parts.first(order == Order::Any ? threads(count) : 1)),
+        parts_(parts.first(order == Order::Any || order == Order::AnyInLongRanges ? threads(count) : 1)),
         threads_(threads(count)),
-        longestRange_(order == Order::OneByOne ? 1 : std::max<std::uint64_t>(1, count / (threads_ * kRangesPerCore))) {
+        shortestRange_(order == Order::AnyInLongRanges ? kLongRange : 1),
+        longestRange_(longestRange(count, order)) {
     for (std::uint64_t i = 0, begin = 0; i < parts_.size(); ++i) {
       parts_[i].next.store(begin, std::memory_order_relaxed);
       parts_[i].end = begin += count / parts_.size() + static_cast<std::uint64_t>(i < count % parts_.size());
@@ -139,6 +142,11 @@ class Loop {
 
   static std::uint32_t threads(std::uint64_t count) { return std::min<std::uint64_t>(machine().cores, count); }
 
+  static std::uint64_t longestRange(std::uint64_t count, Order order) {
+    if (order == Order::AnyInLongRanges) return std::max(count, kLongRange);
+    return order == Order::OneByOne ? 1 : std::max<std::uint64_t>(1, count / (threads(count) * kRangesPerCore));
+  }
+
   // A short loop uses fewer threads than there are workers. They are spread evenly, so that they share no core.
   [[nodiscard]] std::uint32_t placeOf(std::uint32_t thread) const { return thread * machine().cores / threads_; }
   [[nodiscard]] std::uint32_t threadAt(std::uint32_t place) const {
@@ -149,7 +157,8 @@ class Loop {
   std::optional<Range> takeFrom(Part& part) const {
     for (std::uint64_t begin = part.next.load(std::memory_order_relaxed); begin < part.end;) {
       const std::uint64_t sharers = 3 + threads_ / parts_.size();
-      const std::uint64_t end = begin + std::clamp<std::uint64_t>((part.end - begin) / sharers, 1, longestRange_);
+      const std::uint64_t end =
+          std::min(part.end, begin + std::clamp((part.end - begin) / sharers, shortestRange_, longestRange_));
       if (part.next.compare_exchange_weak(begin, end, std::memory_order_relaxed)) return Range{begin, end};
     }
     return std::nullopt;
@@ -175,6 +184,7 @@ class Loop {
   const std::function<void(Ranges&)>& work_;
   const std::span<Part> parts_;
   const std::uint32_t threads_;
+  const std::uint64_t shortestRange_;
   const std::uint64_t longestRange_;
   const std::uint32_t ownPlace_ = ownPlace();
   std::atomic<std::uint32_t> nextInvited_ = 0;

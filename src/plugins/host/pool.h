@@ -25,8 +25,9 @@ enum class Order {
   // Each core starts on its own part, which is the same in every loop of this length. So it tends to find the part's
   // data in its cache and on its NUMA node. When it has finished, it helps its neighbours.
   Any,
-  Ascending,  // a range starts only after all earlier ones have
-  OneByOne,   // the same, with ranges of one
+  AnyInLongRanges,  // the same, for work that gains from adjacent items being done together
+  Ascending,        // a range starts only after all earlier ones have
+  OneByOne,         // the same, with ranges of one
 };
 
 // Calls `work` on several threads, whose ranges together cover [0, count). The calling thread is one of them, so the

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <map>
 
 #include "image/byte_reader.h"
@@ -18,6 +19,8 @@ namespace pka::host {
 namespace {
 
 constexpr std::uint64_t kLargestObject = std::uint64_t{1} << 46;
+// An object for AArch64 is aligned for pages of this size, which Grace machines often have.
+constexpr std::uint64_t kLargestPage = 64 << 10;
 constexpr std::string_view kWhat = "the host object's dynamic linking data";
 
 struct ThreadLocalLayout {
@@ -78,12 +81,12 @@ class PrivateLibrary final : public Library {
  public:
   ~PrivateLibrary() override {
     std::for_each(destructors_.rbegin(), destructors_.rend(), [](Function destructor) { destructor(); });
-    if (!memory_.empty()) munmap(memory_.data(), memory_.size());
+    if (!mapping_.empty()) munmap(mapping_.data(), mapping_.size());
   }
 
   bool load(image::Bytes file) {
     const image::ElfFile elf(file);
-    if (elf.header().e_machine != EM_X86_64 || !readDynamicSection(elf)) return false;
+    if (!readDynamicSection(elf)) return false;
     std::vector<Elf64_Phdr> segments;
     segments.reserve(elf.header().e_phnum);
     for (std::size_t i = 0; i < elf.header().e_phnum; ++i) {
@@ -135,19 +138,22 @@ class PrivateLibrary final : public Library {
 
   bool copySegments(image::Bytes file, const std::vector<Elf64_Phdr>& segments) {
     std::uint64_t end = 0;
+    std::uint64_t alignment = pageBytes();
     for (const Elf64_Phdr& segment : segments) {
       if (segment.p_type != PT_LOAD && segment.p_type != PT_TLS) continue;
       if (std::max(segment.p_vaddr, segment.p_memsz) > kLargestObject || segment.p_filesz > segment.p_memsz ||
-          segment.p_align > pageBytes()) {
+          segment.p_align > kLargestPage) {
         return false;
       }
       // Each thread allocates this much in the middle of a launch, where a failure cannot be reported.
       if (segment.p_type == PT_TLS && segment.p_memsz > std::uint64_t{4} * dialect::kHostSharedBytes) return false;
-      if (segment.p_type == PT_LOAD) end = std::max(end, segment.p_vaddr + segment.p_memsz);
+      if (segment.p_type != PT_LOAD) continue;
+      // Otherwise segments with different protections could share a page.
+      if (segment.p_align < pageBytes()) return false;
+      end = std::max(end, segment.p_vaddr + segment.p_memsz);
+      alignment = std::max(alignment, std::bit_ceil(segment.p_align));
     }
-    void* mapping = mmap(nullptr, end, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) return declineOrFail();
-    memory_ = {static_cast<std::byte*>(mapping), end};
+    if (!map(end, alignment)) return declineOrFail();
     static std::atomic<std::uint64_t> owners = 0;
     for (const Elf64_Phdr& segment : segments) {
       if (segment.p_type == PT_LOAD) {
@@ -158,6 +164,15 @@ class PrivateLibrary final : public Library {
                          std::max<std::size_t>(segment.p_align, 1)};
       }
     }
+    return true;
+  }
+
+  bool map(std::uint64_t bytes, std::uint64_t alignment) {
+    const std::uint64_t padded = bytes + alignment - pageBytes();
+    void* start = mmap(nullptr, padded, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) return false;
+    mapping_ = {static_cast<std::byte*>(start), padded};
+    memory_ = mapping_.subspan(-reinterpret_cast<std::uintptr_t>(start) % alignment, bytes);
     return true;
   }
 
@@ -177,7 +192,9 @@ class PrivateLibrary final : public Library {
     return reinterpret_cast<std::uintptr_t>(found);
   }
 
-  // The word that the relocation stores, by the System V ABI for x86-64.
+  // The word that the relocation stores, by the ABI of its architecture. No number means something on both.
+  // Thread-local variables on AArch64 need a resolver in assembly, and so few objects have any that the system's loader
+  // can take them.
   [[nodiscard]] std::optional<std::uint64_t> valueOf(const Elf64_Rela& relocation,
                                                      const std::vector<image::ElfSymbol>& symbols) const {
     const std::size_t index = ELF64_R_SYM(relocation.r_info);
@@ -187,11 +204,15 @@ class PrivateLibrary final : public Library {
     const bool isOwn = index == 0 || symbol.isDefined();
     switch (ELF64_R_TYPE(relocation.r_info)) {
       case R_X86_64_RELATIVE:
+      case R_AARCH64_RELATIVE:
         return address(addend);
       case R_X86_64_GLOB_DAT:
       case R_X86_64_JUMP_SLOT:
         return resolve(symbol);
       case R_X86_64_64:
+      case R_AARCH64_ABS64:
+      case R_AARCH64_GLOB_DAT:
+      case R_AARCH64_JUMP_SLOT:
         if (const auto target = resolve(symbol)) return *target + addend;
         break;
       case R_X86_64_DTPMOD64:
@@ -232,6 +253,11 @@ class PrivateLibrary final : public Library {
       if (segment.p_type != PT_LOAD) continue;
       const int access = PROT_READ | ((segment.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
                          ((segment.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
+      if ((segment.p_flags & PF_X) != 0) {
+        // On AArch64 the instruction cache does not see what has been written.
+        auto* code = reinterpret_cast<char*>(base() + segment.p_vaddr);
+        __builtin___clear_cache(code, code + segment.p_memsz);
+      }
       const std::uint64_t intoPage = segment.p_vaddr % pageBytes();
       if (mprotect(base() + segment.p_vaddr - intoPage, intoPage + segment.p_memsz, access) != 0) {
         return declineOrFail();
@@ -240,7 +266,8 @@ class PrivateLibrary final : public Library {
     return true;
   }
 
-  std::span<std::byte> memory_;
+  std::span<std::byte> mapping_;
+  std::span<std::byte> memory_;                 // the aligned part of the mapping
   std::map<std::int64_t, std::uint64_t> tags_;  // the dynamic section's values, while loading; an absent tag reads as 0
   ThreadLocalLayout threadLocals_;
   std::vector<Function> destructors_;

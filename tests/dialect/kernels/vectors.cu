@@ -165,6 +165,20 @@ KERNEL(barriers) {
   out[global()] = buffers[side][mine] + __syncthreads_or(start == 5) + odd + start;
 }
 
+// The lanes leave the first loop at different times, and still agree on how often the second one runs.
+KERNEL(lineRowSum) {
+  __shared__ unsigned sums[1024];
+  unsigned sum = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) sum += in[i];
+  sums[threadIdx.x] = sum;
+  __syncthreads();
+  for (int step = blockDim.x / 2; step > 0; step /= 2) {
+    if (threadIdx.x < step) sums[threadIdx.x] += sums[threadIdx.x + step];
+    __syncthreads();
+  }
+  out[alongX()] = sums[0];
+}
+
 KERNEL(lineEarlyExits) {
   extern __shared__ unsigned cells[];
   const unsigned value = in[alongX() % n];

@@ -5,7 +5,7 @@ set(types float double)
 set(selections WITHOUT_DOUBLE WITH_DOUBLE)
 foreach(type selection IN ZIP_LISTS types selections)
   pka_add_kernels(pka_math_${type} SOURCES math.cu DEFINES ${selection} OUTPUT "${bundles}/math_${type}.pka"
-                  TARGETS host sm_70 sm_90 spirv64 gfx942)
+                  TARGETS ${cpus} sm_70 sm_90 spirv64 gfx942)
   if(CUDAToolkit_NVCC_EXECUTABLE)
     pka_add_kernels(pka_math_nvcc_${type} SOURCES math.cu DEFINES ${selection} TARGETS sm_80
                     OUTPUT "${bundles}/math_nvcc_${type}.pka" COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}")

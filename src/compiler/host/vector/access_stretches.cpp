@@ -43,19 +43,23 @@ std::optional<Stretch> stretchOf(const Access& access, const Pattern& pattern, u
   return stretch;
 }
 
-// Whether a load may also read elements that no active lane asks for. Between the addresses of two active lanes that is
-// safe, since no page fits there. Shared memory has a margin, so anything near an active lane's address is safe.
-bool mayReadAll(const WarpBuilder& builder, const Access& access, const Pattern& pattern) {
-  if (access.isStore()) return false;
+// Shared memory has a margin, and no other core uses it. So anything near an active lane's address may be read, and
+// written back as it was.
+bool mayTouchNeighbours(const Access& access, const Pattern& pattern) {
   const auto [least, most] = std::ranges::minmax(pattern.offsets);
-  return builder.isFull() ||
-         (access.isShared && pattern.groups() == 1 && most - least < dialect::kHostSharedMargin / 2);
+  return access.isShared && pattern.groups() == 1 && most - least < dialect::kHostSharedMargin / 2;
+}
+
+// Whether a load may also read elements that no active lane asks for. Between the addresses of two active lanes that is
+// safe, since no page fits there.
+bool mayReadAll(const WarpBuilder& builder, const Access& access, const Pattern& pattern) {
+  return !access.isStore() && (builder.isFull() || mayTouchNeighbours(access, pattern));
 }
 
 // The cheapest division of the lanes into runs, or none.
 std::vector<Stretch> plan(const WarpBuilder& builder, const Access& access, const Pattern& pattern) {
   const bool readsAll = mayReadAll(builder, access, pattern);
-  const std::int64_t registerBytes = builder.variant.isAvx512() ? 64 : 32;
+  const std::int64_t registerBytes = builder.variant.registerBytes();
   std::vector<Stretch> best;
   std::int64_t bestCost = INT64_MAX;
   for (unsigned lanes = pattern.groupLanes; lanes >= kSmallestGroup; lanes /= 2) {
@@ -141,7 +145,13 @@ class Mover {
     }
     Indices owners = stretch.owners;
     owners.resize(paddedLength(stretch), -1);
-    builder_.CreateMaskedStore(builder_.CreateShuffleVector(all, owners), address, llvm::Align(1), maskOf(stretch));
+    Value* elements = builder_.CreateShuffleVector(all, owners);
+    if (builder_.variant.hasMaskedMoves(access_.bytes) || !mayTouchNeighbours(access_, pattern_)) {
+      builder_.CreateMaskedStore(elements, address, llvm::Align(1), maskOf(stretch));
+      return;
+    }
+    Value* old = builder_.CreateAlignedLoad(elements->getType(), address, llvm::Align(1));
+    builder_.CreateAlignedStore(builder_.CreateSelect(maskOf(stretch), elements, old), address, llvm::Align(1));
   }
 
   WarpBuilder& builder_;
@@ -158,7 +168,7 @@ bool formsStretches(const WarpBuilder& builder, const Access& access, const Patt
 
 Values accessStretches(WarpBuilder& builder, const Access& access, const Pattern& pattern, const Values& bases) {
   Mover mover(builder, access, pattern, bases);
-  if (builder.isFull() || mayReadAll(builder, access, pattern) || builder.variant.hasMaskedMoves(access.bytes))
+  if (builder.isFull() || mayTouchNeighbours(access, pattern) || builder.variant.hasMaskedMoves(access.bytes))
     return mover.run();
   // LLVM would make a masked move of 32 branches.
   const auto withAllLanes = [&] {

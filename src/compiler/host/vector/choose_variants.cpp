@@ -22,25 +22,32 @@ bool isTurnedOff(const Processor& processor, const std::string& feature) {
 }  // namespace
 
 std::vector<Variant> variantsFor(const Processor& processor) {
-  std::vector<Variant> variants;
-  const auto add = [&](HostInstructionSet set, std::initializer_list<HostBlockShape> shapes) {
-    for (const HostBlockShape shape : shapes) variants.push_back({set, shape});
-  };
   using enum HostBlockShape;
-  if (!processor.isX86() || isTurnedOff(processor, "avx2")) return variants;
-  if (!isTurnedOff(processor, "avx512f")) add(HostInstructionSet::Avx512, {WholeWarps, RowsOf16, RowsOf8, OneRow, Any});
-  add(HostInstructionSet::Avx2, {WholeWarps, RowsOf16, RowsOf8, OneRow, Any});
+  std::vector<Variant> variants;
+  const auto add = [&](HostInstructionSet set) {
+    for (const HostBlockShape shape : {WholeWarps, RowsOf16, RowsOf8, OneRow, Any}) variants.push_back({set, shape});
+  };
+  if (!processor.isX86()) {
+    if (!isTurnedOff(processor, "neon")) add(HostInstructionSet::Neon);
+  } else if (!isTurnedOff(processor, "avx2")) {
+    if (!isTurnedOff(processor, "avx512f")) add(HostInstructionSet::Avx512);
+    add(HostInstructionSet::Avx2);
+  }
   return variants;
 }
 
-bool deserves(const llvm::Function& kernel, const Variant& variant) {
+bool deserves(const llvm::Function& kernel, std::uint32_t flags, const Variant& variant) {
   const unsigned size = kernel.getInstructionCount();
   const bool hasWarps = llvm::any_of(llvm::instructions(kernel), observesWarp);
-  const bool hasRows = llvm::any_of(llvm::instructions(kernel),
-                                    [](const llvm::Instruction& at) { return axisOf(at, "__pka_thread_index") == 1; });
+  // The plugin runs such a kernel in rows of whole warps, whatever its blocks are.
+  const bool takesAnyWidth =
+      (flags & dialect::kHostIgnoresBlockWidth) != 0 && (flags & dialect::kHostReadsGridWidth) == 0;
+  const bool hasRows = !takesAnyWidth && llvm::any_of(llvm::instructions(kernel), [](const llvm::Instruction& at) {
+    return axisOf(at, "__pka_thread_index") == 1;
+  });
   switch (variant.shape) {
     case HostBlockShape::WholeWarps:
-      return variant.isAvx512() || hasWarps || size <= kMedium || size > kLarge;
+      return !variant.isAvx2() || hasWarps || size <= kMedium || size > kLarge;
     case HostBlockShape::RowsOf16:
       return hasRows && size <= (variant.isAvx512() ? kLarge : kMedium);
     case HostBlockShape::RowsOf8:
@@ -49,7 +56,7 @@ bool deserves(const llvm::Function& kernel, const Variant& variant) {
     case HostBlockShape::Any:
       break;
   }
-  // A CPU with AVX-512 can use the AVX2 code for unusual shapes. But AVX2 code with masks throughout is several times
+  // A CPU with AVX-512 can use the AVX2 code for unusual shapes. But other code with masks throughout is several times
   // as long, which is too much for a large kernel.
   return hasWarps == (variant.shape == HostBlockShape::OneRow) && variant.isAvx512() == (size > kLarge);
 }

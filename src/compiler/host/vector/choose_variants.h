@@ -14,6 +14,7 @@ namespace pka::compiler::host {
 // Best first. Empty if pka makes no vector code for the processor.
 std::vector<Variant> variantsFor(const Processor& processor);
 
-bool deserves(const llvm::Function& kernel, const Variant& variant);
+// `flags` are the kernel's dialect::HostKernelFlags.
+bool deserves(const llvm::Function& kernel, std::uint32_t flags, const Variant& variant);
 
 }  // namespace pka::compiler::host

@@ -5,6 +5,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/host/vector/lock_step.h"
+#include "compiler/host/vector/prefetch.h"
 #include "compiler/host/vector/prepare.h"
 #include "compiler/host/vector/primitives.h"
 #include "compiler/host/vector/vector_entry.h"
@@ -18,12 +19,14 @@ namespace {
 struct InstructionSet {
   const char* name;
   const char* processor;
-  const char* tuning;  // one that LLVM uses gathers for
+  const char* features;  // beyond the processor's
+  const char* tuning;    // on x86-64, one that LLVM uses gathers for
 };
 
 InstructionSet instructionSetOf(const Variant& variant) {
-  return variant.isAvx512() ? InstructionSet{"avx512", "x86-64-v4", "icelake-server"}
-                            : InstructionSet{"avx2", "x86-64-v3", "skylake"};
+  if (variant.isNeon()) return {"neon", "generic", "+neon,+lse,+fullfp16", "neoverse-v2"};
+  if (variant.isAvx512()) return {"avx512", "x86-64-v4", "+prfchw", "icelake-server"};
+  return {"avx2", "x86-64-v3", "+avx2", "skylake"};
 }
 
 // ".avx2.rows16"
@@ -78,7 +81,7 @@ void useKnownSizes(llvm::Function& kernel, const Variant& variant) {
 }
 
 void prepareKernels(VariantCompilation& compilation) {
-  inlineMath(compilation, compilation.functions);
+  inlineMath(compilation, compilation.job.variant, compilation.functions);
   for (auto [kernel, function] : llvm::zip_equal(compilation.job.kernels, compilation.functions)) {
     if (assumeSmallGrid(*function)) kernel.flags |= dialect::kHostVectorsNeedSmallGrid;
     compilation.localBytes.push_back(placeLocalArrays(*function));
@@ -97,6 +100,7 @@ void normaliseControlFlow(VariantCompilation& compilation) {
 
 void widenKernel(VectorKernel& kernel, llvm::Function& function, const Variant& variant, std::uint64_t localBytes) {
   const BlockOrder order(function);
+  addPrefetches(order);
   const Divergence divergence(order, variant);
   kernel.whyNot = findUnsafeWait(order, divergence);
   if (!kernel.whyNot.empty()) return;
@@ -126,8 +130,8 @@ void optimiseVectors(Compilation& compilation) {
 }
 
 // The user's other features, such as those of -march=native, hold for vector code too.
-std::string featuresFor(const Processor& processor) {
-  llvm::SmallVector<llvm::StringRef> features;
+std::string featuresFor(const InstructionSet& set, const Processor& processor) {
+  llvm::SmallVector<llvm::StringRef> features{set.features};
   llvm::StringRef(processor.features).split(features, ',', -1, false);
   llvm::erase_if(features, [](llvm::StringRef feature) { return !feature.starts_with('+'); });
   return llvm::join(features, ",");
@@ -140,7 +144,8 @@ VariantJob compileVariant(VariantJob job, Request request, const Processor& proc
   request.target.name += suffixOf(job.variant);
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> module = llvm::cantFail(llvm::parseBitcodeFile({bitcode, "kernels"}, context));
-  const auto machine = makeMachine(processor.triple, instructionSetOf(job.variant).processor, featuresFor(processor));
+  const InstructionSet set = instructionSetOf(job.variant);
+  const auto machine = makeMachine(processor.triple, set.processor, featuresFor(set, processor));
   VariantCompilation compilation{{request, *module, machine.get()}, job};
   runPasses(compilation,
             {PKA_VARIANT_PASS(keepOnlyChosenKernels), PKA_VARIANT_PASS(prepareKernels), PKA_PASS(adoptMachine),

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "compiler/host/vector/guess.h"
 #include "compiler/host/vector/primitives.h"
 
 namespace pka::compiler::host {
@@ -81,18 +82,16 @@ Pattern Divergence::evaluate(const llvm::Instruction& instruction) const {
     return patternOf(instruction.getOperand(0)).isUniform() ? Pattern::uniform(instruction.getType())
                                                             : Pattern::varying();
   }
-  const auto isRegular = [this](const llvm::Value* operand) { return patternOf(operand).isRegular(); };
-  if (instruction.mayReadOrWriteMemory() || !llvm::all_of(instruction.operand_values(), isRegular)) {
-    return Pattern::varying();
-  }
-  return patternOfArithmetic(instruction, lookup());
+  if (instruction.mayReadOrWriteMemory()) return Pattern::varying();
+  const std::optional<Guess> guess = guessFor(instruction, lookup());
+  return guess ? guess->pattern : patternOfArithmetic(instruction, lookup());
 }
 
 Pattern Divergence::evaluatePhi(const llvm::PHINode& phi) const {
   if (isJoin(phi.getParent())) return Pattern::varying();
   Pattern pattern;
   for (const llvm::Value* incoming : phi.incoming_values()) pattern = merge(pattern, patternOf(incoming));
-  return pattern.mayWrap ? Pattern::varying() : pattern;
+  return pattern.isDoubtful() ? Pattern::varying() : pattern;
 }
 
 Pattern Divergence::threadIndex(unsigned axis) const {

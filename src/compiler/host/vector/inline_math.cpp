@@ -8,12 +8,14 @@
 
 namespace pka::compiler::host {
 
-void inlineMath(Compilation& compilation, const std::vector<llvm::Function*>& kernels) {
-  constexpr std::array kNames{"exp", "expf", "log", "logf", "sin", "sinf", "cos", "cosf"};
+void inlineMath(Compilation& compilation, const Variant& variant, const std::vector<llvm::Function*>& kernels) {
+  std::vector<llvm::StringRef> names{"exp", "expf", "log", "logf", "sin", "sinf", "cos", "cosf", "erff"};
+  // On x86-64, libmvec has these, and is faster.
+  if (variant.isNeon()) names.insert(names.end(), {"exp2f", "tanhf"});
   std::vector<llvm::CallInst*> calls;
   for (llvm::Function* kernel : kernels) {
     for (llvm::CallInst* call : instructionsOf<llvm::CallInst>(*kernel)) {
-      if (!llvm::is_contained(kNames, calleeName(*call))) continue;
+      if (!llvm::is_contained(names, calleeName(*call))) continue;
       const std::string name = ("__pka_lanewise_" + calleeName(*call)).str();
       call->setCalledFunction(compilation.module.getOrInsertFunction(name, call->getFunctionType()));
       calls.push_back(call);

@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/host/vector/prefetch.h"
 #include "compiler/host/vector/primitives.h"
 #include "compiler/ir/errors.h"
 #include "support/text.h"
@@ -119,7 +120,7 @@ std::string findUnsafeWait(const BlockOrder& order, const Divergence& divergence
   // A barrier does not wait for stopped lanes. That is right only if all they have left to do is to exit.
   const BlockSet busy = blocksThatReach(kernel, [](const Instruction& at) {
     return at.mayWriteToMemory() && !at.isDebugOrPseudoInst() && !llvm::isa<llvm::AssumeInst>(at) &&
-           calleeName(at) != "__pka_meet";
+           calleeName(at) != "__pka_meet" && !isPrefetch(at);
   });
   for (const auto& [block, stopped] : divergence.stoppedLanes()) {
     for (const Instruction& instruction : *block) {

@@ -172,8 +172,9 @@ std::optional<Offsets> offsetsOfLinear(const Instruction& instruction, llvm::Arr
 }
 
 // Whether it is harmless to compute this for a group whose lanes are all idle.
-bool isSafeForIdleGroups(const Instruction& instruction) {
-  if (instruction.isIntDivRem()) return smallConstant(instruction.getOperand(1)).value_or(0) > 0;
+bool isSafeForIdleGroups(const Instruction& instruction, PatternLookup patternOf) {
+  // defineArithmetic has seen to it that no thread divides by 0, or by -1.
+  if (instruction.isIntDivRem()) return patternOf(instruction.getOperand(1)).isUniform();
   return llvm::isa<llvm::BinaryOperator, llvm::MinMaxIntrinsic>(instruction);
 }
 
@@ -187,7 +188,7 @@ Pattern patternOfExtension(const Instruction& extension, Pattern pattern, Patter
   }
   if (!extendsExactly(narrow, isSigned, patternOf)) {
     if (!narrow->getType()->isIntegerTy(32)) return Pattern::varying();
-    pattern.mayWrap = true;
+    pattern.doubt = std::max(pattern.doubt, Doubt::MayWrap);
   }
   pattern.base = pattern.base.anyext(bits);
   return pattern;
@@ -196,18 +197,19 @@ Pattern patternOfExtension(const Instruction& extension, Pattern pattern, Patter
 Pattern patternInGroups(const Instruction& instruction, llvm::ArrayRef<Pattern> operands, PatternLookup patternOf) {
   if (llvm::isa<llvm::ZExtInst, llvm::SExtInst>(instruction))
     return patternOfExtension(instruction, operands[0], patternOf);
-  const bool mayWrap = llvm::any_of(operands, std::mem_fn(&Pattern::mayWrap));
+  Doubt doubt = std::ranges::max(operands, {}, &Pattern::doubt).doubt;
   std::optional<Offsets> offsets = offsetsOfLinear(instruction, operands, patternOf);
-  if (!offsets && !mayWrap) {
+  if (!offsets) {
+    if (doubt == Doubt::MayWrap) doubt = Doubt::Guessed;
     if (llvm::all_of(operands, std::mem_fn(&Pattern::isFlat))) {
-      if (isSafeForIdleGroups(instruction)) offsets = Offsets{};
+      if (isSafeForIdleGroups(instruction, patternOf)) offsets = Offsets{};
     } else if (instruction.isBitwiseLogicOp() ||
                (instruction.isShift() && instruction.getOpcode() != Instruction::Shl)) {
       offsets = offsetsOfBitOperation(instruction, operands[0]);
     }
   }
   if (!offsets || !llvm::all_of(*offsets, isSmall)) return Pattern::varying();
-  return {Pattern::Kind::Regular, operands[0].groupLanes, *offsets, knownBitsOf(instruction, operands), mayWrap};
+  return {Pattern::Kind::Regular, operands[0].groupLanes, *offsets, knownBitsOf(instruction, operands), doubt};
 }
 
 bool canBeRegular(const llvm::Type* type) {
@@ -260,7 +262,7 @@ bool Pattern::cannotWrap(bool isSigned) const {
 
 bool Pattern::operator==(const Pattern& other) const {
   return kind == other.kind && (!isRegular() || (groupLanes == other.groupLanes && offsets == other.offsets &&
-                                                 base == other.base && mayWrap == other.mayWrap));
+                                                 base == other.base && doubt == other.doubt));
 }
 
 Pattern merge(const Pattern& one, const Pattern& other) {
@@ -271,7 +273,7 @@ Pattern merge(const Pattern& one, const Pattern& other) {
     const Pattern second = other.inGroupsOf(lanes);
     if (merged.offsets != second.offsets) continue;
     merged.base = merged.base.intersectWith(second.base);
-    merged.mayWrap |= second.mayWrap;
+    merged.doubt = std::max(merged.doubt, second.doubt);
     return merged;
   }
   return Pattern::varying();
@@ -283,6 +285,7 @@ Pattern patternOfArithmetic(const Instruction& instruction, PatternLookup patter
   for (const llvm::Use& operand : call != nullptr ? call->args() : instruction.operands()) {
     operands.push_back(patternOf(operand));
   }
+  if (!llvm::all_of(operands, std::mem_fn(&Pattern::isRegular))) return Pattern::varying();
   Pattern uniform = Pattern::uniform(instruction.getType());
   if (llvm::all_of(operands, std::mem_fn(&Pattern::isUniform))) {
     uniform.base = knownBitsOf(instruction, operands);
@@ -290,7 +293,7 @@ Pattern patternOfArithmetic(const Instruction& instruction, PatternLookup patter
   }
   const unsigned widest = std::ranges::min(operands, {}, &Pattern::groupLanes).groupLanes;
   if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&instruction)) {
-    if (widest != kWarpSize || operands[0].mayWrap || operands[1].mayWrap) return Pattern::varying();
+    if (widest != kWarpSize || operands[0].isDoubtful() || operands[1].isDoubtful()) return Pattern::varying();
     const bool isAlike = comparesAlike(comparison->getPredicate(), operands[0], operands[1]) ||
                          comparesAlike(comparison->getSwappedPredicate(), operands[1], operands[0]);
     return isAlike ? uniform : Pattern::varying();

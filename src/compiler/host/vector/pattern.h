@@ -25,6 +25,15 @@ using Offsets = std::array<std::int64_t, kWarpSize>;
 
 inline constexpr unsigned kSmallestGroup = 8;
 
+// Why a pattern has to be checked when the kernel runs. Each reason includes those before it.
+enum class Doubt {
+  None,
+  // The value comes from a 32-bit index that was extended, and the index may wrap around from one lane to the next. The
+  // low 32 bits follow the pattern even then.
+  MayWrap,
+  Guessed,  // as guess.h describes
+};
+
 struct Pattern {
   // Unseen is what the analysis assumes until it gets to the value.
   enum class Kind { Unseen, Regular, Varying };
@@ -33,15 +42,14 @@ struct Pattern {
   unsigned groupLanes = kWarpSize;
   Offsets offsets{};     // from the first lane of the group, whose value is the base even if the lane is idle
   llvm::KnownBits base;  // what holds for all groups' bases
-  // The value comes from a 32-bit index that was extended. It is regular only if the index did not wrap around from one
-  // lane to the next, which has to be checked when the kernel runs.
-  bool mayWrap = false;
+  Doubt doubt = Doubt::None;
 
   static Pattern uniform(const llvm::Type* type);
   static Pattern varying() { return {.kind = Kind::Varying}; }
 
   [[nodiscard]] bool isRegular() const { return kind == Kind::Regular; }
-  [[nodiscard]] bool isUniform() const { return isRegular() && groupLanes == kWarpSize && isFlat() && !mayWrap; }
+  [[nodiscard]] bool isUniform() const { return isRegular() && groupLanes == kWarpSize && isFlat() && !isDoubtful(); }
+  [[nodiscard]] bool isDoubtful() const { return doubt != Doubt::None; }
   // Whether all lanes of a group have the same value.
   [[nodiscard]] bool isFlat() const { return offsets == Offsets{}; }
   [[nodiscard]] unsigned groups() const { return kWarpSize / groupLanes; }
@@ -58,7 +66,7 @@ Pattern merge(const Pattern& one, const Pattern& other);
 
 using PatternLookup = llvm::function_ref<Pattern(const llvm::Value*)>;
 
-// The pattern of an instruction that only computes. Its operands must all be regular.
+// The pattern of an instruction that only computes.
 Pattern patternOfArithmetic(const llvm::Instruction& instruction, PatternLookup patternOf);
 
 // Whether extending this integer keeps its lanes' offsets. That is so if it cannot wrap, or if it is a sum or product

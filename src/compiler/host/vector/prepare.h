@@ -1,7 +1,7 @@
 // Passes that bring the code of one thread into the form that is widened. Each has a file of its own.
 #pragma once
 
-#include "compiler/ir/compilation.h"
+#include "compiler/host/vector/variant.h"
 
 namespace llvm {
 class Function;
@@ -14,7 +14,7 @@ namespace pka::compiler::host {
 bool assumeSmallGrid(llvm::Function& kernel);
 
 // Replaces the commonest math functions in these kernels by those of library/math/lanewise.h.
-void inlineMath(Compilation& compilation, const std::vector<llvm::Function*>& kernels);
+void inlineMath(Compilation& compilation, const Variant& variant, const std::vector<llvm::Function*>& kernels);
 
 // Moves the local arrays into the warp's frame, and returns how many bytes they take there.
 std::uint64_t placeLocalArrays(llvm::Function& kernel);

@@ -20,12 +20,10 @@ bool dependsOnGridSize(const llvm::Value* value, int depth) {
 
 // Left alone, a warp would go through the whole array in such a loop, and use 128 bytes of each page that it touches.
 bool stridesOverGrid(const llvm::Loop& loop, const Divergence& divergence) {
-  constexpr int kDeepest = 5;
   const auto hasBarrier = [](const llvm::BasicBlock* block) { return llvm::any_of(*block, isBarrier); };
-  return loop.isInnermost() && llvm::none_of(loop.blocks(), hasBarrier) &&
+  return llvm::none_of(loop.blocks(), hasBarrier) &&
          llvm::any_of(loop.getHeader()->phis(), [&](const llvm::PHINode& index) {
-           return !divergence.patternOf(&index).isUniform() &&
-                  dependsOnGridSize(index.getIncomingValueForBlock(loop.getLoopLatch()), kDeepest);
+           return !divergence.patternOf(&index).isUniform() && stepsByGrid(index, loop);
          });
 }
 
@@ -39,6 +37,11 @@ bool isAlongRows(const Instruction& instruction, const Divergence& divergence) {
 }
 
 }  // namespace
+
+bool stepsByGrid(const llvm::PHINode& index, const llvm::Loop& loop) {
+  constexpr int kDeepest = 5;
+  return dependsOnGridSize(index.getIncomingValueForBlock(loop.getLoopLatch()), kDeepest);
+}
 
 Team planSchedule(const BlockOrder& order, const Divergence& divergence) {
   bool yields = false;

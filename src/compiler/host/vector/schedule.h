@@ -18,6 +18,9 @@ enum class Team {
 
 inline constexpr unsigned kLargestTeam = 16;
 
+// Whether a phi of the loop's header is the index of a grid-stride loop.
+bool stepsByGrid(const llvm::PHINode& index, const llvm::Loop& loop);
+
 // Also adds the calls of kYield.
 Team planSchedule(const BlockOrder& order, const Divergence& divergence);
 

@@ -25,6 +25,8 @@ struct Variant {
 
   [[nodiscard]] bool isAvx512() const { return instructionSet == dialect::HostInstructionSet::Avx512; }
   [[nodiscard]] bool isAvx2() const { return instructionSet == dialect::HostInstructionSet::Avx2; }
+  [[nodiscard]] bool isNeon() const { return instructionSet == dialect::HostInstructionSet::Neon; }
+  [[nodiscard]] unsigned registerBytes() const { return isAvx512() ? 64 : isAvx2() ? 32 : 16; }
   // Whether there are instructions for these, on elements of so many bytes.
   [[nodiscard]] bool hasMaskedMoves(std::uint64_t bytes) const { return isAvx512() || (isAvx2() && bytes >= 4); }
   [[nodiscard]] bool hasGather(std::uint64_t bytes) const { return (isAvx512() || isAvx2()) && bytes >= 4; }

@@ -5,6 +5,7 @@
 
 #include "compiler/host/vector/choose_variants.h"
 #include "compiler/host/vector/lock_step.h"
+#include "compiler/host/vector/use_of_blocks.h"
 
 namespace pka::compiler::host {
 namespace {
@@ -32,8 +33,10 @@ std::vector<VariantJob> planJobs(HostCompilation& compilation) {
     const llvm::Function& kernel = *compilation.module.getFunction(described.symbol);
     KernelCode& code = compilation.code[index];
     code.whyScalar = whyScalar(kernel, code, compilation.processor);
+    if (!code.whyScalar.empty()) continue;
+    code.flags |= describeUseOfBlocks(kernel);
     for (VariantJob& job : jobs) {
-      if (code.whyScalar.empty() && deserves(kernel, job.variant)) job.kernels.push_back({index, described.symbol});
+      if (deserves(kernel, code.flags, job.variant)) job.kernels.push_back({index, described.symbol});
     }
   }
   std::erase_if(jobs, [](const VariantJob& job) { return job.kernels.empty(); });

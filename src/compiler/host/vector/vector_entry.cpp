@@ -30,7 +30,10 @@ using llvm::Value;
 enum Place : std::uint32_t { kStart, kFinished, kFirstBarrier };
 
 constexpr std::uint64_t kCacheLine = 64;
-constexpr std::uint32_t kMostThreadsInTeam = 4096;
+constexpr unsigned kLargestCopiedKernel = 1000;
+constexpr std::uint32_t kThreadsInTeam = 4096;
+// A prefetch arrives in about the time that this many threads take over one round of a short loop.
+constexpr std::uint32_t kThreadsAhead = 1024;
 
 class EntryBuilder {
  public:
@@ -59,6 +62,7 @@ class EntryBuilder {
     dispatch_->addCase(builder_.getInt32(kStart), body);
     builder_.SetInsertPoint(body);
     builder_.mask = lanesInBlock();
+    builder_.mayCopyCode = kernel_.getInstructionCount() <= kLargestCopiedKernel;
     const std::vector<llvm::AllocaInst*> variables = widenControlFlow(builder_, order_);
     stopAt(kFinished);
     promote(variables);
@@ -110,18 +114,27 @@ class EntryBuilder {
       warp_.gridDim.at(axis) = loadNumber(builder_, call, offsetof(HostCall, gridDim), axis);
     }
     if (rowLanes() != kWarpSize) warp_.blockDim[0] = number(rowLanes());
+    rowEnd_ =
+        builder_.variant.hasFullWarps() ? warp_.blockDim[0] : loadNumber(builder_, call, offsetof(HostCall, endThread));
     warp_.shared = loadPointer(builder_, call, offsetof(HostCall, shared));
     frames_ = loadPointer(builder_, call, offsetof(HostCall, frames));
   }
 
+  // How many groups of this many blocks it takes to have `threads` threads.
+  Value* timesIn(std::uint32_t threads, Value* blocks) {
+    for (Value* extent : warp_.blockDim) blocks = builder_.CreateMul(blocks, extent);
+    return builder_.CreateAdd(builder_.CreateUDiv(number(threads - 1), blocks), number(1));
+  }
+
   Value* blocksInTeam() {
     if (team_ != Team::FewBlocks) return number(team_ == Team::OneBlock ? 1 : INT32_MAX);
-    Value* threads = builder_.CreateMul(warp_.blockDim[0], builder_.CreateMul(warp_.blockDim[1], warp_.blockDim[2]));
     return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, number(kLargestTeam),
-                                          builder_.CreateUDiv(number(kMostThreadsInTeam), threads));
+                                          timesIn(kThreadsInTeam, number(1)));
   }
 
   void runTeam(Value* firstBlock, Value* endBlock) {
+    Value* blocks = team_ == Team::FewBlocks ? builder_.CreateSub(endBlock, firstBlock) : number(1);
+    warp_.roundsAhead = timesIn(kThreadsAhead, blocks);
     isFirstRound_ = newVariable(builder_.getTrue());
     anyHasYielded_ = newVariable(builder_.getFalse());
     anyIsAtBarrier_ = newVariable(builder_.getFalse());
@@ -144,7 +157,7 @@ class EntryBuilder {
     const auto forEachWarp = [&](Value* block) {
       warp_.blockIdx[0] = block;
       if (rowLanes() != kWarpSize) return runWarp(number(0));
-      count(number(0), warp_.blockDim[0], number(kWarpSize), [&](Value* x) { runWarp(x); });
+      count(number(0), rowEnd_, number(kWarpSize), [&](Value* x) { runWarp(x); });
     };
     count(number(0), warp_.blockDim[2], number(1), [&](Value* z) {
       count(number(0), warp_.blockDim[1], number(kWarpSize / rowLanes()), [&](Value* y) {
@@ -181,7 +194,7 @@ class EntryBuilder {
 
   Value* lanesInBlock() {
     if (builder_.variant.hasFullWarps()) return builder_.allLanes();
-    Value* left = builder_.CreateSub(warp_.blockDim[0], warp_.threadIdx[0]);
+    Value* left = builder_.CreateSub(rowEnd_, warp_.threadIdx[0]);
     return builder_.CreateICmpULT(builder_.laneNumbers(builder_.getInt32Ty()), builder_.splat(left));
   }
 
@@ -230,6 +243,7 @@ class EntryBuilder {
   const Team team_;
   const bool suspends_;
   const std::uint64_t placeOffset_;
+  Value* rowEnd_ = nullptr;
   Value* frames_ = nullptr;
   Value* isBarrierClosed_ = nullptr;
   llvm::AllocaInst* isFirstRound_ = nullptr;

@@ -34,12 +34,14 @@ void WarpBuilder::setBases(const Value* value, Values bases, Value* isValid) {
 
 void WarpBuilder::setVector(const Value* value, Value* vector) { values_[value] = {.vector = vector}; }
 
+void WarpBuilder::addVector(const Value* value, Value* vector) { values_[value].vector = vector; }
+
 Values WarpBuilder::basesOf(Value* value) const {
   return llvm::isa<llvm::Instruction, llvm::Argument>(value) ? values_.at(value).bases : Values{value};
 }
 
 Value* WarpBuilder::validityOf(const Value* value) {
-  return patternOf(value).mayWrap ? values_.at(value).isValid : getTrue();
+  return patternOf(value).isDoubtful() ? values_.at(value).isValid : getTrue();
 }
 
 Value* WarpBuilder::laneOf(Value* value, unsigned lane) {
@@ -51,9 +53,13 @@ Value* WarpBuilder::laneOf(Value* value, unsigned lane) {
 // still merge or hoist the copies.
 Value* WarpBuilder::vectorOf(Value* value) {
   const Pattern pattern = patternOf(value);
-  if (!pattern.isRegular()) return values_.at(value).vector;
   if (pattern.isUniform()) return splat(scalarOf(value));
-  if (pattern.mayWrap) return widenArithmetic(*this, *llvm::cast<llvm::Instruction>(value));
+  if (Value* known = values_.at(value).vector) return known;
+  return pattern.isDoubtful() ? widenArithmetic(*this, *llvm::cast<llvm::Instruction>(value)) : vectorByPattern(value);
+}
+
+Value* WarpBuilder::vectorByPattern(Value* value) {
+  const Pattern pattern = patternOf(value);
   Value* bases = concatenate(
       llvm::map_to_vector(basesOf(value), [&](Value* base) { return CreateVectorSplat(pattern.groupLanes, base); }));
   if (pattern.isFlat()) return bases;
@@ -161,12 +167,43 @@ Values WarpBuilder::ifElse(Value* condition, llvm::function_ref<Values()> likely
   SetInsertPoint(end);
   Values merged;
   for (const auto [first, second] : llvm::zip_equal(results[0], results[1])) {
+    if (first == second) {
+      merged.push_back(first);
+      continue;
+    }
     llvm::PHINode* phi = CreatePHI(first->getType(), 2);
     phi->addIncoming(first, blocks[0]);
     phi->addIncoming(second, blocks[1]);
     merged.push_back(phi);
   }
   return merged;
+}
+
+llvm::SmallVector<Value**> WarpBuilder::partsOf(llvm::ArrayRef<llvm::Instruction*> instructions) {
+  llvm::SmallVector<Value**> parts;
+  for (const llvm::Instruction* instruction : instructions) {
+    const auto found = values_.find(instruction);
+    if (found == values_.end()) continue;
+    llvm::append_range(parts, llvm::make_pointer_range(found->second.bases));
+    for (Value** part : {&found->second.isValid, &found->second.vector}) {
+      if (*part != nullptr) parts.push_back(part);
+    }
+  }
+  return parts;
+}
+
+void WarpBuilder::splitOnValidity(llvm::ArrayRef<Value*> doubtful, llvm::ArrayRef<llvm::Instruction*> results,
+                                  llvm::function_ref<void()> widen) {
+  const Values checks = llvm::map_to_vector<4>(doubtful, [this](const Value* value) { return validityOf(value); });
+  const auto widenWith = [&](const Values& outcomes) {
+    for (const auto [value, outcome] : llvm::zip_equal(doubtful, outcomes)) values_[value].isValid = outcome;
+    widen();
+    return llvm::map_to_vector<4>(partsOf(results), [](Value* const* part) { return *part; });
+  };
+  const Values merged = ifElse(
+      CreateAnd(checks), [&] { return widenWith(Values(checks.size(), getTrue())); },
+      [&] { return widenWith(checks); });
+  for (const auto [part, value] : llvm::zip_equal(partsOf(results), merged)) *part = value;
 }
 
 // Room on the stack for one vector of any type. Every loop over lanes uses the same ones.

@@ -25,6 +25,7 @@ struct WarpContext {
   std::array<llvm::Value*, 3> blockIdx;
   std::array<llvm::Value*, 3> blockDim;
   std::array<llvm::Value*, 3> gridDim;
+  llvm::Value* roundsAhead;    // what kRoundsAhead returns
   llvm::Value* votes;          // points to the count for the barrier that the block is heading for
   llvm::Value* previousVotes;  // the count at the barrier that it has passed
 };
@@ -38,19 +39,24 @@ class WarpBuilder : public llvm::IRBuilder<> {
   const Divergence& divergence;
   const WarpContext& warp;
   llvm::Value* mask = nullptr;
+  bool mayCopyCode = false;  // for the likely case, which makes the build slower
 
   // The kernel's values.
   [[nodiscard]] Pattern patternOf(const llvm::Value* value) const { return divergence.patternOf(value); }
   [[nodiscard]] bool isUniform(const llvm::Value* value) const { return patternOf(value).isUniform(); }
-  // `isValid` is the outcome of the check for a pattern that may wrap.
+  // `isValid` is the outcome of the check for a doubtful pattern.
   void setBases(const llvm::Value* value, Values bases, llvm::Value* isValid = nullptr);
   void setVector(const llvm::Value* value, llvm::Value* vector);
+  // For a value that has its bases, and should not be computed anew at each use.
+  void addVector(const llvm::Value* value, llvm::Value* vector);
   Values basesOf(llvm::Value* value) const;
   llvm::Value* scalarOf(llvm::Value* value) const { return basesOf(value).front(); }
   llvm::Value* validityOf(const llvm::Value* value);
   // One lane of a regular value.
   llvm::Value* laneOf(llvm::Value* value, unsigned lane);
   llvm::Value* vectorOf(llvm::Value* value);
+  // The vector of a regular value, if its pattern holds.
+  llvm::Value* vectorByPattern(llvm::Value* value);
 
   // Vectors.
   static llvm::Type* widen(llvm::Type* type);
@@ -77,6 +83,10 @@ class WarpBuilder : public llvm::IRBuilder<> {
   llvm::AllocaInst* newVariable(llvm::Type* type);
   // Both sides return values of the same types.
   Values ifElse(llvm::Value* condition, llvm::function_ref<Values()> likely, llvm::function_ref<Values()> unlikely);
+  // Calls `widen` twice: for warps in which the patterns of `doubtful` all hold, and for the others. `results` are the
+  // kernel's instructions that it widens.
+  void splitOnValidity(llvm::ArrayRef<llvm::Value*> doubtful, llvm::ArrayRef<llvm::Instruction*> results,
+                       llvm::function_ref<void()> widen);
   // Loops over the active lanes in order. `body` gets a lane's number and its elements of `vectors`, and returns the
   // lane's result, or null if `type` is void.
   using LaneBody = llvm::function_ref<llvm::Value*(llvm::Value* lane, llvm::ArrayRef<llvm::Value*> elements)>;
@@ -97,6 +107,8 @@ class WarpBuilder : public llvm::IRBuilder<> {
   // Makes a struct like `type`, of whatever `function` returns for the matching members of `sources`.
   llvm::Value* mapLeaves(llvm::Type* type, llvm::ArrayRef<llvm::Value*> sources, LeafFunction function);
   llvm::Value* scratch(unsigned index);
+  // The places that hold what these instructions have become.
+  llvm::SmallVector<llvm::Value**> partsOf(llvm::ArrayRef<llvm::Instruction*> instructions);
 
   llvm::DenseMap<const llvm::Value*, Widened> values_;
   Values scratch_;

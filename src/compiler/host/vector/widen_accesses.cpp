@@ -1,6 +1,7 @@
 // Chooses how a warp loads or stores, from the pattern of the address.
 #include "compiler/host/passes.h"
 #include "compiler/host/vector/access.h"
+#include "compiler/host/vector/prefetch.h"
 
 namespace pka::compiler::host {
 namespace {
@@ -55,7 +56,7 @@ Values move(WarpBuilder& builder, const Access& access) {
   if (!formsStretches(builder, access, pattern)) return accessScattered(builder, access);
   Values bases = builder.basesOf(access.pointer);
   Value* isValid = builder.validityOf(access.pointer);
-  if (pattern.mayWrap && access.isShared) {
+  if (pattern.doubt == Doubt::MayWrap && access.isShared) {
     for (Value*& base : bases) base = wrapIntoSharedMemory(builder, base);
     isValid = builder.getTrue();
   }
@@ -79,6 +80,7 @@ llvm::SmallVector<Instruction*, 4> groupAccesses(const WarpBuilder& builder, Ins
   for (int i = 0; i < kLongestSearch && group.size() < kLargestGroup; ++i) {
     other = isStore ? other->getPrevNode() : other->getNextNode();
     if (other == nullptr) break;
+    if (isPrefetch(*other)) continue;
     const bool isAlike = other->getOpcode() == access.getOpcode() && isPlain(*other) && !other->isVolatile() &&
                          llvm::getLoadStoreType(other) == llvm::getLoadStoreType(&access);
     const std::optional<std::int64_t> distance = isAlike ? distanceBetween(access, *other) : std::nullopt;

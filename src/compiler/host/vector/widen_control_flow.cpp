@@ -12,6 +12,8 @@
 
 #include <map>
 
+#include "compiler/host/vector/widen_block.h"
+
 namespace pka::compiler::host {
 namespace {
 
@@ -34,7 +36,6 @@ struct LoopTops {
 };
 
 constexpr std::size_t kMostCopiedInstructions = 120;
-constexpr std::size_t kLargestCopiedKernel = 1000;
 
 class Widener {
  public:
@@ -143,33 +144,9 @@ class Widener {
     builder_.SetInsertPoint(builder_.newBlock());
   }
 
-  void emitInstructions(BasicBlock& block) {
-    llvm::SmallPtrSet<const Instruction*, 8> grouped;
-    llvm::DenseMap<const Instruction*, llvm::SmallVector<Instruction*, 4>> groups;
-    const auto group = [&](Instruction& access) {
-      if (grouped.contains(&access)) return;
-      auto members = groupAccesses(builder_, access);
-      if (members.size() == 1 || llvm::any_of(members, [&](const Instruction* one) { return grouped.contains(one); }))
-        return;
-      grouped.insert_range(members);
-      groups[&access] = std::move(members);
-    };
-    for (Instruction& load : llvm::make_filter_range(block, llvm::IsaPred<llvm::LoadInst>)) group(load);
-    for (Instruction& store : llvm::make_filter_range(llvm::reverse(block), llvm::IsaPred<llvm::StoreInst>))
-      group(store);
-
-    for (Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
-      if (!grouped.contains(&instruction)) {
-        widenInstruction(builder_, instruction);
-      } else if (groups.contains(&instruction)) {
-        widenAccesses(builder_, groups[&instruction]);
-      }
-    }
-  }
-
   void emitWithChildren(BasicBlock& block) {
     readPhis(block);
-    emitInstructions(block);
+    widenBlock(builder_, block);
     emitThenFollow(order_.childrenOf(&block), [&] {
       if (auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator())) {
         emitBranch(*branch);
@@ -302,8 +279,7 @@ class Widener {
   const Divergence& divergence_;
   std::map<const BasicBlock*, Arrivals> arrivals_;
   llvm::DenseMap<const BasicBlock*, LoopTops> loopTops_;
-  std::size_t copiesLeft_ =
-      order_.blocks().front()->getParent()->getInstructionCount() > kLargestCopiedKernel ? 0 : kMostCopiedInstructions;
+  std::size_t copiesLeft_ = builder_.mayCopyCode ? kMostCopiedInstructions : 0;
   std::vector<llvm::AllocaInst*> variables_;
   int openEdges_ = 0;  // taken, and their targets not yet begun
 };

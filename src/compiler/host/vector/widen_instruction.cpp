@@ -4,6 +4,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/host/call_block.h"
+#include "compiler/host/vector/guess.h"
+#include "compiler/host/vector/prefetch.h"
 #include "compiler/host/vector/warp_builder.h"
 
 namespace pka::compiler::host {
@@ -20,8 +22,7 @@ auto inputsOf(Instruction& instruction) {
 // These say things about one thread's values and memory, which do not hold for a warp's.
 bool isOnlyAHint(const Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-  return call != nullptr && (call->getIntrinsicID() == llvm::Intrinsic::prefetch ||
-                             (call->isAssumeLikeIntrinsic() && call->getType()->isVoidTy()));
+  return call != nullptr && call->isAssumeLikeIntrinsic() && call->getType()->isVoidTy();
 }
 
 // One lane of a value that extendsExactly, in the wider type. For a pattern that may wrap, it takes the value as it is.
@@ -75,9 +76,27 @@ void computeBases(WarpBuilder& builder, Instruction& instruction, const Pattern&
     isValid = checkNoWrap(builder, inputs[0], isSigned);
   }
   for (const Value* input : inputs) {
-    if (builder.patternOf(input).mayWrap) isValid = builder.CreateAnd(builder.validityOf(input), isValid);
+    if (builder.patternOf(input).isDoubtful()) isValid = builder.CreateAnd(builder.validityOf(input), isValid);
   }
   builder.setBases(&instruction, std::move(bases), isValid);
+}
+
+// A guessed value also gets its vector, for the warps in which the guess is wrong. The optimiser moves that to where it
+// is used. Making it anew at each use could repeat a long computation very many times.
+void widenRegular(WarpBuilder& builder, Instruction& instruction, const Pattern& pattern) {
+  const bool isGuessed = pattern.doubt == Doubt::Guessed;
+  if (const std::optional<Guess> guess =
+          isGuessed ? guessFor(instruction, builder.divergence.lookup()) : std::nullopt) {
+    checkGuess(builder, instruction, *guess);
+  } else {
+    computeBases(builder, instruction, pattern);
+  }
+  if (!isGuessed || llvm::isa<llvm::CastInst, llvm::GetElementPtrInst>(instruction)) return;
+  // Only a division is slow enough to be worth a branch.
+  Value* isKnown = instruction.isIntDivRem() ? builder.validityOf(&instruction) : builder.getFalse();
+  const auto byPattern = [&] { return Values{builder.vectorByPattern(&instruction)}; };
+  const auto computed = [&] { return Values{widenArithmetic(builder, instruction)}; };
+  builder.addVector(&instruction, builder.ifElse(isKnown, byPattern, computed).front());
 }
 
 }  // namespace
@@ -101,13 +120,14 @@ void runLaneByLane(WarpBuilder& builder, Instruction& instruction) {
 
 void widenInstruction(WarpBuilder& builder, Instruction& instruction) {
   if (isOnlyAHint(instruction)) return;
+  if (isPrefetch(instruction)) return widenPrefetch(builder, llvm::cast<llvm::CallInst>(instruction));
   if (calleeName(instruction).starts_with("__pka_"))
     return widenPrimitive(builder, llvm::cast<llvm::CallInst>(instruction));
   if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) return widenAtomicUpdate(builder, *update);
   if (llvm::isa<llvm::FenceInst>(instruction)) {
     builder.insertCopy(instruction, {});
   } else if (const Pattern pattern = builder.patternOf(&instruction); pattern.isRegular()) {
-    computeBases(builder, instruction, pattern);
+    widenRegular(builder, instruction, pattern);
   } else if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) {
     widenAccesses(builder, &instruction);
   } else if (Value* vector = widenArithmetic(builder, instruction)) {

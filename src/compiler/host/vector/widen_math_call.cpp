@@ -25,7 +25,7 @@ bool isAccurate(llvm::StringRef name) {
 Value* callVectorLibrary(WarpBuilder& builder, llvm::StringRef name, const Values& arguments) {
   static void* const library = dlopen("libmvec.so.1", RTLD_LAZY | RTLD_LOCAL);
   llvm::Type* element = arguments[0]->getType()->getScalarType();
-  const unsigned lanes = (builder.variant.isAvx512() ? 512 : 256) / element->getScalarSizeInBits();
+  const unsigned lanes = 8 * builder.variant.registerBytes() / element->getScalarSizeInBits();
   const std::string symbol = concat("_ZGV", builder.variant.isAvx512() ? 'e' : 'd', 'N', lanes,
                                     std::string(arguments.size(), 'v'), '_', name.str());
   if (library == nullptr || dlsym(library, symbol.c_str()) == nullptr) return nullptr;
@@ -51,7 +51,8 @@ Value* widenMathCall(WarpBuilder& builder, llvm::CallInst& call) {
   const auto isSameType = [&](const Value* argument) { return argument->getType() == call.getType(); };
   if (!call.getType()->isFloatingPointTy() || call.arg_empty() || !llvm::all_of(call.args(), isSameType))
     return nullptr;
-  if (!builder.variant.isAvx512() && !builder.variant.isAvx2()) return nullptr;
+  // On AArch64 the library is so recent that most machines which would run the bundle lack it.
+  if (builder.variant.isNeon()) return nullptr;
 
   llvm::Type* type = WarpBuilder::widen(call.getType());
   Values arguments;

@@ -3,6 +3,7 @@
 
 #include "compiler/host/check/check.h"
 #include "compiler/host/passes.h"
+#include "compiler/host/vector/prefetch.h"
 #include "compiler/host/vector/primitives.h"
 #include "compiler/host/vector/schedule.h"
 #include "compiler/host/vector/warp_builder.h"
@@ -136,12 +137,20 @@ void widenFault(WarpBuilder& builder, llvm::CallInst& call) {
   reportFault(builder, calleeName(call), warp.call, builder.CreateAdd(firstThread(builder), lane), arguments);
 }
 
+Value* inOneLane(WarpBuilder& builder, Value* value) {
+  return builder.CreateFreeze(builder.patternOf(value).isRegular()
+                                  ? builder.laneOf(value, 0)
+                                  : builder.CreateExtractElement(builder.vectorOf(value), builder.firstActiveLane()));
+}
+
 Value* baseOfIndex(WarpBuilder& builder, llvm::CallInst& call) {
   const WarpContext& warp = builder.warp;
   const llvm::StringRef name = calleeName(call);
   if (name == "__pka_lane") return builder.getInt32(0);
   if (name == "__pka_meet") return builder.toBits(builder.mask);
   if (name == kSharedMemory) return warp.shared;
+  if (name == kRoundsAhead) return warp.roundsAhead;
+  if (name == kInOneLane) return inOneLane(builder, call.getArgOperand(0));
   if (name == kWarpMemory) return warp.frame;
   const std::uint64_t axis = llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue();
   if (name == "__pka_thread_index") return warp.threadIdx.at(axis);

@@ -25,6 +25,26 @@ template <> constexpr Piece<float, 4> kFastSine<float>[] = {
   {0, 0, {6.28318548, -41.3417015, 81.6043549, -76.6343079, 40.2132339}},
 };
 
+// (tanh(x) / x - 1) / x^2, of x^2, from 0 to 0.4.
+template <typename T> constexpr int kSmallTanh = 0;
+template <> constexpr Piece<float, 5> kSmallTanh<float>[] = {
+  {0, 0, {-0.333333343, 0.13333331, -0.0539658219, 0.0218195319, -0.00849795155, 0.00245346548}},
+};
+
+// erf(x) / x - 1, of x^2, from 0 to 0.8.
+template <typename T> constexpr int kSmallErf = 0;
+template <> constexpr Piece<float, 7> kSmallErf<float>[] = {
+  {0, 0, {0.128379166, -0.376126379, 0.112837911, -0.0268660933, 0.00522338506, -0.000852680183, 0.000116491079,
+    -1.10139454e-05}},
+};
+
+// log(erfc(x)), from 0.875 to 4.
+template <typename T> constexpr int kLogErfc = 0;
+template <> constexpr Piece<float, 8> kLogErfc<float>[] = {
+  {0.875, 0.875, {-1.5328244, -2.43021989, -0.826538622, -0.0469209552, 0.0114038084, -0.00228065765, 0.000340118975,
+    -3.26369372e-05, 1.47614969e-06}},
+};
+
 // (exp(x) - 1 - x) / x^2, from -0.35 to 0.35.
 template <typename T> constexpr int kExp = 0;
 template <> constexpr Piece<float, 5> kExp<float>[] = {

@@ -1,9 +1,11 @@
-// The commonest functions for the host's vector code, into which they are inlined. libmvec's forms of them are outside
-// CUDA's bounds of error. These have no tables, branch only for huge angles, and count on a fused multiply-add.
+// The commonest functions for the host's vector code, into which they are inlined. libmvec's forms of most are outside
+// CUDA's bounds of error, and AArch64 has no libmvec to count on. These look nothing up, branch only for huge angles,
+// and count on a fused multiply-add.
 //
-// The arguments are reduced so far that Taylor series are short enough.
+// Most arguments are reduced so far that Taylor series are short enough.
 #pragma once
 
+#include "fast.h"
 #include "standard.h"
 
 namespace pka::math::lanewise {
@@ -96,6 +98,21 @@ PKA_INTRINSIC T sine(T x) {
   return result;
 }
 
+// These two are the activations of neural networks, so they matter only in float.
+PKA_INTRINSIC float tanh(float x) {
+  const float size = abs(x);
+  const float small = fma(size * (x * x), evaluate(kSmallTanh<float>, x * x), size);
+  const float large = 1 - 2 / (exp(2 * clamp(size, 0.0F, 10.0F)) + 1);
+  return copysign(size < 0.625F ? small : large, x);
+}
+
+PKA_INTRINSIC float erf(float x) {
+  const float size = abs(x);
+  const float small = fma(size, evaluate(kSmallErf<float>, x * x), size);
+  const float large = 1 - exp(evaluate(kLogErfc<float>, clamp(size, 0.875F, 4.0F)));
+  return copysign(size < 0.875F ? small : large, x);
+}
+
 }  // namespace pka::math::lanewise
 
 #define PKA_LANEWISE(name, function)                                                              \
@@ -106,3 +123,6 @@ PKA_LANEWISE(log, log)
 PKA_LANEWISE(sin, sine<0>)
 PKA_LANEWISE(cos, sine<1>)
 #undef PKA_LANEWISE
+PKA_EXPORT float __pka_lanewise_exp2f(float x) { return pka::math::fast::exp2(x); }
+PKA_EXPORT float __pka_lanewise_tanhf(float x) { return pka::math::lanewise::tanh(x); }
+PKA_EXPORT float __pka_lanewise_erff(float x) { return pka::math::lanewise::erf(x); }
