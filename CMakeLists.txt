@@ -30,7 +30,7 @@ elseif(PKA_BUILD_TESTS)
     tests/batching tests/plugins tests/interop tests/fuzz tests/bindings tests/cuda_programs)
   # These are programs as a user would build them, and no sanitizer run uses them.
   if(NOT PKA_SANITIZE)
-    list(APPEND folders tests/checking tests/packaging tests/docs tests/benchmarks samples)
+    list(APPEND folders tests/checking tests/packaging tests/compile tests/docs tests/benchmarks samples)
   endif()
 endif()
 foreach(folder IN LISTS folders)

@@ -10,6 +10,7 @@ function(pka_write_package output prefix bindir libdir includedir extra_cflags)
     set(pc_${folder} "\${prefix}/${down}")
   endforeach()
   configure_file(pkgconfig/pka.pc.in "${output}/pkgconfig/pka.pc" @ONLY)
+  configure_file(pkgconfig/pka-compile.pc.in "${output}/pkgconfig/pka-compile.pc" @ONLY)
 
   # Where pka is built without a Fortran compiler, the file gives only the binding's source.
   if(TARGET pka_fortran)

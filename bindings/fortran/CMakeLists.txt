@@ -56,18 +56,19 @@ endforeach()
 
 set(source "${PROJECT_BINARY_DIR}/include/pka/pka.f90")
 configure_file(pka.f90.in "${source}" @ONLY)
-install(FILES "${source}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/pka" COMPONENT development)
+configure_file(pka_compile.f90 "${PROJECT_BINARY_DIR}/include/pka" COPYONLY)
+install(FILES "${source}" pka_compile.f90 DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/pka" COMPONENT development)
 
 if(NOT CMAKE_Fortran_COMPILER_LOADED)
   return()
 endif()
 set(modules "${PROJECT_BINARY_DIR}/lib/${PKA_FORTRAN_MODULE_SUBDIR}")
-add_library(pka_fortran STATIC "${source}")
+add_library(pka_fortran STATIC "${source}" pka_compile.f90)
 add_library(pka::fortran ALIAS pka_fortran)
 set_target_properties(pka_fortran PROPERTIES
   Fortran_MODULE_DIRECTORY "${modules}" ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 target_include_directories(pka_fortran INTERFACE "${modules}")
 target_link_libraries(pka_fortran PUBLIC pka::pka)
 install(TARGETS pka_fortran ARCHIVE COMPONENT development)
-install(FILES "${modules}/pka.mod" "${modules}/pka_c.mod"
+install(FILES "${modules}/pka.mod" "${modules}/pka_c.mod" "${modules}/pka_compile.mod"
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/${PKA_FORTRAN_MODULE_SUBDIR}" COMPONENT development)

@@ -24,8 +24,8 @@ endif()
 set(package_dir "${PROJECT_BINARY_DIR}/python/pka")
 nanobind_add_module(pka_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN pka
   src/arguments.cpp src/array_stream.cpp src/callbacks.cpp src/dlpack.cpp src/functions.cpp src/launches.cpp
-  src/module.cpp src/objects.cpp src/waits.cpp)
-target_link_libraries(pka_python PRIVATE pka_cpp ${CMAKE_DL_LIBS})
+  src/compile.cpp src/module.cpp src/objects.cpp src/waits.cpp)
+target_link_libraries(pka_python PRIVATE pka_cpp pka_compile ${CMAKE_DL_LIBS})
 set_target_properties(pka_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package_dir}" INSTALL_RPATH "$ORIGIN/${CMAKE_INSTALL_LIBDIR}")
 if(TARGET nanobind-static)
@@ -44,7 +44,7 @@ add_dependencies(pka_python pka_python_files)
 
 if(SKBUILD)
   install(TARGETS pka_python LIBRARY DESTINATION . COMPONENT python)
-  # A wheel holds no symbolic links, so the library's one file bears its soname.
+  # A wheel holds no symbolic links, so each library's one file bears its soname.
   get_target_property(soversion pka SOVERSION)
-  set_target_properties(pka PROPERTIES VERSION "${soversion}")
+  set_target_properties(pka pka_compile PROPERTIES VERSION "${soversion}")
 endif()

@@ -27,6 +27,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "src/image": ["src/support"],
     "src/cli": ["src/support", "src/image", "src/compiler/driver"],
     "src/compiler/include": [],
+    "src/compiler/run_time": ["src/support", "src/image", "src/compiler/driver", "src/core/base/sized_struct.h"],
     "src/compiler/library": ["src/support"],
     **{
         f"src/compiler/{folder}": ["src/support", "src/image", *(f"src/compiler/{below}" for below in uses)]

@@ -12,6 +12,10 @@ file(RELATIVE_PATH bin_to_compiler "${CMAKE_INSTALL_FULL_BINDIR}" "${installed_i
 set_source_files_properties(driver/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
                             "PKA_BIN_TO_COMPILER=\"${bin_to_compiler}\";PKA_LLVM=\"${PKA_LLVM}\"")
 
+if(NOT PKA_SANITIZE)  # such a build has no compiler to test it with
+  add_subdirectory(run_time)
+endif()
+
 # The compiler finds its headers and libraries beside itself, in the build tree as in an installation.
 set(products)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*)
@@ -48,20 +52,28 @@ file(GLOB frontend_sources frontend/*.cpp)
 set_source_files_properties(${frontend_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 install(TARGETS pka_compiler RUNTIME DESTINATION "${installed}" COMPONENT runtime)
 
+set(preludes)
+foreach(standard c++14 c++17 c++20)
+  set(files "${folder}/prelude.${standard}.pch" "${folder}/prelude.${standard}.conditions")
+  add_custom_command(OUTPUT ${files} COMMAND pka_compiler --prelude ${standard} DEPENDS pka_compiler ${products}
+    COMMENT "Precompiling the prelude for ${standard}" VERBATIM)
+  list(APPEND preludes ${files})
+endforeach()
+
 set(families nvidia amd spirv host)
 set(family_targets sm_90 gfx942 spirv64 host)
 set(libraries)
 foreach(family target IN ZIP_LISTS families family_targets)
   add_custom_command(OUTPUT "${folder}/${family}.bc"
     COMMAND pka_compiler --library ${target} "${CMAKE_CURRENT_SOURCE_DIR}/library/library.cu" "${folder}/${family}.bc"
-    DEPENDS pka_compiler library/library.cu ${products} DEPFILE "${folder}/${family}.bc.d"
+    DEPENDS pka_compiler library/library.cu ${products} ${preludes} DEPFILE "${folder}/${family}.bc.d"
     COMMENT "Building the device library for ${family}" VERBATIM)
   list(APPEND libraries "${folder}/${family}.bc")
 endforeach()
 add_custom_target(pka_device_libraries DEPENDS ${libraries})
 add_dependencies(pka_device_libraries pka_compiler_headers)
 add_dependencies(pka_compiler_files pka_device_libraries)
-install(FILES ${libraries} DESTINATION "${installed}" COMPONENT runtime)
+install(FILES ${libraries} ${preludes} DESTINATION "${installed}" COMPONENT runtime)
 
 # Bundles in this tree are rebuilt when one of these changes.
 set_property(GLOBAL PROPERTY PKA_KERNEL_TOOL_SOURCES pka_compiler pka_device_libraries ${libraries})

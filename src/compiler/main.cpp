@@ -2,7 +2,9 @@
 //
 //   pka-compiler REQUEST REPLY                    one step, as driver/request.h describes
 //   pka-compiler --library TARGET SOURCE OUTPUT   compiles the device library, and writes OUTPUT.d
+//   pka-compiler --prelude STANDARD               precompiles the prelude into the compiler's folder
 #include <fcntl.h>
+#include <link.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -15,9 +17,11 @@
 #include <csignal>
 
 #include "compiler/amd/target.h"
+#include "compiler/driver/files_seen.h"
 #include "compiler/driver/make_rule.h"
 #include "compiler/driver/system.h"
 #include "compiler/frontend/parse.h"
+#include "compiler/frontend/source_text.h"
 #include "compiler/host/target.h"
 #include "compiler/ir/bitcode.h"
 #include "compiler/ir/errors.h"
@@ -27,6 +31,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/program/host_objects.h"
 #include "compiler/spirv/target.h"
+#include "image/byte_reader.h"
 #include "image/pack.h"
 #include "support/error.h"
 
@@ -82,14 +87,45 @@ std::string withPlainFolder(const std::string& path) {
   return concat("/proc/self/fd/", folder, path.substr(slash));
 }
 
-void generate(Request request, llvm::LLVMContext& context) {
+void addAliases(std::vector<image::Kernel>& kernels, const Arguments& names, const Arguments& symbols) {
+  std::multimap<std::string, std::string> namesBySymbol;
+  for (const auto& [symbol, name] : llvm::zip_equal(symbols, names)) namesBySymbol.emplace(symbol, name);
+  for (image::Kernel& kernel : kernels) {
+    for (const auto& [symbol, name] : llvm::make_range(namesBySymbol.equal_range(kernel.sourceSymbol))) {
+      if (name != symbol) kernel.aliases.push_back(name);
+    }
+  }
+}
+
+// `symbols` has one for each of the request's names.
+void generate(Request request, llvm::LLVMContext& context, const Arguments& symbols = {}) {
   // The checks follow pointers through inlined code, so they cannot be combined with -g.
   if (request.target.isChecked()) request.settings.debug = false;
   request.output = withPlainFolder(request.output);
   Compilation compilation{request, *linkSources(request.inputs, context).release()};
   std::vector<image::PackInput> images{{request.target.name, compileFor(request.target.family, compilation)}};
   completeDescription(images.front().image.description, compilation.kernels);
-  image::replaceFile(request.output, image::packBundle(std::move(images)));
+  addAliases(images.front().image.description.kernels, request.names, symbols);
+  writeText(request.output, image::asText(image::packBundle(std::move(images))));
+}
+
+void compileText(Request request, llvm::LLVMContext& context, Reply& reply) {
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void*) {
+        if (library->dlpi_name[0] == '/') filesSeenByThisProcess().addTool(library->dlpi_name);
+        return 0;
+      },
+      nullptr);
+  // By way of a file and a second context, so that the code is the very same as from the two steps.
+  llvm::Module& module = *parseOrExit(request, *std::make_unique<llvm::LLVMContext>().release(), reply).release();
+  const Arguments symbols = takeSymbolsOfNames(module, request.names);
+  if (!reply.hasDeviceCode) {
+    throw Refusal("the source defines no kernel; list the instances of a template in `names`, as in \"scale<float>\"");
+  }
+  request.inputs = {request.output + ".bc"};
+  writeBitcode(module, request.inputs.front());
+  generate(request, context, symbols);
+  reply.filesSeen = filesSeenByThisProcess().encode();
 }
 
 void runStep(const Request& request, const std::string& replyFile, llvm::LLVMContext& context) {
@@ -109,7 +145,10 @@ void runStep(const Request& request, const std::string& replyFile, llvm::LLVMCon
         embedLinkedCode(request, context);
         break;
       case Request::Step::CompileText:
+        compileText(request, context, reply);
+        break;
       case Request::Step::Precompile:
+        parseOrExit(request, context, reply);
         break;
     }
   } catch (const MissingTool& missing) {
@@ -138,6 +177,11 @@ void run(const Arguments& arguments) {
   context.setDiagnosticHandler(std::make_unique<ErrorsOnly>());
   if (arguments.size() == 4 && arguments[0] == "--library") {
     buildLibrary({.target = parseTarget(arguments[1]), .inputs = {arguments[2]}, .output = arguments[3]}, context);
+  } else if (arguments.size() == 2 && arguments[0] == "--prelude") {
+    runStep({.step = Request::Step::Precompile,
+             .settings = {.standard = arguments[1]},
+             .inputs = {compilerFile("include/pka/precompiled.h")}},
+            "/dev/null", context);
   } else if (arguments.size() == 2) {
     runStep(loadRequest(arguments[0]), arguments[1], context);
   } else {

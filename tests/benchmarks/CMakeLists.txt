@@ -31,9 +31,14 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(OpenCL QUIET)
 if(OpenMP_CXX_FOUND AND OpenCL_FOUND)
   add_executable(benchmark_cpu
-    cpu/build_times.cpp cpu/host.cpp cpu/library.cpp cpu/main.cpp cpu/open_mp.cpp cpu/peer.cpp cpu/pocl.cpp
+    cpu/build_times.cpp cpu/compile_times.cpp cpu/host.cpp cpu/library.cpp cpu/main.cpp cpu/open_mp.cpp cpu/peer.cpp cpu/pocl.cpp
     cpu/workloads.cpp)
   target_link_libraries(benchmark_cpu PRIVATE pka_benchmark_harness pka_compiler_driver OpenMP::OpenMP_CXX OpenCL::OpenCL)
+  target_link_libraries(benchmark_cpu PRIVATE pka_compile)
+  if(TARGET CUDA::nvrtc)
+    target_link_libraries(benchmark_cpu PRIVATE CUDA::nvrtc)
+    set_source_files_properties(cpu/compile_times.cpp PROPERTIES COMPILE_DEFINITIONS PKA_HAVE_NVRTC)
+  endif()
   set_source_files_properties(cpu/open_mp.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
   pka_add_kernels(pka_everyday_kernels SOURCES kernels/everyday.cu OUTPUT "${kernel_folder}/everyday.pka" TARGETS host
                   OPTIONS --check)

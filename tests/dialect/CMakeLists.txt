@@ -54,7 +54,7 @@ set(run_output COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/t
 pka_add_test_on_devices(dialect.output DEVICES host pocl intel_cpu cuda ${run_output})
 pka_add_test_on_amd_simulator(dialect.output ${run_output})
 
-foreach(script build cmake host_target images inline_ptx instructions refusals sources)
+foreach(script build cmake host_target images inline_ptx instructions prelude refusals sources)
   add_test(NAME dialect.${script} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")
   set_tests_properties(dialect.${script} PROPERTIES ENVIRONMENT "PKA_COMMAND=$<TARGET_FILE:pka_cli>" TIMEOUT 900)
 endforeach()

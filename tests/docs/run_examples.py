@@ -34,6 +34,8 @@ def run_block(work, block):
         return None
     if block.language in PROGRAMS:
         name, compiler, packages = PROGRAMS[block.language]
+        if re.search("pka[/_]compile", block.text):
+            packages = [*packages, "pka-compile"]
         flags = work.pkg_config("--cflags", "--libs", *packages)
         work.run(*compiler, work.write(name, block.text), *flags, "-lm", "-o", "example")
         return None if "gpu" in block.words else work.run("./example")

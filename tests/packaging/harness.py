@@ -19,7 +19,7 @@ class Workspace:
     def __init__(self, prefix=BUILD):
         self._folder = tempfile.TemporaryDirectory(prefix="pka-")
         self.path = Path(self._folder.name)
-        self.environment = dict(os.environ)
+        self.environment = os.environ | {"PKA_COMPILE_CACHE": self._folder.name}
         self.use(prefix)
 
     def use(self, prefix):

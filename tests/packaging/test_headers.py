@@ -14,7 +14,7 @@ LIBRARY = harness.BUILD / "lib/libpka.so.1"
 
 class Headers(harness.TestCase):
     def compile_alone(self, compiler, language, standard):
-        for header in ("pka.h", "plugin.h"):
+        for header in ("pka.h", "plugin.h", "compile.h"):
             source = self.work.write("alone", f"#include <pka/{header}>\n#include <pka/{header}>\n")
             flags = [f"-std={standard}", *harness.STRICT, "-Wconversion", "-Wshadow", "-Wundef", "-fsyntax-only"]
             self.work.run(self.require(compiler), *flags, "-I", harness.ROOT / "include", "-x", language, source)
@@ -41,9 +41,15 @@ class Headers(harness.TestCase):
 
 class Library(harness.TestCase):
     def test_exports_are_the_header_s_functions(self):
-        rows = [line.split() for line in self.work.run("nm", "--dynamic", "--defined-only", LIBRARY).splitlines()]
+        self.assert_exports(LIBRARY, FUNCTIONS)
+        declared = c_header.parse(harness.ROOT / "include/pka/compile.h")
+        functions = [declaration.name for declaration in declared if declaration.kind == "function"]
+        self.assert_exports(LIBRARY.with_name("libpka_compile.so.1"), functions)
+
+    def assert_exports(self, library, functions):
+        rows = [line.split() for line in self.work.run("nm", "--dynamic", "--defined-only", library).splitlines()]
         symbols = [symbol for _, kind, symbol in rows if kind != "A"]  # A is the version's own name
-        self.assertEqual({symbol.split("@")[0] for symbol in symbols}, set(FUNCTIONS))
+        self.assertEqual({symbol.split("@")[0] for symbol in symbols}, set(functions))
         self.assertEqual([symbol for symbol in symbols if "@@" not in symbol], [], "these have no version")
 
     def test_nothing_links_to_a_vendor_s_library_or_mpi(self):

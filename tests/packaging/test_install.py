@@ -121,6 +121,7 @@ class Moved(harness.TestCase):
         self.assertIn("pka 1.", self.work.run("cmake", "--build", "build", "--target", "all", "version"))
         for program in ("build/from_c", "build/from_cpp"):
             self.assertRegex(self.work.run(program, "build/vector_add.pka"), ALL_RIGHT)
+        self.assertEqual(self.work.run("build/compiling"), "k(i32)\n")
 
     def test_find_package_fortran(self):
         self.find_package("-DWITH_FORTRAN=ON", FC=self.require("gfortran"))

@@ -22,6 +22,8 @@ from ._base.enums import (
 )
 from ._base.errors import (
     ArgumentMismatchError,
+    CompileError,
+    CompileWarning,
     DeviceLostError,
     DriverError,
     Error,
@@ -45,6 +47,7 @@ from ._buffers.transfers import Region, advise_memory, copy_box, copy_memory, fi
 from ._devices.device import Device, MemoryInfo, Plugin, devices, plugins
 from ._devices.event import Event
 from ._launches.arguments import BFloat16, Local, Pointer, Untyped
+from ._launches.compilation import compile
 from ._launches.graph import Graph
 from ._launches.kernel import Kernel, Launch, LaunchOptions
 from ._launches.module import Module
@@ -56,6 +59,8 @@ __all__ = [
     "ArgumentMismatchError",
     "BFloat16",
     "Buffer",
+    "CompileError",
+    "CompileWarning",
     "Device",
     "DeviceAttribute",
     "DeviceLostError",
@@ -99,6 +104,7 @@ __all__ = [
     "Support",
     "Untyped",
     "advise_memory",
+    "compile",
     "copy_box",
     "copy_memory",
     "devices",

@@ -1,3 +1,4 @@
+#include "compile.h"
 #include "objects.h"
 
 NB_MODULE(_core, module) {
@@ -10,4 +11,5 @@ NB_MODULE(_core, module) {
   pka::python::bindDlpack(module);
   pka::python::bindArguments(module);
   pka::python::bindLaunches(module);
+  pka::python::bindCompilation(module);
 }

@@ -6,6 +6,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/amd/passes.h"
+#include "compiler/driver/files_seen.h"
 #include "compiler/driver/system.h"
 #include "compiler/ir/bitcode.h"
 #include "support/text.h"
@@ -49,7 +50,9 @@ void linkRocmLibraries(Compilation& compilation) {
   const Arguments& folders = compilation.request.settings.ocmlFolders;
   // An installation that does not know the processor may use instructions that it lacks.
   const auto folder = llvm::find_if(folders, [&](const std::string& one) {
-    return fileExists(concat(one, "/oclc_isa_version_", processor.drop_front(3).str(), ".bc"));
+    const std::string sign = concat(one, "/oclc_isa_version_", processor.drop_front(3).str(), ".bc");
+    filesSeenByThisProcess().addPresence(sign);
+    return fileExists(sign);
   });
   const bool isInstalled = folder != folders.end();
 

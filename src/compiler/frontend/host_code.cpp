@@ -47,7 +47,7 @@ class HostCodeSkipper : public clang::ASTConsumer {
   bool searchNewDeclarations(const clang::DeclContext& scope) {
     // The last declaration seen may be a scope that has grown since.
     const clang::Decl* declaration = lastSeen_.lookup(&scope);
-    if (declaration == nullptr) declaration = *scope.decls_begin();
+    if (declaration == nullptr) declaration = *scope.noload_decls_begin();  // not those of the precompiled prelude
     for (; declaration != nullptr; declaration = declaration->getNextDeclInContext()) {
       lastSeen_[&scope] = declaration;
       const auto* asTemplate = llvm::dyn_cast<clang::TemplateDecl>(declaration);

@@ -1,5 +1,7 @@
 // A macro such as -DT=float would rewrite any header that uses the name T. The standard library avoids that by using
 // only reserved names. pka's headers keep readable names, and the user's macros are undefined while one is read.
+#include "compiler/frontend/macro_shield.h"
+
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/SetVector.h>
@@ -9,11 +11,6 @@
 namespace pka::compiler {
 namespace {
 
-// These are meant to configure headers.
-bool isSetting(llvm::StringRef name) {
-  return name.starts_with("_") || name.starts_with("PKA_") || name.starts_with("CUDA_") || name == "NDEBUG";
-}
-
 class MacroShield : public clang::PPCallbacks {
  public:
   MacroShield(clang::Preprocessor& preprocessor, const std::string& ownHeaders)
@@ -21,7 +18,7 @@ class MacroShield : public clang::PPCallbacks {
 
   void MacroDefined(const clang::Token& name, const clang::MacroDirective* /*definition*/) override {
     if (!preprocessor_.getSourceManager().isInSystemHeader(name.getLocation()) &&
-        !isSetting(name.getIdentifierInfo()->getName())) {
+        !configuresHeaders(name.getIdentifierInfo()->getName())) {
       usersMacros_.insert(name.getIdentifierInfo());
     }
   }
@@ -63,6 +60,10 @@ class MacroShield : public clang::PPCallbacks {
 };
 
 }  // namespace
+
+bool configuresHeaders(std::string_view macro) {
+  return macro.starts_with("_") || macro.starts_with("PKA_") || macro.starts_with("CUDA_") || macro == "NDEBUG";
+}
 
 void shieldHeadersFromMacros(clang::Preprocessor& preprocessor, const std::string& ownHeaders) {
   preprocessor.addPPCallbacks(std::make_unique<MacroShield>(preprocessor, ownHeaders));

@@ -8,11 +8,15 @@
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 #include "compiler/frontend/asm_percent_signs.h"
 #include "compiler/frontend/extensions.h"
 #include "compiler/frontend/hooks.h"
 #include "compiler/frontend/missing_cccl.h"
+#include "compiler/frontend/prelude.h"
+#include "compiler/frontend/source_text.h"
+#include "compiler/frontend/watched_files.h"
 #include "compiler/ir/bitcode.h"
 #include "compiler/ir/functions.h"
 
@@ -45,12 +49,19 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
   ParseAction(llvm::LLVMContext& context, Reply& reply) : EmitLLVMOnlyAction(&context), reply_(reply) {}
 
   std::unique_ptr<llvm::Module> module;
+  std::optional<std::string> preludeOptions;  // set if the prelude is being precompiled
+  std::optional<std::string> afterPrelude;    // set if the precompiled prelude is used
   bool hasLaxComparisons = false;
 
  private:
+  clang::TranslationUnitKind getTranslationUnitKind() override {
+    return preludeOptions ? clang::TU_Prefix : clang::TU_Complete;
+  }
+
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& instance,
                                                         llvm::StringRef file) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    if (preludeOptions) consumers.push_back(makePreludeWriter(instance, *preludeOptions));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(instance, file));
     if (instance.getLangOpts().CUDAIsDevice) consumers.push_back(makeHostCodeSkipper());
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
@@ -58,6 +69,7 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
 
   void ExecuteAction() override {
     clang::CompilerInstance& instance = getCompilerInstance();
+    if (afterPrelude) resumeAfterPrelude(instance, *afterPrelude);
     // Like nvcc, this allows a cast from a pointer to a narrow integer. Set this late, it adds no keywords or builtins.
     instance.getLangOpts().MicrosoftExt = 1;
     shieldHeadersFromMacros(instance.getPreprocessor(), compilerFile("include"));
@@ -125,21 +137,30 @@ void adjust(clang::CompilerInvocation& invocation, const Request& request) {
 
 std::unique_ptr<llvm::Module> attempt(const Request& request, llvm::LLVMContext& context, Reply& reply, bool isLax) {
   const Arguments arguments = clangArguments(request);
-  std::shared_ptr<clang::CompilerInvocation> invocation =
-      clang::createInvocation(llvm::map_to_vector(arguments, [](const std::string& text) { return text.c_str(); }));
+  const bool writesPrelude = request.step == Request::Step::Precompile;
+  clang::CreateInvocationOptions options;
+  // The prelude depends on what clang's driver chooses, and not on how it does so.
+  if (!writesPrelude) options.VFS = watchedFiles();
+  std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(
+      llvm::map_to_vector(arguments, [](const std::string& text) { return text.c_str(); }), options);
   if (!invocation) return nullptr;
   adjust(*invocation, request);
 
   // The process is about to end, so clang's memory is left to the system.
   invocation->getFrontendOpts().DisableFree = true;
   clang::CompilerInstance& instance = *std::make_unique<clang::CompilerInstance>(std::move(invocation)).release();
-  instance.createVirtualFileSystem(hideReplacedHeaders(filesWithLaunchesClosedUp()));
+  instance.createVirtualFileSystem(withSourceText(hideReplacedHeaders(filesWithLaunchesClosedUp()), request));
   instance.createDiagnostics(makeForgivingPrinter(instance).release());
   instance.setVerboseOutputStream(llvm::nulls());
   const auto files = std::make_shared<AllFilesRead>();
   instance.addDependencyCollector(files);
 
   ParseAction action(context, reply);
+  if (writesPrelude) {
+    action.preludeOptions = askForPrelude(instance.getInvocation());
+  } else {
+    action.afterPrelude = usePrelude(instance);
+  }
   action.hasLaxComparisons = isLax;
   if (!instance.ExecuteAction(action)) {
     return !isLax && needsLaxComparisons(instance) ? attempt(request, context, reply, /*isLax=*/true) : nullptr;

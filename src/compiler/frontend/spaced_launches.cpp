@@ -1,9 +1,12 @@
 // Editors that know no CUDA reformat a launch as `kernel<< <grid, block>> >()`, and nvcc accepts that. clang wants each
 // bracket as one token, so the brackets are closed up as a file is read. Nothing else moves.
+#include "compiler/frontend/spaced_launches.h"
+
 #include <clang/Lex/Lexer.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include "compiler/frontend/hooks.h"
+#include "compiler/frontend/watched_files.h"
 
 namespace pka::compiler {
 namespace {
@@ -46,12 +49,7 @@ class SourceFile : public llvm::vfs::File {
                                                                bool needsTerminator, bool isVolatile) override {
     auto read = file_->getBuffer(name, size, needsTerminator, isVolatile);
     if (!read) return read;
-    const llvm::StringRef text = (*read)->getBuffer();
-    if (!text.contains("<< <") && !text.contains(">> >")) return read;
-    auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(text.size(), name);
-    llvm::copy(text, copy->getBufferStart());
-    closeUpBrackets(copy->getBuffer());
-    return std::unique_ptr<llvm::MemoryBuffer>(std::move(copy));
+    return withLaunchesClosedUp(std::move(*read));
   }
 
  private:
@@ -60,7 +58,7 @@ class SourceFile : public llvm::vfs::File {
 
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
  public:
-  SourceFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+  SourceFiles() : ProxyFileSystem(watchedFiles()) {}
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
     auto file = ProxyFileSystem::openFileForRead(path);
@@ -70,6 +68,15 @@ class SourceFiles : public llvm::vfs::ProxyFileSystem {
 };
 
 }  // namespace
+
+std::unique_ptr<llvm::MemoryBuffer> withLaunchesClosedUp(std::unique_ptr<llvm::MemoryBuffer> source) {
+  const llvm::StringRef text = source->getBuffer();
+  if (!text.contains("<< <") && !text.contains(">> >")) return source;
+  auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(text.size(), source->getBufferIdentifier());
+  llvm::copy(text, copy->getBufferStart());
+  closeUpBrackets(copy->getBuffer());
+  return copy;
+}
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithLaunchesClosedUp() {
   return llvm::makeIntrusiveRefCnt<SourceFiles>();

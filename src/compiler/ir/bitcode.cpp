@@ -6,6 +6,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include "compiler/driver/files_seen.h"
 #include "compiler/driver/system.h"
 #include "compiler/ir/errors.h"
 #include "support/text.h"
@@ -27,6 +28,7 @@ void writeBitcode(const llvm::Module& module, const std::string& path) {
 }
 
 void linkWhatIsNeeded(llvm::Module& module, const std::string& library) {
+  filesSeenByThisProcess().addTool(library);
   linkWhatIsNeeded(module, readBitcode(library, module.getContext()));
 }
 

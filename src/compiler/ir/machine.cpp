@@ -7,6 +7,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "compiler/driver/files_seen.h"
 #include "compiler/driver/system.h"
 #include "compiler/ir/errors.h"
 #include "image/byte_reader.h"
@@ -81,6 +82,7 @@ std::string llvmTool(const std::string& name) {
 
 void runLlvmTool(const std::string& name, const Arguments& arguments) {
   const Arguments command = Arguments{llvmTool(name)} + arguments;
+  filesSeenByThisProcess().addTool(command.front());
   try {
     llvm::errs() << runOrThrow(command);
   } catch (const std::runtime_error& error) {

@@ -9,6 +9,7 @@ void measureHost();
 void measurePeers();
 void measureChecks();
 void measureBuildTimes();
+void measureCompileTimes();
 void measurePocl();
 
 }  // namespace pka::benchmark

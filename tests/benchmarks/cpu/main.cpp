@@ -11,5 +11,6 @@ int main(int argc, char** argv) {
                     {"peers", measurePeers},
                     {"checks", measureChecks},
                     {"build", measureBuildTimes},
+                    {"compile", measureCompileTimes},
                     {"pocl", measurePocl}});
 }

@@ -74,6 +74,14 @@ class Wheel(unittest.TestCase):
         self.execute(self.prefix / "bin/pka", "build", "scale.cu", "--target", "host", "-o", "scale.pka")
         self.assertEqual(self.execute(self.prefix / "bin/python", "-c", PROGRAM), "[0.0, 2.0, 4.0]\n")
 
+    def test_a_kernel_is_compiled_at_run_time(self):
+        program = PROGRAM.replace('pka.Module(pka.Device("host"), "scale.pka")', f'pka.compile({KERNEL!r}, "host")')
+        alone = {"HOME": str(self.folder), "XDG_CACHE_HOME": "", "PATH": "", "LD_LIBRARY_PATH": ""}
+        self.assertEqual(self.execute(self.prefix / "bin/python", "-c", program, **alone), "[0.0, 2.0, 4.0]\n")
+        (entry,) = (self.folder / ".cache/pka/compiled").glob("[0-9a-f]*")
+        self.assertIn(bytes(self.prefix), entry.read_bytes())
+        self.assertIn(b"/after_precompiled.h", entry.read_bytes())  # the wheel's prelude fits where it is installed
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -7,7 +7,7 @@ if(WITH_FORTRAN)
   add_executable(from_fortran consumer.f90)
   target_link_libraries(from_fortran PRIVATE pka::fortran)
 endif()
-find_package(pka 1.0 REQUIRED COMPONENTS cli cpp)
+find_package(pka 1.0 REQUIRED COMPONENTS cli compile cpp)
 
 pka_add_kernels(vector_add SOURCES vector_add.cu TARGETS host)
 
@@ -16,5 +16,8 @@ target_link_libraries(from_c PRIVATE pka::pka)
 
 add_executable(from_cpp consumer.cpp)
 target_link_libraries(from_cpp PRIVATE pka::cpp)
+
+add_executable(compiling compiling.c)
+target_link_libraries(compiling PRIVATE pka::compile)
 
 add_custom_target(version COMMAND pka::cli --version)

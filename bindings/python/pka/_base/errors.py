@@ -74,6 +74,14 @@ class InvalidImageError(Error, ValueError):
     code = Result.INVALID_IMAGE
 
 
+class CompileError(InvalidImageError):
+    """`compile` found an error in the source. The message holds the compiler's diagnostics."""
+
+
+class CompileWarning(UserWarning):
+    """`compile` succeeded, but the compiler has warnings about the source."""
+
+
 class NoImageForDeviceError(Error, ValueError):
     """The file is valid, but holds code for other devices only."""
 

@@ -56,6 +56,15 @@ class Module(Mapping[str, Kernel]):
             loaded = _load(
                 lambda: _core.pkaModuleLoadDataWithOptions(device, _core.address_of(image), image.nbytes, options)
             )
+        self._adopt(device, loaded)
+
+    @classmethod
+    def _of_object(cls, device: Device, loaded: _core.Object) -> Self:
+        module = cls.__new__(cls)
+        module._adopt(device, loaded)
+        return module
+
+    def _adopt(self, device: Device, loaded: _core.Object) -> None:
         self.device = device
         # The module holds its kernels. They hold this object and not the module, since a cycle would delay unloading.
         self._object = loaded

@@ -42,3 +42,8 @@ using std::lerp;
 #include <pka/dialect/half.h>
 #include <cuda_runtime.h>
 // clang-format on
+
+// pka/after_precompiled.h says why this is left out.
+#ifndef __PKA_PRECOMPILING
+#include <pka/dialect/reductions.h>
+#endif
