@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pka VERSION 1.0.0 DESCRIPTION "Runs precompiled GPU kernels by name, on any vendor's device" LANGUAGES C CXX)
+project(pka VERSION 1.1.0 DESCRIPTION "Runs precompiled GPU kernels by name, on any vendor's device" LANGUAGES C CXX)
 
 option(PKA_BUILD_TESTS "Build the tests, benchmarks and samples" ${PROJECT_IS_TOP_LEVEL})
 option(PKA_WERROR "Treat compiler warnings as errors" OFF)

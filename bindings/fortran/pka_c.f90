@@ -23,7 +23,7 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_ERROR_DRIVER = 16
   integer(c_int32_t), parameter :: PKA_ERROR_INTERNAL = 17
   integer(c_int32_t), parameter :: PKA_VERSION_MAJOR = 1
-  integer(c_int32_t), parameter :: PKA_VERSION_MINOR = 0
+  integer(c_int32_t), parameter :: PKA_VERSION_MINOR = 1
   integer(c_int32_t), parameter :: PKA_VERSION_PATCH = 0
   integer(c_int32_t), parameter :: PKA_VERSION = (PKA_VERSION_MAJOR * 1000000 + PKA_VERSION_MINOR * 1000 + &
         PKA_VERSION_PATCH)
@@ -164,7 +164,7 @@ module pka_c
   integer(c_int32_t), parameter :: PKA_CAPTURE_BRANCHES = 1
   integer(c_int32_t), parameter :: PKA_CAPTURE_LAZY = 2
   integer(c_int32_t), parameter :: PKA_UPDATE_SAME_SHAPE = 1
-  integer(c_int32_t), parameter :: PKA_GRAPH_DOT = 601
+  integer(c_int32_t), parameter :: PKA_GRAPH_DOT = 701
 
   type, bind(c) :: pkaPluginInfo_t
     integer(c_int32_t) :: structSize = 0

@@ -82,7 +82,7 @@ enum {
 
 /* This header's version. */
 #define PKA_VERSION_MAJOR 1
-#define PKA_VERSION_MINOR 0
+#define PKA_VERSION_MINOR 1
 #define PKA_VERSION_PATCH 0
 #define PKA_VERSION (PKA_VERSION_MAJOR * 1000000 + PKA_VERSION_MINOR * 1000 + PKA_VERSION_PATCH)
 
@@ -741,7 +741,7 @@ enum {
 enum { PKA_UPDATE_SAME_SHAPE = 1 /* a source of another shape gives PKA_ERROR_INVALID_VALUE */ };
 
 /* Keys for pkaGraphGetString. */
-enum { PKA_GRAPH_DOT = 601 /* a drawing of the commands and their order, in Graphviz's DOT language */ };
+enum { PKA_GRAPH_DOT = 701 /* a drawing of the commands and their order, in Graphviz's DOT language */ };
 
 /* Starts capturing the queue's work into a graph. Until pkaQueueEndCapture, the launches, asynchronous copies and
  * fills, host functions and graphs that you submit to this queue are recorded instead of run. Any other work on the

@@ -3,4 +3,4 @@
 namespace pka::environment {
 inline constexpr Variable kCompileCache{"PKA_COMPILE_CACHE", ""};
 inline constexpr Variable kCompileCacheLimit{"PKA_COMPILE_CACHE_LIMIT", ""};
-}
+}  // namespace pka::environment

@@ -219,7 +219,7 @@ class UpdateFlag(enum.IntEnum):
 
 
 class GraphString(enum.IntEnum):
-    DOT = 601
+    DOT = 701
 
 
 class ModuleString(enum.IntEnum):

@@ -1,4 +1,5 @@
 #pragma once
 
 #include <pka/runtime/for_libraries.h>
+
 #include_next <cublas.h>
