@@ -42,15 +42,18 @@ inline constexpr Variable kTrace{"PKA_TRACE",
 inline constexpr Variable kCacheLimit{"PKA_CACHE_LIMIT",
                                       "MiB of destroyed buffers that a device keeps for reuse; 0 turns the cache off"};
 inline constexpr Variable kHostIsa{"PKA_HOST_ISA",
-                                   "the widest instructions that host kernels may use: baseline, avx2 or avx512"};
+                                   "the widest instructions that host kernels may use: baseline, avx2, avx512 or neon"};
 inline constexpr Variable kCheck{"PKA_CHECK",
                                  "1 runs kernels on the host with all checks; memory, races or addresses with fewer"};
+inline constexpr Variable kCompileCache{"PKA_COMPILE_CACHE",
+                                        "the folder for the cache of kernels compiled at run time"};
+inline constexpr Variable kCompileCacheLimit{"PKA_COMPILE_CACHE_LIMIT", "that cache's size in MiB; 0 turns it off"};
 
 // Whether PKA_CHECK asks for any checks. Only code from `pka build --check` then runs, and only on the host device.
 inline bool isChecking() { return !kCheck.value().empty() && kCheck.value() != "0"; }
 
-inline constexpr std::array kAll{kDevice, kPluginPath, kLog,     kLaunchBlocking, kBatch,
-                                 kTrace,  kCacheLimit, kHostIsa, kCheck};
+inline constexpr std::array kAll{kDevice,  kPluginPath, kLog,          kLaunchBlocking,   kBatch, kTrace, kCacheLimit,
+                                 kHostIsa, kCheck,      kCompileCache, kCompileCacheLimit};
 
 // The variables in which launchers give a process its rank. Launchers can be nested, and a process inherits the
 // variables of all of them. So both lists put inner launchers first: torchrun runs under any of the others, mpirun

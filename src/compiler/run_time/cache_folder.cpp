@@ -1,4 +1,5 @@
 #include "compiler/run_time/cache_folder.h"
+#include "support/environment.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -8,8 +9,6 @@
 #include <filesystem>
 #include <memory>
 #include <random>
-
-#include "compiler/run_time/variables.h"
 
 namespace pka::compiler {
 namespace {

@@ -5,7 +5,7 @@
 #include "compiler/driver/files_seen.h"
 #include "compiler/driver/system.h"
 #include "compiler/run_time/cache.h"
-#include "compiler/run_time/variables.h"
+#include "support/environment.h"
 
 namespace pka::compiler {
 namespace {
