@@ -57,13 +57,13 @@ _SOURCE_SUFFIXES = {".c", ".cpp", ".cu", ".h", ".hpp"}
 
 def _includes(root: Path, source: Path) -> Iterator[tuple[int, Path]]:
     """The line and the path of each included file that lies under src/."""
+    binding = [folder for folder in source.parents if folder.parent == root / "bindings"]
     for number, line in enumerate(source.read_text(encoding="utf-8").splitlines(), 1):
         if found := _INCLUDE.match(line):
-            for folder in (source.parent, root / "src"):
-                path = (folder / found[1]).resolve()
-                if path.is_file() and path.is_relative_to(root / "src"):
-                    yield number, path.relative_to(root)
-                    break
+            paths = ((folder / found[1]).resolve() for folder in (source.parent, *binding, root / "src"))
+            path = next(filter(Path.is_file, paths), None)
+            if path is not None and path.is_relative_to(root / "src"):
+                yield number, path.relative_to(root)
 
 
 def find_problems(root: Path) -> Iterator[str]:

@@ -14,7 +14,8 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 TABLE = re.compile(r"(<!-- groups: ([a-z ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 CHARTED = re.compile(
     r"(pkaLaunchKernel|Launch and wait|Launch from 8 threads|Captured .* launches|(Write|Read) 1 GiB|Pack a 1x.*"
-    r"|Batched: (500|13|four) .*|Create and destroy .*|Triad .*|Start-up .*|Heat solver, .*(100 steps|cached)|pkaLaunchKernel on PoCL)"
+    r"|Batched: (500|13|four) .*|Create and destroy .*|Triad .*|Start-up .*"
+    r"|Heat solver, .*(100 steps|cached)|pkaLaunchKernel on PoCL)"
 )
 
 

@@ -24,6 +24,7 @@ endfunction()
 add_script(cases.vector test_cases.py)
 add_script(cases.scalar test_cases.py PKA_HOST_ISA=baseline)
 add_script(usage test_usage.py)
+add_script(programs test_programs.py PKA_DEVICE=host)
 
 set(dialect "${PROJECT_SOURCE_DIR}/tests/dialect/kernels")
 pka_add_kernels(pka_checked_dialect_kernels OUTPUT "${PROJECT_BINARY_DIR}/tests/dialect/checked.pka" TARGETS sm_70

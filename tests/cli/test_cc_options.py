@@ -78,7 +78,9 @@ class Meanings(CcCase):
 
     def test_flags_for_nvidia_reach_the_ptx(self):
         self.write("k.cu", KERNEL + "__global__ void d(float* x) { x[0] = x[0] / x[1] * x[2] + x[3]; }")
-        self.cc("-ptx", "k.cu", "-arch=sm_80", "--maxrregcount", "40", "--prec-div=false", "--fmad=false", targets="nvidia")
+        self.cc(
+            "-ptx", "k.cu", "-arch=sm_80", "--maxrregcount", "40", "--prec-div=false", "--fmad=false", targets="nvidia"
+        )
         ptx = (self.folder / "k.ptx").read_text()
         for expected in [".target sm_80", "800", ".maxnreg 40"]:
             self.assertIn(expected, ptx)

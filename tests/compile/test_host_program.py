@@ -30,6 +30,12 @@ class HostProgram(CompileCase):
         self.assertEqual(self.output_of(self.start(f"import signal\n{setup}\n{BOTH_OUTCOMES}")), "")
         self.assertIn("'missing'", Path("error").read_text())
 
+    def test_kernels_are_checked_when_the_process_asks(self):
+        past_the_end = "result_of(pka.compile('__global__ void k(int* out) { out[1] = 1; }')['k'])"
+        self.set(PKA_CHECK=1)
+        program = f"{PRINT_ONE}\ntry: {past_the_end}\nexcept pka.DeviceLostError as error: print(error)"
+        self.assertRegex(self.output_of(self.start(program)), "^1\n.*k at <source>:1: .* 4 bytes past the end")
+
     def test_children_are_ignored(self):
         self.assert_works_after("signal.signal(signal.SIGCHLD, signal.SIG_IGN)")
 

@@ -80,10 +80,10 @@ function(add_cuda_program name targets)
 endfunction()
 set(everywhere host,spirv64,gfx942,sm_70)
 
-foreach(name graphs launches variables)
+foreach(name graphs language launches variables)
   add_cuda_program(${name} ${everywhere})
   add_runs(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}")
-  add_run_with_nvcc(${name}.cu)
+  add_run_with_nvcc(${name}.cu --extended-lambda)
 endforeach()
 
 pka_add_test_on_devices(cuda_programs.graphs.shared DEVICES cuda

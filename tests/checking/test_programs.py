@@ -1,0 +1,39 @@
+"""The checks in programs from pka cc."""
+
+import unittest
+
+from build_case import PKA, BuildCase
+
+STORE = "__device__ void store(int* values, int i) { values[i] = 1; }\n"
+MAIN = """__device__ void store(int* values, int i);
+__global__ void fill(int* values) { store(values, threadIdx.x); }
+int main(int, char** arguments) {
+  int* values;
+  cudaMalloc(&values, 32 * sizeof(int));
+  fill<<<1, atoi(arguments[1])>>>(values);
+  return cudaDeviceSynchronize() == cudaSuccess ? 0 : 3;
+}
+"""
+
+
+class Programs(BuildCase):
+    def assert_checked(self, place):
+        self.assertEqual(self.call("./a.out", "32", PKA_CHECK="1"), "")
+        finding = self.call("./a.out", "33", status=3, PKA_CHECK="1")
+        self.assertRegex(finding, f"fill at {place}: thread .32, 0, 0. .* of argument 0 .values., which has 128 bytes")
+
+    def test_one_source(self):
+        self.write("main.cu", MAIN + STORE)
+        self.call(PKA, "cc", "--check", "--pka-target", "sm_80", "main.cu")
+        self.assert_checked("main.cu:9")
+
+    def test_sources_that_are_linked_later(self):
+        self.write("main.cu", MAIN)
+        self.write("store.cu", STORE)
+        self.call(PKA, "cc", "--check", "--pka-target", "host", "-dc", "main.cu", "store.cu")
+        self.call(PKA, "cc", "main.o", "store.o")
+        self.assert_checked("store.cu:1")
+
+
+if __name__ == "__main__":
+    unittest.main()
