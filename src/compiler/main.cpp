@@ -15,6 +15,7 @@
 #include <sys/prctl.h>
 
 #include <csignal>
+#include <filesystem>
 
 #include "compiler/amd/target.h"
 #include "compiler/driver/files_seen.h"
@@ -116,6 +117,10 @@ void compileText(Request request, llvm::LLVMContext& context, Reply& reply) {
         return 0;
       },
       nullptr);
+  // clang crashes if the working folder has been removed.
+  std::error_code isGone;
+  namespace fs = std::filesystem;
+  if (fs::current_path(isGone).empty()) fs::current_path(fs::path(request.output).parent_path());
   // By way of a file and a second context, so that the code is the very same as from the two steps.
   llvm::Module& module = *parseOrExit(request, *std::make_unique<llvm::LLVMContext>().release(), reply).release();
   const Arguments symbols = takeSymbolsOfNames(module, request.names);

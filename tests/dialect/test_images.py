@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from build_case import BUILD, BuildCase, needs
+from build_case import BUILD, PKA, BuildCase, needs
 
 BUNDLE = BUILD / "tests/dialect/kernels.pka"
 
@@ -32,6 +32,31 @@ class VendorTools(BuildCase):
     def test_nvidia_assembles_the_ptx(self):
         self.call("ptxas", "-arch=sm_90", self.unpack(BUNDLE, "ptx"), "-o", "k.cubin")
         self.assertEqual(self.kernel_names("k.cubin")[0], self.kernel_names(BUNDLE)[0])
+
+    @needs("ptxas")
+    def test_nvidia_assembles_the_ptx_of_every_case(self):
+        bundles = sorted((BUILD / "tests/dialect/cases").glob("*/*.pka"))
+        self.assertGreater(len(bundles), 8)
+        for number, bundle in enumerate(bundles):
+            self.call(PKA, "unpack", bundle, "-o", str(number))
+            for ptx in (self.folder / str(number)).glob("*.ptx"):
+                with self.subTest(bundle):
+                    self.call("ptxas", "-O0", "-arch=sm_90", ptx, "-o", "k.cubin")
+
+    @needs("ptxas")
+    def test_the_ptx_is_as_new_as_its_inline_code(self):
+        for version, instruction in {
+            "8.0": "bmsk.clamp.b32 r, 1, 2",
+            "8.1": "red.global.add.v2.f32 [a], {r, r}",
+            "8.2": "ld.mmio.relaxed.sys.global.u32 r, [a]",
+            "8.3": ".reg .b128 w; ld.global.b128 w, [a]",
+            "8.4": ".reg .b128 w; ld.relaxed.sys.global.b128 w, [a]",
+            "8.6": "mbarrier.arrive.relaxed.cta.shared.b64 a, [r]",
+        }.items():
+            self.build(f'__global__ void k() {{ asm("{{ .reg .b32 r; .reg .b64 a; {instruction}; }}"); }}', "-tsm_90")
+            ptx = self.unpack("k.pka", "ptx").rename(self.folder / "k.ptx")
+            self.assertIn(f".version {version}", ptx.read_text())
+            self.call("ptxas", "-arch=sm_90", ptx, "-o", "k.cubin")
 
     @needs("llvm-readelf-22")
     def test_hsaco_signatures_match_llvm_readelf(self):

@@ -201,7 +201,7 @@ std::vector<Call> callsOn(CallWorld& world) {
       after([&world] { pkaQueueBeginCapture(world.queue); }, CALL(pkaQueueEndCapture, made, queue)),
       CALL(pkaGraphGetLaunchCount, out, graph),
       CALL(pkaGraphSetArg, local(graph), index, index, args),
-      CALL(pkaGraphSetConfig, local(graph), index, config),
+      CALL(pkaGraphSetConfig, graph, index, config),
       CALL(pkaGraphUpdate, graph, local(graph), flags),
       CALL(pkaGraphGetString, out, graph, key(PKA_GRAPH_DOT)),
       CALL(pkaGraphSubmit, graph, local(queue)),

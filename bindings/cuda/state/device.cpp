@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "state/nvidia.h"
 
@@ -42,10 +43,11 @@ void addMatches(std::vector<pkaDevice_t>& found, const std::string& term, pkaDev
   if (best == nullptr || backendOf(best) != backendOf(first)) return;
   add(best);
   if (term.find(':') != std::string::npos) return;
+  std::set<pkaDevice_t> seen{nullptr};  // under PKA_CHECK, every number gives the same device
   for (int number = 0, misses = 0; misses < kLongestGap; ++number) {
     pkaDevice_st* const sibling = select(std::string(backendOf(best)) + ':' + std::to_string(number));
-    misses = sibling == nullptr ? misses + 1 : 0;
-    if (sibling != nullptr && typeOf(sibling) == typeOf(best)) add(sibling);
+    misses = seen.insert(sibling).second ? 0 : misses + 1;
+    if (misses == 0 && typeOf(sibling) == typeOf(best)) add(sibling);
   }
 }
 

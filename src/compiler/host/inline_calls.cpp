@@ -43,8 +43,7 @@ void inlineCalls(Compilation& compilation) {
   for (llvm::CallInst* call : instructionsOf<llvm::CallInst>(compilation.module)) {
     call->removeFnAttr(llvm::Attribute::NoInline);
   }
-  // placeMeetingPoints must see where a polled value goes, though it was passed back by reference.
-  runLlvmPasses(compilation, "always-inline,globaldce,function(sroa)");
+  runLlvmPasses(compilation, "always-inline,globaldce");
 }
 
 }  // namespace pka::compiler::host

@@ -23,6 +23,9 @@ void optimiseEntries(Compilation& compilation) {
                 "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(indvars))");
 }
 
+// placeMeetingPoints must see where a polled value goes, though it was passed back by reference.
+void promoteLocals(Compilation& compilation) { runLlvmPasses(compilation, "function(sroa)"); }
+
 void prepareThreads(HostCompilation& compilation) {
   const bool optimise = compilation.processor.optimise;
   runPasses(compilation, {PKA_PASS(adaptToCLibrary), PKA_PASS(linkRuntimeRoutines), PKA_PASS(fixLayout),
@@ -30,7 +33,7 @@ void prepareThreads(HostCompilation& compilation) {
   if (compilation.request.target.isChecked()) runPasses(compilation, {PKA_PASS(addChecks)});
   if (optimise) runPasses(compilation, {PKA_PASS(tidyFunctions)});
   runPasses(compilation, {PKA_PASS(limitStackFrames)});
-  if (optimise) runPasses(compilation, {PKA_PASS(inlineCalls)});
+  if (optimise) runPasses(compilation, {PKA_PASS(inlineCalls), PKA_PASS(promoteLocals)});
   runPasses(compilation,
             {PKA_PASS(placeMeetingPoints), PKA_PASS(checkAfterMeeting), PKA_HOST_PASS(findPollingKernels)});
   if (optimise) runPasses(compilation, {PKA_PASS(optimiseThreads)});

@@ -11,6 +11,7 @@
 #include "compiler/ir/functions.h"
 #include "compiler/ir/machine.h"
 #include "compiler/nvidia/passes.h"
+#include "compiler/nvidia/ptx_version.h"
 #include "compiler/passes/passes.h"
 #include "support/text.h"
 
@@ -65,7 +66,8 @@ image::Image compileForNvidia(Compilation& compilation) {
   const std::string architecture = request.target.cudaArchitecture();
   // Addresses in shared memory take one register instead of two. PTX has no routines that convert an __int128.
   setLlvmOptions({"-nvptx-short-ptr", "-expand-fp-convert-bits=64"});
-  const auto machine = makeMachine("nvptx64-nvidia-cuda", architecture, concat("+ptx", ptxVersionFor(architecture)));
+  const int version = std::max(ptxVersionFor(architecture), ptxVersionOfInlineCode(compilation.module));
+  const auto machine = makeMachine("nvptx64-nvidia-cuda", architecture, concat("+ptx", version));
   compilation.machine = machine.get();
 
   runCommonPasses(compilation);

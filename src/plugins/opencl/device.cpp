@@ -46,4 +46,27 @@ Device::Device(const Adapter& adapter, void* nativeContext)
   if (adapter.isPocl) awaitPoclCompilesAtExit();
 }
 
+void* Device::allocate(std::uint32_t kind, std::size_t bytes) {
+  const bool padded = needsPadding_;
+  std::set<void*> entry{nullptr};  // made first, so that nothing can fail after the driver's call
+  void* const pointer = memory_->allocate(kind, bytes + (padded ? kMemoryAlignment : 0));
+  if (reinterpret_cast<std::uintptr_t>(pointer) % (std::uintptr_t{2} * kMemoryAlignment) == 0) return pointer;
+  if (!padded) {
+    memory_->free(pointer);
+    needsPadding_ = true;
+    return allocate(kind, bytes);
+  }
+  auto node = entry.extract(entry.begin());
+  node.value() = static_cast<std::byte*>(pointer) + kMemoryAlignment;
+  const std::lock_guard lock(shiftedMutex_);
+  return *shifted_.insert(std::move(node)).position;
+}
+
+void Device::free(void* pointer) noexcept {
+  std::unique_lock lock(shiftedMutex_);
+  const bool isShifted = shifted_.erase(pointer) != 0;
+  lock.unlock();
+  memory_->free(static_cast<std::byte*>(pointer) - (isShifted ? kMemoryAlignment : 0));
+}
+
 }  // namespace pka::opencl

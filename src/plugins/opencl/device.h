@@ -1,6 +1,10 @@
 // An OpenCL device in one context.
 #pragma once
 
+#include <atomic>
+#include <mutex>
+#include <set>
+
 #include "plugins/opencl/adapter.h"
 #include "plugins/opencl/memory.h"
 
@@ -20,14 +24,18 @@ class Device {
     return context();
   }
 
-  void* allocate(std::uint32_t kind, std::size_t bytes) { return memory_->allocate(kind, bytes); }
-  void free(void* pointer) noexcept { memory_->free(pointer); }
+  // The address is a multiple of 256, as CUDA programs expect.
+  void* allocate(std::uint32_t kind, std::size_t bytes);
+  void free(void* pointer) noexcept;
   void trim() noexcept { memory_->trim(); }
 
  private:
   const Adapter& adapter_;
   Owned<cl_context> context_;
   std::unique_ptr<Memory> memory_;
+  std::atomic<bool> needsPadding_{false};  // the driver has given an address that was no multiple of 256
+  std::mutex shiftedMutex_;
+  std::set<void*> shifted_;  // the addresses that lie kMemoryAlignment after the driver's
 };
 
 }  // namespace pka::opencl

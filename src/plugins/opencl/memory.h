@@ -51,8 +51,8 @@ class Memory {
   virtual void trim() noexcept {}
 };
 
-// Each allocation starts at a multiple of this.
-inline constexpr cl_uint kMemoryAlignment = 256;
+// Each allocation starts at a multiple of this. It is the size of a long16, and a driver may refuse or ignore more.
+inline constexpr cl_uint kMemoryAlignment = 128;
 
 std::unique_ptr<Memory> makeUsmMemory(const Adapter& adapter, cl_context context);
 std::unique_ptr<Memory> makeHostMemory();

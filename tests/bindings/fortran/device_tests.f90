@@ -50,7 +50,7 @@ contains
 
     call pka_device_get_limit(limit, device, PKA_LIMIT_STACK_BYTES, stat)
     call expect(merge(limit > 0, stat == PKA_ERROR_NOT_SUPPORTED, stat == PKA_SUCCESS), "a limit, if the driver has one")
-    call pka_device_set_limit(device, 0, limit, stat)
+    call pka_device_set_limit(device, PKA_DEVICE_TYPE, limit, stat)
     call expect_error(stat, PKA_ERROR_INVALID_VALUE, "PKA_LIMIT_")
 
     call pka_device_can_access_peer(can_access, device, pka_device(), stat)

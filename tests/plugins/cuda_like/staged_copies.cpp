@@ -77,6 +77,7 @@ TEST_CASE_FIXTURE(Counted, "a copy by pointer is staged if one side is pageable,
 TEST_CASE_FIXTURE(Counted, "a box of many short rows goes to and from the host without the copy engine") {
   SKIP_UNLESS_COUNTED();
   constexpr size_t kRows = 5000;
+  const UsingDevice current;  // or else CUDA 12 refuses a copy's first call
   const Buffer spread = makeBuffer(kRows * 64), pinned = makeBuffer(kRows * 8, PKA_BUFFER_PINNED);
   Bytes pageable(kRows * 8);
   startStaging();

@@ -25,9 +25,9 @@ typedef struct cudaResourceDesc {
 typedef struct cudaTextureDesc {
   cudaTextureReadMode readMode;
 } cudaTextureDesc;
-PKA_RUNTIME_CALL cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
-                                         const cudaTextureDesc* sampling, const void* view) PKA_LACKING;
-PKA_RUNTIME_CALL cudaDestroyTextureObject(cudaTextureObject_t texture) PKA_LACKING;
+PKA_RUNTIME_CALL PKA_LACKING cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
+                                                     const cudaTextureDesc* sampling, const void* view);
+PKA_RUNTIME_CALL PKA_LACKING cudaDestroyTextureObject(cudaTextureObject_t texture);
 
 #ifdef __CUDACC__
 #define PKA_NO_TEXTURES       \
