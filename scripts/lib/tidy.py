@@ -5,15 +5,25 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+
+def for_each_source(entries: list[dict[str, str]]) -> Iterator[dict[str, str]]:
+    """A file that compiles a whole folder gives an entry for each source. So each must still compile alone."""
+    for entry in entries:
+        file = entry["file"]
+        is_folder = Path(file).parent.name == "Unity"
+        for source in re.findall(r'#include "(.*)"', Path(file).read_text(encoding="utf-8")) if is_folder else [file]:
+            yield entry | {"file": source, "command": entry["command"].replace(file, source)}
 
 
 def main(build: Path, jobs: int) -> int:
     tracked = subprocess.run(["git", "ls-files", "-z", "*.c", "*.cpp"], check=True, capture_output=True, text=True)
     ours = {Path(name).resolve() for name in tracked.stdout.split("\0")}
     # A source that several targets compile is listed for each, and clang-tidy would read it that many times.
-    entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
+    entries = list(for_each_source(json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))))
     commands = {entry["file"]: entry for entry in reversed(entries) if Path(entry["file"]).resolve() in ours}
     for entry in commands.values():  # clang cannot read GCC's precompiled headers
         entry["command"] = re.sub(r" -include \S+/cmake_pch\.hxx", "", entry["command"])

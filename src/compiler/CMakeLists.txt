@@ -48,8 +48,6 @@ target_compile_options(pka_compiler PRIVATE -O0)
 target_precompile_headers(pka_compiler PRIVATE <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h>
   <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/Target/TargetMachine.h>
   <charconv> <map> <set> <span> <unordered_map>)
-file(GLOB frontend_sources frontend/*.cpp)
-set_source_files_properties(${frontend_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 install(TARGETS pka_compiler RUNTIME DESTINATION "${installed}" COMPONENT runtime)
 
 set(preludes)

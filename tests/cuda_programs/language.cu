@@ -69,6 +69,18 @@ void lambdas() {
   CHECK(reals.read() == std::vector{0.5F, 1.0F});
 }
 
+// The host's side must know these too, though they exist only from some architecture on.
+__global__ void useNewerIntrinsics(unsigned* out, unsigned short* halves) {
+  *out = __dp4a(0x0102U, 0x0304U, __match_any_sync(1, 5)) + atomicCAS(halves, 0, 1);
+}
+
+void newerIntrinsics() {
+  const OnDevice<unsigned> out;
+  const OnDevice<unsigned short> halves(2);
+  useNewerIntrinsics<<<1, 1>>>(out, halves);
+  CHECK(out.read()[0] == 12 && halves.read()[0] == 1);
+}
+
 void cudasMathOnTheHost() {
   CHECK(min(2, 3) == 2 && max(2.5F, 1.0F) == 2.5F && min(-1, 1U) == 1U);
   CHECK(rsqrtf(4) == 0.5F && sinpi(0.5) == 1);
@@ -93,6 +105,7 @@ int main() {
   static const LaunchesAtExit atExit;
   CHECK(storedBeforeMain == 11);
   lambdas();
+  newerIntrinsics();
   cudasMathOnTheHost();
   theStandardLibraryOnTheHost();
   return verdict();

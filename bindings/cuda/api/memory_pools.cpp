@@ -29,7 +29,7 @@ void* allocate(size_t bytes, cudaMemPool_t from, Stream& stream) {
   return addAllocation(std::move(allocation));
 }
 
-Device& deviceIn(const cudaMemLocation& location) {
+Device& poolDeviceIn(const cudaMemLocation& location) {
   if (location.type != cudaMemLocationTypeDevice)
     fail(cudaErrorNotSupported, "a pool's memory and its users must be on devices");
   return deviceAt(location.id);
@@ -88,7 +88,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
       fail(cudaErrorInvalidValue, "allocType is ", given.allocType, ", but must be cudaMemAllocationTypePinned");
     if (given.handleTypes != cudaMemHandleTypeNone)
       fail(cudaErrorNotSupported, "a pool cannot be shared with another process; use cudaMemHandleTypeNone");
-    auto created = std::make_shared<Pool>(deviceIn(given.location));
+    auto created = std::make_shared<Pool>(poolDeviceIn(given.location));
     created->maxBytes = given.maxSize;
     return table<Pool>().add(std::move(created));
   });
@@ -142,7 +142,7 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* li
     const auto changed = table<Pool>().get(pool);
     for (size_t i = 0; i < count; ++i) {
       const cudaMemAccessDesc& access = (&required(list, "list"))[i];
-      const Device& user = deviceIn(access.location);
+      const Device& user = poolDeviceIn(access.location);
       if (access.flags == cudaMemAccessFlagsProtNone) {
         changed->accessingDevices &= ~bitOf(user);
       } else if (&user != &changed->device) {
@@ -157,7 +157,7 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool, 
   return get(__func__, flags, [&] {
     const auto asked = table<Pool>().get(pool);
     const bool hasAccess =
-        ((asked->accessingDevices | bitOf(asked->device)) & bitOf(deviceIn(required(location, "location")))) != 0;
+        ((asked->accessingDevices | bitOf(asked->device)) & bitOf(poolDeviceIn(required(location, "location")))) != 0;
     return hasAccess ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone;
   });
 }

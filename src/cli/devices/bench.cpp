@@ -114,7 +114,7 @@ class Bench {
   Module kernels_;
 };
 
-struct Settings {
+struct BenchSettings {
   std::string selector;
   std::string size = "256";
 
@@ -132,8 +132,8 @@ struct Settings {
   }
 };
 
-const Registration kRegistration([]() -> Command {
-  const auto state = std::make_shared<Settings>();
+const Registration kBenchCommand([]() -> Command {
+  const auto state = std::make_shared<BenchSettings>();
   return {"bench",
           "Measure a device's launch cost and bandwidths",
           {{"SELECTOR", "the device, such as cuda:1 (default: PKA_DEVICE, or else the best)", &state->selector},

@@ -105,7 +105,7 @@ class Check {
   int skipped_ = 0;
 };
 
-const Registration kRegistration([]() -> Command {
+const Registration kCheckCommand([]() -> Command {
   const auto selector = std::make_shared<std::string>();
   return {"check",
           "Run a self-test on this machine's devices, and print a report for a bug tracker",

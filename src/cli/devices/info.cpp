@@ -49,7 +49,7 @@ void printMachine() {
   printEnvironment();
 }
 
-const Registration kRegistration([]() -> Command {
+const Registration kInfoCommand([]() -> Command {
   const auto json = std::make_shared<bool>();
   return {"info",
           "List the devices, each plugin and why it did or did not load, and the environment variables",

@@ -19,7 +19,7 @@
 namespace pka::cli {
 namespace {
 
-struct Settings {
+struct RunSettings {
   std::string file;
   std::string kernel;
   std::vector<std::string> words;
@@ -45,11 +45,11 @@ void checkOutputOf(const RunArgument& argument, const std::vector<RunArgument>& 
   if (!argument.isInPlace) checkArrayOutput(path, argument.outputIsNumpy, argument.array->isAsStored);
 }
 
-std::string placeOf(std::size_t argument, const Settings& settings, const Kernel& kernel) {
+std::string placeOf(std::size_t argument, const RunSettings& settings, const Kernel& kernel) {
   return concat("argument ", argument, " of ", kernel.signature(), ", '", abbreviate(settings.words[argument]), '\'');
 }
 
-std::vector<RunArgument> parseArguments(const Settings& settings, const Kernel& kernel) {
+std::vector<RunArgument> parseArguments(const RunSettings& settings, const Kernel& kernel) {
   const std::vector<std::string>& words = settings.words;
   const std::vector<pkaParamInfo_t> params = kernel.params();
   const bool leavesOutLocal = words.size() + 1 == params.size() && params.back().kind == PKA_PARAM_LOCAL;
@@ -77,7 +77,7 @@ Launch prepare(const Kernel& kernel, const LaunchConfig& config, const std::vect
 }
 
 // Reads the file a second time, so it does that only where the answer is needed, and never for a pipe.
-std::optional<image::IndexUse> indicesOf(const Kernel& kernel, const Module& module, const Settings& settings) {
+std::optional<image::IndexUse> indicesOf(const Kernel& kernel, const Module& module, const RunSettings& settings) {
   if (!settings.shape.grid.empty() || !std::filesystem::is_regular_file(settings.file)) return std::nullopt;
   return findIndices(image::readImageFile(settings.file), kernel.string(PKA_KERNEL_SYMBOL), module.format());
 }
@@ -90,7 +90,7 @@ double millisecondsOf(const Launch& launch, const Queue& queue) {
   return end.millisecondsSince(start);
 }
 
-int run(const Settings& settings) {
+int run(const RunSettings& settings) {
   const std::uint64_t repeats = at("--repeat", [&] { return parseCount(settings.repeat, 100'000'000); });
   const Device device = Device::select(settings.selector);
   const Module module(device, settings.file);
@@ -143,8 +143,8 @@ int run(const Settings& settings) {
   return 0;
 }
 
-const Registration kRegistration([]() -> Command {
-  const auto state = std::make_shared<Settings>();
+const Registration kRunCommand([]() -> Command {
+  const auto state = std::make_shared<RunSettings>();
   return {
       "run",
       "Launch one kernel, write its outputs and print its time",

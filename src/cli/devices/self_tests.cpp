@@ -80,7 +80,7 @@ void triad(TestBench& bench) {
   std::iota(values.begin(), values.end(), 1.0F);
   const Array<float> input = bench.queue.upload(values);
   const Array<float> output = bench.queue.allocate<float>(values.size());
-  const Kernel kernel = bench.kernels["triad"];
+  const pka::Kernel kernel = bench.kernels["triad"];
   bench.queue.launch(kernel, kernel.suggestLaunch(values.size()), output, input, input, 2.0F, values.size());
   for (float& value : values) value *= 3;
   expectEqual(bench.queue.download(output), values);

@@ -188,7 +188,7 @@ struct Inspect {
   }
 };
 
-const Registration kRegistration([]() -> Command {
+const Registration kInspectCommand([]() -> Command {
   const auto state = std::make_shared<Inspect>();
   return {"inspect",
           "List a file's images, kernels and signatures, without running any of it",

@@ -7,25 +7,25 @@
 namespace pka::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json toJson(const image::Param& param) {
-  Json json{{"size", param.size}, {"kind", image::kindName(param.kind)}};
+OrderedJson toJson(const image::Param& param) {
+  OrderedJson json{{"size", param.size}, {"kind", image::kindName(param.kind)}};
   if (!param.name.empty()) json["name"] = param.name.c_str();
   if (!param.type.empty()) json["type"] = param.type.c_str();
   return json;
 }
 
-Json toJson(const image::Kernel& kernel, const std::string& name) {
-  Json params = Json::array();
+OrderedJson toJson(const image::Kernel& kernel, const std::string& name) {
+  OrderedJson params = OrderedJson::array();
   for (std::size_t i = 0; i < kernel.params.size(); ++i) {
     const image::ParamSource& source = kernel.sources[i];
-    Json param = toJson(kernel.params[i]);
+    OrderedJson param = toJson(kernel.params[i]);
     param["from"] = image::sourceName(source.from);
     if (source.from == image::ParamSource::From::Argument) param["argument"] = source.index;
     params.push_back(std::move(param));
   }
-  Json signature = Json::array();
+  OrderedJson signature = OrderedJson::array();
   for (const image::Param& param : kernel.signature) signature.push_back(toJson(param));
   const image::LaunchRequirements& needs = kernel.requirements;
   return {{"name", name},
@@ -42,19 +42,19 @@ Json toJson(const image::Kernel& kernel, const std::string& name) {
           {"dynamic_shared", needs.minDynamicSharedBytes}};
 }
 
-Json toJson(const InspectedImage& inspected) {
+OrderedJson toJson(const InspectedImage& inspected) {
   const image::Description& description = inspected.description;
-  Json kernels = Json::array();
+  OrderedJson kernels = OrderedJson::array();
   for (std::size_t i = 0; i < description.kernels.size(); ++i) {
     kernels.push_back(toJson(description.kernels[i], inspected.names[i]));
     if (!inspected.engines.empty()) kernels.back()["engine"] = inspected.engines[i];
   }
-  Json variables = Json::array();
+  OrderedJson variables = OrderedJson::array();
   for (const image::Variable& variable : description.variables) {
     variables.push_back(
         {{"name", image::demangle(variable.symbol).name}, {"symbol", variable.symbol}, {"size", variable.size}});
   }
-  Json constants = Json::array();
+  OrderedJson constants = OrderedJson::array();
   for (const image::SpecConstant& constant : description.specConstants)
     constants.push_back({{"id", constant.id}, {"size", constant.size}});
   return {{"format", image::formatName(description.format)},
@@ -71,9 +71,9 @@ Json toJson(const InspectedImage& inspected) {
 }  // namespace
 
 std::string inspectionAsJson(const Inspection& inspection) {
-  Json json{{"images", Json::array()}, {"skipped", inspection.skipped}};
+  OrderedJson json{{"images", OrderedJson::array()}, {"skipped", inspection.skipped}};
   for (const InspectedImage& inspected : inspection.images) json["images"].push_back(toJson(inspected));
-  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+  return json.dump(2, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
 }  // namespace pka::cli

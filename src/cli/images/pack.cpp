@@ -135,7 +135,7 @@ struct Pack {
   }
 };
 
-const Registration kRegistration([]() -> Command {
+const Registration kPackCommand([]() -> Command {
   const auto state = std::make_shared<Pack>();
   return {
       "pack",

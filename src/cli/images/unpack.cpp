@@ -51,7 +51,7 @@ struct Unpack {
   }
 };
 
-const Registration kRegistration([]() -> Command {
+const Registration kUnpackCommand([]() -> Command {
   const auto state = std::make_shared<Unpack>();
   return {"unpack",
           "Write each image of a bundle, a fatbin or a library to a file of its own",

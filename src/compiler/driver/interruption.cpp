@@ -9,15 +9,15 @@
 namespace pka::compiler {
 namespace {
 std::atomic<int> received{0};
-std::atomic<int> descriptor{-1};
+std::atomic<int> wakeUpDescriptor{-1};
 }  // namespace
 
 DeferredInterruption::DeferredInterruption() {
-  descriptor = eventfd(0, EFD_CLOEXEC);
+  wakeUpDescriptor = eventfd(0, EFD_CLOEXEC);
   struct sigaction note{};
   note.sa_handler = [](int number) {
     received = number;
-    eventfd_write(descriptor, 1);
+    eventfd_write(wakeUpDescriptor, 1);
   };
   note.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
   for (std::size_t i = 0; i < kSignals.size(); ++i) {
@@ -28,11 +28,11 @@ DeferredInterruption::DeferredInterruption() {
 
 DeferredInterruption::~DeferredInterruption() {
   for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &previous_[i], nullptr);
-  close(descriptor.exchange(-1));
+  close(wakeUpDescriptor.exchange(-1));
   if (received != 0) std::raise(received);
 }
 
-int interruptionDescriptor() { return descriptor; }
+int interruptionDescriptor() { return wakeUpDescriptor; }
 
 void throwIfInterrupted() {
   if (received != 0) throw std::runtime_error("interrupted");

@@ -22,14 +22,14 @@ std::string pack(const nlohmann::json& value) {
   return bytes;
 }
 
-nlohmann::json read(const std::string& path) { return nlohmann::json::from_msgpack(readText(path)); }
+nlohmann::json readMessage(const std::string& path) { return nlohmann::json::from_msgpack(readText(path)); }
 
 }  // namespace
 
 std::string encode(const Request& request) { return pack(request); }
 void save(const std::string& path, const Request& request) { writeText(path, pack(request)); }
 void save(const std::string& path, const Reply& reply) { writeText(path, pack(reply)); }
-Request loadRequest(const std::string& path) { return read(path).get<Request>(); }
-Reply loadReply(const std::string& path) { return read(path).get<Reply>(); }
+Request loadRequest(const std::string& path) { return readMessage(path).get<Request>(); }
+Reply loadReply(const std::string& path) { return readMessage(path).get<Reply>(); }
 
 }  // namespace pka::compiler

@@ -22,7 +22,7 @@ std::string spell(clang::QualType type, clang::MangleContext& mangler) {
   return name == symbol ? "" : name;
 }
 
-DeclaredParameter describe(const clang::ParmVarDecl& parameter, clang::MangleContext& mangler) {
+DeclaredParameter describeParameter(const clang::ParmVarDecl& parameter, clang::MangleContext& mangler) {
   clang::QualType type = parameter.getType().getCanonicalType().getUnqualifiedType();
   if (const clang::EnumDecl* enumeration = type->getAsEnumDecl()) type = enumeration->getIntegerType();
   const image::ParamKind kind = type->isPointerType()        ? image::ParamKind::Pointer
@@ -43,7 +43,7 @@ void recordParameters(llvm::Module& module, clang::CodeGenerator& generator, cla
       if (parameter->getType()->isReferenceType()) {
         refuse(*kernel, "a kernel cannot take a reference; pass a pointer or a value");
       }
-      parameters.push_back(describe(*parameter, *mangler));
+      parameters.push_back(describeParameter(*parameter, *mangler));
     }
     attachParameters(*kernel, parameters);
   }

@@ -84,7 +84,7 @@ void quotientOrRoot(Instruction& in) {
   callArithmetic(in, in.takeType("f32 f64"), *rounding);
 }
 
-void changeSign(Instruction& in) {
+void changeFloatSign(Instruction& in) {
   auto& ir = in.ir;
   forEachPart(in, in.takeType(kFloats), in.opcode() == "copysign" ? 2 : 1, [&](auto x) -> Value* {
     if (in.opcode() == "copysign") return ir.CreateCopySign(x[1], x[0]);
@@ -93,7 +93,7 @@ void changeSign(Instruction& in) {
 }
 
 // A NaN loses unless the modifier .NaN is given, and -0 is less than +0.
-void minOrMax(Instruction& in) {
+void floatMinOrMax(Instruction& in) {
   auto& ir = in.ir;
   const bool isMax = in.opcode() == "max", nanWins = in.take("NaN");
   forEachPart(in, in.takeType(kFloats), 2, [&](auto x) {
@@ -167,8 +167,8 @@ std::span<const Rule> floatRules() {
   static constexpr Rule kRules[] = {{"add sub mul fma mad", arithmetic},
                                     {"div rcp sqrt", quotientOrRoot},
                                     {"rsqrt ex2 lg2 sin cos tanh", approximation},
-                                    {"abs neg copysign", changeSign},
-                                    {"min max", minOrMax},
+                                    {"abs neg copysign", changeFloatSign},
+                                    {"min max", floatMinOrMax},
                                     {"testp", classify}};
   return kRules;
 }

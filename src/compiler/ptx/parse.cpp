@@ -22,7 +22,7 @@ struct BinaryOperator {
   std::uint64_t (*apply)(std::uint64_t, std::uint64_t);
 };
 
-std::uint64_t divide(std::uint64_t a, std::uint64_t b) {
+std::uint64_t divideConstants(std::uint64_t a, std::uint64_t b) {
   if (b == 0) throw Error("a constant is divided by zero");
   return b == ~0ULL ? -a : static_cast<std::int64_t>(a) / static_cast<std::int64_t>(b);
 }
@@ -36,7 +36,7 @@ constexpr auto kBinaryOperators = std::to_array<BinaryOperator>({
     {"+", 5, [](auto a, auto b) { return a + b; }},
     {"-", 5, [](auto a, auto b) { return a - b; }},
     {"*", 6, [](auto a, auto b) { return a * b; }},
-    {"/", 6, divide},
+    {"/", 6, divideConstants},
 });
 
 class Parser {

@@ -9,7 +9,7 @@
 namespace pka {
 namespace {
 constexpr std::size_t kFirstSegmentBytes = 65536;  // small enough to cost a program's start-up nothing
-constexpr std::size_t kSmallestPiece = 131072;
+constexpr std::size_t kSmallestRingPiece = 131072;
 // A device reads data sooner if it was written with streaming stores. But CUDA reads a write of up to this size with
 // the CPU, so that is better left in the cache.
 constexpr std::size_t kLongestInlined = 24 * std::size_t{1024};
@@ -49,7 +49,8 @@ bool WriteRing::tryWrite(Submission& submission, const pkaPluginRegion_t& dst, c
   std::byte* slot = lock ? reserve(submission, bytes) : nullptr;
   if (slot == nullptr) return false;
   // Copy in pieces, so that the device starts while the host is still copying.
-  const Pieces pieces(extent, std::max<std::size_t>(kSmallestPiece, (bytes / 3 + kCacheLine - 1) & ~(kCacheLine - 1)));
+  const Pieces pieces(extent,
+                      std::max<std::size_t>(kSmallestRingPiece, (bytes / 3 + kCacheLine - 1) & ~(kCacheLine - 1)));
   for (std::uint64_t index = 0; index < pieces.size(); ++index) {
     const Pieces::Piece piece = pieces[index];
     const pkaPluginRegion_t packed = denseRegion(slot, PKA_MEMORY_PINNED, piece.extent);

@@ -12,25 +12,27 @@
 namespace pka::image {
 namespace {
 
-constexpr std::string_view kWhat = "the bundle";
-constexpr std::array<char, 8> kMagic{'\x89', 'P', 'K', 'A', '\r', '\n', '\x1a', '\n'};
+constexpr std::string_view kTheBundle = "the bundle";
+constexpr std::array<char, 8> kBundleMagic{'\x89', 'P', 'K', 'A', '\r', '\n', '\x1a', '\n'};
 constexpr std::uint32_t kVersion = 1;
 
-struct Header {
+struct BundleHeader {
   std::array<char, 8> magic;
   std::uint32_t version;
   std::uint32_t checksum;  // covers everything after this field
   std::uint64_t fileBytes;
   std::uint64_t indexBytes;
 };
-static_assert(sizeof(Header) == 32);
-constexpr std::size_t kChecksummedFrom = offsetof(Header, fileBytes);
+static_assert(sizeof(BundleHeader) == 32);
+constexpr std::size_t kChecksummedFrom = offsetof(BundleHeader, fileBytes);
 
 struct Blob {
   Bytes packed;
   std::uint64_t unpackedBytes = 0;
 
-  [[nodiscard]] std::vector<std::byte> unpack() const { return decompress(Codec::Zstd, packed, unpackedBytes, kWhat); }
+  [[nodiscard]] std::vector<std::byte> unpack() const {
+    return decompress(Codec::Zstd, packed, unpackedBytes, kTheBundle);
+  }
 };
 
 Blob readBlob(MessageReader& index, Bytes data) {
@@ -42,7 +44,7 @@ Blob readBlob(MessageReader& index, Bytes data) {
     if (key == "size") size = index.number();
     if (key == "unpacked") blob.unpackedBytes = index.number();
   });
-  blob.packed = slice(data, offset, size, kWhat);
+  blob.packed = slice(data, offset, size, kTheBundle);
   return blob;
 }
 
@@ -71,7 +73,7 @@ std::optional<Entry> readEntry(MessageReader& index, Bytes data, std::uint64_t& 
     if (key == "kernels") kernels = readBlob(index, data);
   });
   usedBytes += code.packed.size() + kernels.packed.size();
-  if (usedBytes > data.size()) refuse(kWhat, " is damaged: its images overlap");
+  if (usedBytes > data.size()) refuse(kTheBundle, " is damaged: its images overlap");
   const auto* const format = std::ranges::find(kFormats, name, formatName);
   if (format == kFormats.end() || needs > kVersion) {
     if (skipped)
@@ -89,20 +91,22 @@ std::optional<Entry> readEntry(MessageReader& index, Bytes data, std::uint64_t& 
 
 }  // namespace
 
-bool isBundle(Bytes file) { return asText(file).starts_with(std::string_view(kMagic.data(), kMagic.size())); }
+bool isBundle(Bytes file) {
+  return asText(file).starts_with(std::string_view(kBundleMagic.data(), kBundleMagic.size()));
+}
 
-std::uint64_t statedBundleBytes(Bytes data) { return readAt<Header>(data, 0, kWhat).fileBytes; }
+std::uint64_t statedBundleBytes(Bytes data) { return readAt<BundleHeader>(data, 0, kTheBundle).fileBytes; }
 
 std::vector<Entry> openBundle(Bytes file, const SkipReport& skipped) {
-  const auto header = readAt<Header>(file, 0, kWhat);
+  const auto header = readAt<BundleHeader>(file, 0, kTheBundle);
   if (header.version != kVersion) {
-    refuse(kWhat, " is damaged or too new: its format is version ", header.version, ", and this pka reads version ",
-           kVersion);
+    refuse(kTheBundle, " is damaged or too new: its format is version ", header.version,
+           ", and this pka reads version ", kVersion);
   }
-  ByteReader content(slice(file, 0, header.fileBytes, kWhat), kWhat);
+  ByteReader content(slice(file, 0, header.fileBytes, kTheBundle), kTheBundle);
   content.take(kChecksummedFrom);
   if (checksum(content.rest()) != header.checksum) {
-    refuse(kWhat, " is damaged: its checksum does not match its content; copy or build it again");
+    refuse(kTheBundle, " is damaged: its checksum does not match its content; copy or build it again");
   }
   content.take(sizeof header - kChecksummedFrom);
   MessageReader index(content.take(header.indexBytes), "the bundle's index");
@@ -120,7 +124,7 @@ std::vector<Entry> openBundle(Bytes file, const SkipReport& skipped) {
       if (entry) units[entry->unit].push_back(std::move(*entry));
     });
   });
-  if (units.empty()) refuse(kWhat, " holds no image that this version of pka can read");
+  if (units.empty()) refuse(kTheBundle, " holds no image that this version of pka can read");
   const Bytes rest = file.subspan(header.fileBytes);
   if (skipped && !trimmedText(rest).empty()) skipped(concat(rest.size(), " bytes after the end of the bundle"));
   std::vector<Entry> entries;
@@ -143,9 +147,9 @@ std::vector<std::byte> writeBundle(std::span<const Image> images) {
     writeBlob(index.text("code"), data, image.code);
     writeBlob(index.text("kernels"), data, writeKernelTable(description.kernels).bytes());
   }
-  std::vector<std::byte> file(sizeof(Header) + index.bytes().size() + data.size());
-  std::ranges::copy(data, std::ranges::copy(index.bytes(), file.data() + sizeof(Header)).out);
-  Header header{kMagic, kVersion, 0, file.size(), index.bytes().size()};
+  std::vector<std::byte> file(sizeof(BundleHeader) + index.bytes().size() + data.size());
+  std::ranges::copy(data, std::ranges::copy(index.bytes(), file.data() + sizeof(BundleHeader)).out);
+  BundleHeader header{kBundleMagic, kVersion, 0, file.size(), index.bytes().size()};
   std::memcpy(file.data(), &header, sizeof header);
   header.checksum = checksum(Bytes(file).subspan(kChecksummedFrom));
   std::memcpy(file.data(), &header, sizeof header);

@@ -8,7 +8,7 @@
 namespace pka::image {
 namespace {
 
-constexpr std::string_view kWhat = "the cubin's kernel information";
+constexpr std::string_view kKernelInformation = "the cubin's kernel information";
 constexpr unsigned kEntryPointFlag = 0x10;  // in st_other
 
 enum AttributeId : std::uint8_t {
@@ -31,21 +31,21 @@ struct ParamRecord {
 template <typename Visit>
 void forEachAttribute(Bytes section, const Visit& visit) {
   constexpr std::uint8_t kSizedValue = 4;
-  for (ByteReader reader(section, kWhat); !reader.atEnd();) {
+  for (ByteReader reader(section, kKernelInformation); !reader.atEnd();) {
     const auto encoding = reader.read<std::uint8_t>();
     const auto id = reader.read<std::uint8_t>();
     visit(id, reader.take(encoding == kSizedValue ? reader.read<std::uint16_t>() : 2));
   }
 }
 
-std::string targetOf(const ElfFile& file) {
+std::string cubinTarget(const ElfFile& file) {
   constexpr unsigned kLastOldAbi = 7;
   const std::uint32_t flags = file.header().e_flags;
   const bool oldAbi = file.header().e_ident[EI_ABIVERSION] <= kLastOldAbi;
   bool specific = (flags & (oldAbi ? 0x800U : 0x8U)) != 0;
   if (const ElfSection* compatibility = file.section(".nv.compat")) {
     forEachAttribute(compatibility->data, [&](std::uint8_t id, Bytes value) {
-      if (id == kArchitectureSpecific) specific = readAt<std::uint8_t>(value, 0, kWhat) != 0;
+      if (id == kArchitectureSpecific) specific = readAt<std::uint8_t>(value, 0, kKernelInformation) != 0;
     });
   }
   return concat("sm_", (oldAbi ? flags : flags >> 8U) & 0xffU, specific ? "a" : "");
@@ -55,11 +55,11 @@ void readAttributes(Kernel& kernel, Bytes section) {
   using Shape = std::array<std::uint32_t, 3>;
   std::vector<std::pair<std::uint16_t, std::uint32_t>> sizes;
   forEachAttribute(section, [&](std::uint8_t id, Bytes value) {
-    if (id == kMaxThreads) kernel.requirements.maxThreads = threadsIn(readAt<Shape>(value, 0, kWhat));
-    if (id == kRequiredBlock) kernel.requirements.block = readAt<Shape>(value, 0, kWhat);
-    if (id == kRequiredCluster) kernel.requirements.cluster = readAt<Shape>(value, 0, kWhat);
+    if (id == kMaxThreads) kernel.requirements.maxThreads = threadsIn(readAt<Shape>(value, 0, kKernelInformation));
+    if (id == kRequiredBlock) kernel.requirements.block = readAt<Shape>(value, 0, kKernelInformation);
+    if (id == kRequiredCluster) kernel.requirements.cluster = readAt<Shape>(value, 0, kKernelInformation);
     if (id == kParam || id == kLargeParam) {
-      const auto record = readAt<ParamRecord>(value, 0, kWhat);
+      const auto record = readAt<ParamRecord>(value, 0, kKernelInformation);
       sizes.emplace_back(record.ordinal, id == kParam ? record.sizeAndFlags >> 18U : record.sizeAndFlags & 0xffffU);
     }
   });
@@ -87,7 +87,7 @@ Description describeCubin(const ElfFile& file) {
   const bool reserves = std::ranges::find(symbols, ".nv.reservedSmem.offset0", &ElfSymbol::name) != symbols.end();
   const std::uint64_t reservedBytes = reserves ? 1024 : 0;
 
-  Description description{.format = Format::Cubin, .target = targetOf(file)};
+  Description description{.format = Format::Cubin, .target = cubinTarget(file)};
   std::uint64_t attributeBytes = 0;
   for (const ElfSymbol& symbol : symbols) {
     if (!symbol.isDefined()) continue;

@@ -15,7 +15,7 @@
 namespace pka::image {
 namespace {
 
-constexpr std::string_view kWhat = "the fatbin";
+constexpr std::string_view kTheFatbin = "the fatbin";
 
 struct FileHeader {
   std::uint32_t magic;
@@ -47,7 +47,7 @@ struct MemberHeader {
 };
 static_assert(sizeof(MemberHeader) == 64);
 
-struct Member {
+struct FatbinMember {
   MemberHeader header;
   Bytes payload;
 
@@ -65,8 +65,8 @@ struct Member {
   [[nodiscard]] Image unpack() const {
     const bool zstd = header.has(MemberHeader::kZstd);
     if (!zstd && !header.has(MemberHeader::kLz4)) return makeImage(format(), {payload.begin(), payload.end()});
-    const Bytes packed = slice(payload, 0, header.packedBytes, kWhat);
-    return makeImage(format(), decompress(zstd ? Codec::Zstd : Codec::Lz4, packed, header.unpackedBytes, kWhat));
+    const Bytes packed = slice(payload, 0, header.packedBytes, kTheFatbin);
+    return makeImage(format(), decompress(zstd ? Codec::Zstd : Codec::Lz4, packed, header.unpackedBytes, kTheFatbin));
   }
 };
 
@@ -74,7 +74,7 @@ struct Member {
 // read once, when it is first needed.
 class KindsFromPtx {
  public:
-  explicit KindsFromPtx(const Member& ptx) : ptx_(ptx) {}
+  explicit KindsFromPtx(const FatbinMember& ptx) : ptx_(ptx) {}
 
   void addTo(Description& cubin) {
     if (!std::exchange(tried_, true)) read();
@@ -96,16 +96,16 @@ class KindsFromPtx {
     }
   }
 
-  Member ptx_;
+  FatbinMember ptx_;
   bool tried_ = false;
   std::unordered_map<std::string, std::vector<Param>> params_;
 };
 
-std::vector<Entry> entriesOf(const std::vector<Member>& members) {
-  const auto ptx = std::ranges::find(members, Format::Ptx, &Member::format);
+std::vector<Entry> entriesOf(const std::vector<FatbinMember>& members) {
+  const auto ptx = std::ranges::find(members, Format::Ptx, &FatbinMember::format);
   const auto kinds = ptx != members.end() ? std::make_shared<KindsFromPtx>(*ptx) : nullptr;
   std::vector<Entry> entries;
-  for (const Member& member : members) {
+  for (const FatbinMember& member : members) {
     const auto read = [member] { return member.unpack(); };
     Entry& entry = entries.emplace_back(Entry{member.format(), member.target(), member.version(), read, read});
     if (member.format() == Format::Ptx || !kinds) continue;
@@ -122,7 +122,7 @@ std::vector<Entry> entriesOf(const std::vector<Member>& members) {
 // of different versions that defines the same symbols.
 class UnitSorter {
  public:
-  void add(const Member& member) {
+  void add(const FatbinMember& member) {
     std::vector<Source>& sources = sourcesOfTarget_[concat(formatName(member.format()), ' ', member.target())];
     Source added{member, {member.version()}};
     const auto same = std::ranges::find_if(sources, [&](Source& source) {
@@ -137,11 +137,11 @@ class UnitSorter {
     (unit < units.size() ? units[unit] : units.emplace_back()).push_back(member);
   }
 
-  std::vector<std::vector<Member>> units;
+  std::vector<std::vector<FatbinMember>> units;
 
  private:
   struct Source {
-    Member first;
+    FatbinMember first;
     std::set<std::string> versions;
     std::optional<std::size_t> hash;
 
@@ -165,16 +165,16 @@ class UnitSorter {
 }  // namespace
 
 std::size_t readFatbin(Bytes data, Contents& contents) {
-  const auto fileHeader = readAt<FileHeader>(data, 0, kWhat);
-  if (fileHeader.headerBytes < sizeof fileHeader) refuse(kWhat, " is damaged: its header is too short");
-  ByteReader body(slice(data, fileHeader.headerBytes, fileHeader.bodyBytes, kWhat), kWhat);
+  const auto fileHeader = readAt<FileHeader>(data, 0, kTheFatbin);
+  if (fileHeader.headerBytes < sizeof fileHeader) refuse(kTheFatbin, " is damaged: its header is too short");
+  ByteReader body(slice(data, fileHeader.headerBytes, fileHeader.bodyBytes, kTheFatbin), kTheFatbin);
   UnitSorter sorter;
   for (std::size_t count = 1; !body.atEnd(); ++count) {
     kImages.check(count);
     const auto header = body.read<MemberHeader>();
-    if (header.headerBytes < sizeof header) refuse(kWhat, " is damaged: an image's header is too short");
+    if (header.headerBytes < sizeof header) refuse(kTheFatbin, " is damaged: an image's header is too short");
     body.take(header.headerBytes - sizeof header);
-    const Member member{header, body.take(header.paddedBytes)};
+    const FatbinMember member{header, body.take(header.paddedBytes)};
     if (header.kind == MemberHeader::kPtx || header.kind == MemberHeader::kCubin) {
       sorter.add(member);
     } else {
@@ -184,7 +184,7 @@ std::size_t readFatbin(Bytes data, Contents& contents) {
     }
   }
   if (fileHeader.bodyBytes == 0) contents.skip("an empty fatbin");
-  for (const std::vector<Member>& unit : sorter.units) contents.addUnit(entriesOf(unit));
+  for (const std::vector<FatbinMember>& unit : sorter.units) contents.addUnit(entriesOf(unit));
   return fileHeader.headerBytes + fileHeader.bodyBytes;
 }
 

@@ -45,7 +45,7 @@ void readArgument(MessageReader& metadata, std::vector<Param>& params) {
   kParams.check(params.size());
 }
 
-Kernel readKernel(MessageReader& metadata) {
+Kernel readKernelMetadata(MessageReader& metadata) {
   Kernel kernel;
   LaunchRequirements& requirements = kernel.requirements;
   metadata.map([&](std::string_view key) {
@@ -65,7 +65,7 @@ void readMetadata(Description& description, std::uint64_t& params, Bytes note) {
     if (key == "amdhsa.target") description.target = gfxTargetIn(metadata.text());
     if (key == "amdhsa.kernels") {
       metadata.array([&] {
-        description.kernels.push_back(readKernel(metadata));
+        description.kernels.push_back(readKernelMetadata(metadata));
         kSymbols.check(description.kernels.size());
         kImageParams.check(params += description.kernels.back().params.size());
       });

@@ -11,9 +11,9 @@
 namespace pka::image {
 namespace {
 
-constexpr std::string_view kWhat = "the offload binary";
+constexpr std::string_view kTheOffloadBinary = "the offload binary";
 
-struct Header {
+struct BinaryHeader {
   std::uint32_t magic;
   std::uint32_t version;
   std::uint64_t bytes;
@@ -63,19 +63,20 @@ class UnitCollector {
 };
 
 std::size_t readOne(Bytes data, UnitCollector& collector, Contents& contents) {
-  const auto header = readAt<Header>(data, 0, kWhat);
+  const auto header = readAt<BinaryHeader>(data, 0, kTheOffloadBinary);
   if (header.version < 1 || header.version > 2)
-    refuse(kWhat, " has version ", header.version, ", and pka reads 1 and 2");
-  const Bytes whole = slice(data, 0, std::max<std::uint64_t>(header.bytes, sizeof header), kWhat);
+    refuse(kTheOffloadBinary, " has version ", header.version, ", and pka reads 1 and 2");
+  const Bytes whole = slice(data, 0, std::max<std::uint64_t>(header.bytes, sizeof header), kTheOffloadBinary);
   const std::uint64_t count = header.version == 1 ? 1 : header.recordCount;
   kImages.check(count);
   std::uint64_t totalBytes = 0;
-  for (ByteReader records(slice(whole, header.recordsOffset, count * sizeof(Record), kWhat), kWhat);
+  for (ByteReader records(slice(whole, header.recordsOffset, count * sizeof(Record), kTheOffloadBinary),
+                          kTheOffloadBinary);
        !records.atEnd();) {
     const auto record = records.read<Record>();
-    const Bytes code = slice(whole, record.imageOffset, record.imageBytes, kWhat);
+    const Bytes code = slice(whole, record.imageOffset, record.imageBytes, kTheOffloadBinary);
     totalBytes += code.size();
-    if (totalBytes > whole.size()) refuse(kWhat, " is damaged: its images overlap");
+    if (totalBytes > whole.size()) refuse(kTheOffloadBinary, " is damaged: its images overlap");
     if (code.empty()) continue;  // a record that holds only strings
     if (asText(code).starts_with(kOffloadBinaryMagic)) {
       contents.skip("an offload binary inside another");
@@ -84,7 +85,7 @@ std::size_t readOne(Bytes data, UnitCollector& collector, Contents& contents) {
       const std::size_t used =
           (asText(code).starts_with(kFatbinMagic) ? readFatbin : readOffloadBundle)(code, contents);
       if (!trimmedText(code.subspan(used)).empty())
-        contents.skip(code.size() - used, " bytes after an image of ", kWhat);
+        contents.skip(code.size() - used, " bytes after an image of ", kTheOffloadBinary);
     } else if (std::optional<Entry> entry = openPart("an image of an offload binary", code, contents)) {
       collector.add(std::move(*entry));
     }

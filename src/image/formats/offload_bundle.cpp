@@ -10,7 +10,7 @@
 namespace pka::image {
 namespace {
 
-constexpr std::string_view kWhat = "the offload bundle";
+constexpr std::string_view kTheOffloadBundle = "the offload bundle";
 
 struct Compressed {
   Codec codec;
@@ -18,16 +18,19 @@ struct Compressed {
   std::uint64_t unpackedBytes;
   std::size_t totalBytes;  // with its header
 
-  [[nodiscard]] std::vector<std::byte> expand() const { return decompress(codec, packed, unpackedBytes, kWhat); }
+  [[nodiscard]] std::vector<std::byte> expand() const {
+    return decompress(codec, packed, unpackedBytes, kTheOffloadBundle);
+  }
 };
 
 Compressed readCompressedHeader(Bytes data) {
-  ByteReader header(data, kWhat);
+  ByteReader header(data, kTheOffloadBundle);
   header.take(kCompressedBundleMagic.size());
   const auto version = header.read<std::uint16_t>();
   const auto method = header.read<std::uint16_t>();
-  if (version < 1 || version > 3) refuse(kWhat, " is compressed in version ", version, ", and pka reads 1 to 3");
-  if (method > 1) refuse(kWhat, " is compressed by method ", method, ", and pka reads zlib and zstd");
+  if (version < 1 || version > 3)
+    refuse(kTheOffloadBundle, " is compressed in version ", version, ", and pka reads 1 to 3");
+  if (method > 1) refuse(kTheOffloadBundle, " is compressed by method ", method, ", and pka reads zlib and zstd");
   const Codec codec = method == 0 ? Codec::Zlib : Codec::Zstd;
   const auto readSize = [&]() -> std::uint64_t {
     return version == 3 ? header.read<std::uint64_t>() : header.read<std::uint32_t>();
@@ -36,8 +39,8 @@ Compressed readCompressedHeader(Bytes data) {
   const std::uint64_t unpackedBytes = readSize();
   header.take(sizeof(std::uint64_t));  // a hash, which clang itself does not check
   const std::size_t headerBytes = data.size() - header.rest().size();
-  if (version == 1) totalBytes = headerBytes + packedSize(codec, header.rest(), kWhat);
-  ByteReader body(slice(data, 0, totalBytes, kWhat), kWhat);
+  if (version == 1) totalBytes = headerBytes + packedSize(codec, header.rest(), kTheOffloadBundle);
+  ByteReader body(slice(data, 0, totalBytes, kTheOffloadBundle), kTheOffloadBundle);
   body.take(headerBytes);
   return {codec, body.rest(), unpackedBytes, totalBytes};
 }
@@ -45,9 +48,9 @@ Compressed readCompressedHeader(Bytes data) {
 // Calls `visit(id, code)` for each part, and returns the bundle's size.
 template <typename Visit>
 std::size_t forEachPart(Bytes data, const Visit& visit) {
-  ByteReader table(data, kWhat);
+  ByteReader table(data, kTheOffloadBundle);
   if (asText(table.take(kOffloadBundleMagic.size())) != kOffloadBundleMagic) {
-    refuse(kWhat, " holds something else when decompressed");
+    refuse(kTheOffloadBundle, " holds something else when decompressed");
   }
   const auto count = table.read<std::uint64_t>();
   kImages.check(count);
@@ -55,11 +58,11 @@ std::size_t forEachPart(Bytes data, const Visit& visit) {
   std::size_t end = 0;
   for (std::uint64_t i = 0; i < count; ++i) {
     const auto offset = table.read<std::uint64_t>();
-    const Bytes code = slice(data, offset, table.read<std::uint64_t>(), kWhat);
+    const Bytes code = slice(data, offset, table.read<std::uint64_t>(), kTheOffloadBundle);
     const std::string_view id = asText(table.take(table.read<std::uint64_t>()));
     end = std::max(end, offset + code.size());
     totalBytes += code.size();
-    if (totalBytes > end) refuse(kWhat, " is damaged: its images overlap");
+    if (totalBytes > end) refuse(kTheOffloadBundle, " is damaged: its images overlap");
     visit(id, code);
   }
   return std::max(end, data.size() - table.rest().size());

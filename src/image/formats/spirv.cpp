@@ -15,7 +15,7 @@ using spirv::Instruction;
 using spirv::Op;
 using Id = std::uint32_t;  // kept in std::map: a file could choose ids that all collide in a hash table
 
-constexpr std::string_view kMagic = "\x03\x02\x23\x07";
+constexpr std::string_view kSpirvMagic = "\x03\x02\x23\x07";
 constexpr std::string_view kBigEndianMagic = "\x07\x23\x02\x03";
 constexpr std::uint32_t kKernelModel = 6;
 constexpr std::uint32_t kOpenClC = 3;
@@ -325,7 +325,7 @@ class SpirvReader {
 
 }  // namespace
 
-bool isSpirv(Bytes file) { return asText(file).starts_with(kMagic) || asText(file).starts_with(kBigEndianMagic); }
+bool isSpirv(Bytes file) { return asText(file).starts_with(kSpirvMagic) || asText(file).starts_with(kBigEndianMagic); }
 
 void makeSpirvLittleEndian(std::vector<std::byte>& code) {
   if (!asText(code).starts_with(kBigEndianMagic)) return;

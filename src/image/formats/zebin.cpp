@@ -11,7 +11,7 @@
 namespace pka::image {
 namespace {
 
-constexpr std::string_view kWhat = "the zebin";
+constexpr std::string_view kTheZebin = "the zebin";
 constexpr std::uint16_t kIntelGraphicsMachine = 205;
 enum FileType : std::uint16_t { kOldExecutable = 0xff04, kEarlyZebinExecutable = 0xff12 };
 enum SectionType : std::uint32_t { kOldDeviceBinary = 0xff000005, kSpirv = 0xff000009, kZeInfo = 0xff000011 };
@@ -43,15 +43,15 @@ std::string nameIn(std::span<const Family> families, std::uint32_t number) {
   return family != families.end() ? std::string(family->name) : concat("intel-", number);
 }
 
-std::string targetOf(const ElfFile& file) {
+std::string zebinTarget(const ElfFile& file) {
   constexpr std::uint32_t kProductNote = 1;
   constexpr std::size_t kCoreOffset = 8;
   if (const ElfSection* old = file.sectionOfType(kOldDeviceBinary)) {
-    return nameIn(kCores, readAt<std::uint32_t>(old->data, kCoreOffset, kWhat));
+    return nameIn(kCores, readAt<std::uint32_t>(old->data, kCoreOffset, kTheZebin));
   }
   for (const ElfNote& note : file.notes()) {
     if (note.owner == "IntelGT" && note.type == kProductNote)
-      return nameIn(kProducts, readAt<std::uint32_t>(note.data, 0, kWhat));
+      return nameIn(kProducts, readAt<std::uint32_t>(note.data, 0, kTheZebin));
   }
   return "intel";
 }
@@ -61,7 +61,7 @@ std::uint32_t takeNumber(std::string_view& text) {
   text = trim(text, "[], ");
   std::uint32_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc()) refuse(kWhat, " is damaged: '", abbreviate(text, 40), "' is not a number");
+  if (error != std::errc()) refuse(kTheZebin, " is damaged: '", abbreviate(text, 40), "' is not a number");
   text.remove_prefix(static_cast<std::size_t>(end - text.data()));
   return number;
 }
@@ -75,7 +75,7 @@ class ZeInfoReader {
     for (Kernel& kernel : kernels_) {
       for (const auto& [index, param] : params_[kernel.symbol]) {
         if (index != kernel.params.size() || isUnrecorded(param)) {
-          refuse(kWhat, " does not give the size of parameter ", kernel.params.size(), " of ",
+          refuse(kTheZebin, " does not give the size of parameter ", kernel.params.size(), " of ",
                  abbreviate(kernel.symbol), "; build it with -cl-kernel-arg-info");
         }
         kernel.params.push_back(param);
@@ -163,7 +163,7 @@ bool isZebin(const Elf64_Ehdr& header) {
 
 // Prefers the SPIR-V that the zebin was built from, since that gives exact types. ocloc embeds it by default.
 Description describeZebin(const ElfFile& file) {
-  Description description{.format = Format::Zebin, .target = targetOf(file)};
+  Description description{.format = Format::Zebin, .target = zebinTarget(file)};
   const ElfSection* const source = file.sectionOfType(kSpirv);
   const ElfSection* const information = file.sectionOfType(kZeInfo);
   if (source != nullptr && isSpirv(source->data)) {

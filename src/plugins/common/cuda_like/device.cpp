@@ -142,7 +142,7 @@ void setLimit(pkaPluginDevice_t device, std::uint32_t key, std::uint64_t value) 
   callForLimit(device, api.setLimit, limitOf(key), value);
 }
 
-void synchronize(pkaPluginDevice_t handle) {
+void synchronizeDevice(pkaPluginDevice_t handle) {
   auto& device = as<Device>(handle);
   // Querying the default stream detects a capture on any blocking stream. No call detects one on the other streams.
   Queue(device, vendor::Stream{}).refuseDuringCapture("waiting for the whole device");
@@ -176,7 +176,7 @@ void addDeviceFunctions(pkaPluginApi_t& table) {
   table.deviceGetFreeMemory = guarded<getFreeMemory>;
   table.deviceGetLimit = guarded<getLimit>;
   table.deviceSetLimit = guarded<setLimit>;
-  table.deviceSynchronize = guarded<synchronize>;
+  table.deviceSynchronize = guarded<synchronizeDevice>;
   table.deviceTrim = trim;
   table.deviceCanAccessPeer = guarded<canAccessPeer>;
   table.deviceEnablePeerAccess = guarded<enablePeerAccess>;

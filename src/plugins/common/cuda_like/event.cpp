@@ -83,7 +83,7 @@ void EventPool::clear() noexcept {
 
 namespace {
 
-void create(pkaPluginEvent_t* event, pkaPluginDevice_t handle, std::uint32_t flags) {
+void createEvent(pkaPluginEvent_t* event, pkaPluginDevice_t handle, std::uint32_t flags) {
   auto& device = as<Device>(handle);
   const Event::Kind kind = (flags & PKA_EVENT_NO_TIMING) == 0       ? Event::Kind::Timed
                            : (flags & PKA_PLUGIN_EVENT_SLEEPS) == 0 ? Event::Kind::Untimed
@@ -91,11 +91,11 @@ void create(pkaPluginEvent_t* event, pkaPluginDevice_t handle, std::uint32_t fla
   *event = toHandle(device.events().take(device, kind));
 }
 
-void borrow(pkaPluginEvent_t* event, pkaPluginDevice_t device, void* nativeEvent) {
+void borrowEvent(pkaPluginEvent_t* event, pkaPluginDevice_t device, void* nativeEvent) {
   *event = toHandle(std::make_unique<Event>(as<Device>(device), static_cast<vendor::Event>(nativeEvent)));
 }
 
-void getNative(void** nativeEvent, pkaPluginEvent_t event) { *nativeEvent = as<Event>(event).share(); }
+void getNativeEvent(void** nativeEvent, pkaPluginEvent_t event) { *nativeEvent = as<Event>(event).share(); }
 
 void record(pkaPluginEvent_t event, pkaPluginQueue_t handle) {
   auto& queue = as<Queue>(handle);
@@ -122,12 +122,12 @@ vendor::Outcome queryDuringCapture(const Event& event) {
   return outcome;
 }
 
-pkaResult_t query(pkaPluginEvent_t handle) {
+pkaResult_t queryEvent(pkaPluginEvent_t handle) {
   const auto& event = as<Event>(handle);
   return readiness(event.streamIsCaptured() ? queryDuringCapture(event) : callOnEvent(event, api.eventQuery));
 }
 
-void synchronize(pkaPluginEvent_t handle) {
+void synchronizeEvent(pkaPluginEvent_t handle) {
   const auto& event = as<Event>(handle);
   for (; event.streamIsCaptured(); std::this_thread::sleep_for(std::chrono::microseconds(100))) {
     if (readiness(queryDuringCapture(event)) == PKA_SUCCESS) return;
@@ -170,13 +170,13 @@ void giveBack(pkaPluginEvent_t handle) noexcept {
 }  // namespace
 
 void addEventFunctions(pkaPluginApi_t& table) {
-  table.eventCreate = guarded<create>;
-  table.eventImport = guarded<borrow>;
-  table.eventGetNative = guarded<getNative>;
+  table.eventCreate = guarded<createEvent>;
+  table.eventImport = guarded<borrowEvent>;
+  table.eventGetNative = guarded<getNativeEvent>;
   table.eventRecord = guarded<record>;
   table.queueWaitEvent = guarded<enqueueWait>;
-  table.eventQuery = guarded<query>;
-  table.eventSynchronize = guarded<synchronize>;
+  table.eventQuery = guarded<queryEvent>;
+  table.eventSynchronize = guarded<synchronizeEvent>;
   table.eventGetElapsedTime = guarded<getElapsedTime>;
   table.eventDestroy = giveBack;
 }

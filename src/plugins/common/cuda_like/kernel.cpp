@@ -56,8 +56,8 @@ vendor::Outcome Kernel::allowSharedBytes(std::uint32_t bytes) {
 
 namespace {
 
-void create(pkaPluginKernel_t* kernel, pkaPluginKernelInfo_t* info, pkaPluginModule_t module,
-            const pkaPluginKernelDesc_t* desc) {
+void createKernel(pkaPluginKernel_t* kernel, pkaPluginKernelInfo_t* info, pkaPluginModule_t module,
+                  const pkaPluginKernelDesc_t* desc) {
   *kernel = toHandle(std::make_unique<Kernel>(as<Module>(module), *desc, *info));
 }
 
@@ -112,7 +112,7 @@ inline vendor::Outcome launchWithoutAttributes(Queue& queue, const pkaPluginLaun
 }  // namespace
 
 void addKernelFunctions(pkaPluginApi_t& table) {
-  table.kernelCreate = guarded<create>;
+  table.kernelCreate = guarded<createKernel>;
   table.kernelGetOccupancy = guarded<getOccupancy>;
   table.kernelDestroy = destroy<Kernel>;
   table.launch = guarded<launch>;

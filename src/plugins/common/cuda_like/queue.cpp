@@ -58,29 +58,29 @@ bool Queue::isCapturing() {
 
 namespace {
 
-void create(pkaPluginQueue_t* queue, pkaPluginDevice_t device, std::int32_t priority) {
+void createQueue(pkaPluginQueue_t* queue, pkaPluginDevice_t device, std::int32_t priority) {
   *queue = toHandle(std::make_unique<Queue>(as<Device>(device), static_cast<Queue::Priority>(priority)));
 }
 
-void borrow(pkaPluginQueue_t* queue, pkaPluginDevice_t handle, void* nativeQueue) {
+void borrowQueue(pkaPluginQueue_t* queue, pkaPluginDevice_t handle, void* nativeQueue) {
   auto& device = as<Device>(handle);
   *queue = toHandle(std::make_unique<Queue>(device, vendor::importStream(nativeQueue, device.context())));
 }
 
-void getNative(void** nativeQueue, pkaPluginQueue_t queue) { *nativeQueue = as<Queue>(queue).share(); }
+void getNativeQueue(void** nativeQueue, pkaPluginQueue_t queue) { *nativeQueue = as<Queue>(queue).share(); }
 
 void isCapturing(std::uint32_t* capturing, pkaPluginQueue_t queue) {
   *capturing = as<Queue>(queue).isCapturing() ? 1 : 0;
 }
 
-pkaResult_t query(pkaPluginQueue_t handle) {
+pkaResult_t queryQueue(pkaPluginQueue_t handle) {
   auto& queue = as<Queue>(handle);
   queue.refuseDuringCapture("querying the queue");
   const RelaxedCapture relaxed;
   return readiness(queue.call(CallKind::StreamStatus, api.streamQuery));
 }
 
-void synchronize(pkaPluginQueue_t handle) {
+void synchronizeQueue(pkaPluginQueue_t handle) {
   auto& queue = as<Queue>(handle);
   queue.refuseDuringCapture("waiting for the queue");
   const RelaxedCapture relaxed;
@@ -90,12 +90,12 @@ void synchronize(pkaPluginQueue_t handle) {
 }  // namespace
 
 void addQueueFunctions(pkaPluginApi_t& table) {
-  table.queueCreate = guarded<create>;
-  table.queueImport = guarded<borrow>;
-  table.queueGetNative = guarded<getNative>;
+  table.queueCreate = guarded<createQueue>;
+  table.queueImport = guarded<borrowQueue>;
+  table.queueGetNative = guarded<getNativeQueue>;
   table.queueIsCapturing = guarded<isCapturing>;
-  table.queueQuery = guarded<query>;
-  table.queueSynchronize = guarded<synchronize>;
+  table.queueQuery = guarded<queryQueue>;
+  table.queueSynchronize = guarded<synchronizeQueue>;
   table.queueDestroy = destroy<Queue>;
 }
 

@@ -14,13 +14,13 @@ constexpr std::uint64_t kGapInSizes = 4;
 constexpr std::size_t kMostFreed = 4096;
 constexpr std::uint64_t kMostFreedBytes = std::uint64_t{64} << 30;
 
-std::uintptr_t addressOf(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+std::uintptr_t numberOf(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
 struct Buffer {
   explicit Buffer(std::uint64_t bytes)
       : gap((bytes / kNarrowestGap * kGapInSizes + 1) * kNarrowestGap),
         memory(bytes + 2 * gap),
-        area(addressOf(memory.as<void>()) + gap, bytes, Area::Start::Unwritten, "") {}
+        area(numberOf(memory.as<void>()) + gap, bytes, Area::Start::Unwritten, "") {}
 
   std::uint64_t gap;
   Mapping memory;
@@ -38,7 +38,7 @@ const Span* findIn(const Spans& spans, std::uintptr_t address, Span& outside) {
 
 const Span* findIn(const Spans& spans, const void* pointer) {
   Span unused;
-  return findIn(spans, addressOf(pointer), unused);
+  return findIn(spans, numberOf(pointer), unused);
 }
 
 }  // namespace
@@ -95,7 +95,7 @@ Spans& AddressSpace::importsToChange() {
 void AddressSpace::import(void* pointer, std::uint64_t bytes) {
   const std::lock_guard lock(mutex_);
   if (findIn(own_, pointer) != nullptr) return;
-  Span span{addressOf(pointer), addressOf(pointer) + bytes};
+  Span span{numberOf(pointer), numberOf(pointer) + bytes};
   if (const Span* known = findIn(*imports_, pointer); known != nullptr && known->end >= span.end) {
     ++importCounts_[known->area.get()];
     return;
@@ -126,7 +126,7 @@ void AddressSpace::close(void* pointer, bool wasImported) {
 }
 
 void AddressSpace::addVariable(const void* address, std::uint64_t bytes, const char* name) {
-  const auto area = std::make_shared<Area>(addressOf(address), bytes, Area::Start::Written, name);
+  const auto area = std::make_shared<Area>(numberOf(address), bytes, Area::Start::Written, name);
   const std::lock_guard lock(mutex_);
   own_[area->begin + bytes] = {area->begin, area->begin + bytes, area};
 }

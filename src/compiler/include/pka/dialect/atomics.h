@@ -80,7 +80,7 @@ __device__ void* __pka_in_device_scope(const void* address);
 PKA_ATOMICS(, DEVICE)
 PKA_ATOMICS(_block, BLOCK)
 PKA_ATOMICS(_system, SYSTEM)
-#if __CUDA_ARCH__ >= 700
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
 PKA_COMPARE_AND_SWAP(unsigned short, atomicCAS, DEVICE)
 #endif
 #undef PKA_ATOMICS

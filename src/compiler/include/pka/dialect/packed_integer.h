@@ -58,7 +58,7 @@ PKA_DPX_WITH_FLAGS(unsigned, u16x2, bool* highIsFirst, bool* lowIsFirst)
 #undef PKA_DPX
 }
 
-#if __CUDA_ARCH__ >= 610
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 610
 #define PKA_DOT_PRODUCT(name, T, sign, A, B)                                               \
   extern "C" __device__ T __pka_##name##_##sign(T a, T b, T sum);                          \
   PKA_INTRINSIC T __##name(T a, T b, T sum) { return __pka_##name##_##sign(a, b, sum); }   \

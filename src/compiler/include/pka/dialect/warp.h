@@ -90,7 +90,7 @@ PKA_INTRINSIC int __any(int predicate) { return __any_sync(__activemask(), predi
 PKA_INTRINSIC int __all(int predicate) { return __all_sync(__activemask(), predicate); }
 }  // namespace pka::fallback
 
-#if __CUDA_ARCH__ >= 700
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
 #define PKA_MATCHES(T, bits, ...)                                                                          \
   PKA_INTRINSIC unsigned __match_any_sync(unsigned mask, T value) {                                        \
     return __pka_match_any_##bits(mask, __builtin_bit_cast(__UINT##bits##_TYPE__, value));                 \

@@ -1,0 +1,28 @@
+# Most of a build's time goes to reading the same headers again. So each folder's sources are compiled as one file, and a
+# name in an unnamed namespace must be unique in its folder. A source with flags of its own is still compiled alone.
+option(PKA_UNITY_BUILD "Compile each folder's sources together; a full build is faster, and a small change slower" ON)
+
+function(pka_compile_folders_whole directory)
+  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    list(LENGTH sources count)
+    if(count LESS 2)
+      continue()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes an included source for a header, in which a member's type must not be in an unnamed namespace.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${directory}" NORMALIZE)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+  get_directory_property(below DIRECTORY "${directory}" SUBDIRECTORIES)
+  foreach(subdirectory IN LISTS below)
+    pka_compile_folders_whole("${subdirectory}")
+  endforeach()
+endfunction()
