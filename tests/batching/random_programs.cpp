@@ -91,9 +91,9 @@ class Program {
       case 0:
         return note(pkaLaunchSubmit(prepared(), lane.queue));
       case 1:
-        return note(pkaBufferFill(lane.spare, 0, kWords * 4, &value, 4, lane.queue));
+        return note(pkaBufferFill(lane.spare, 0, kWords * sizeof(uint32_t), &value, 4, lane.queue));
       case 2:
-        return note(pkaBufferCopy(lane.spare, 0, lane.words, 0, kWords * 4, lane.queue));
+        return note(pkaBufferCopy(lane.spare, 0, lane.words, 0, kWords * sizeof(uint32_t), lane.queue));
       case 3:
         return note(pkaBufferWrite(lane.spare, 0, &value, 4, lane.queue));
       case 4:
@@ -113,8 +113,8 @@ class Program {
         note(launch(blend_, shape, {pkaArgBuffer(lane.words), pkaArgBuffer(other.words)}, lane.queue));
         return order(lane.queue, other.queue);
       case 11:
-        REQUIRE_OK(pkaBufferCreate(lane.spare.out(), device(), kWords * 4, 0));
-        return note(pkaBufferFill(lane.spare, 0, kWords * 4, &value, 4, lane.queue));
+        REQUIRE_OK(pkaBufferCreate(lane.spare.out(), device(), kWords * sizeof(uint32_t), 0));
+        return note(pkaBufferFill(lane.spare, 0, kWords * sizeof(uint32_t), &value, 4, lane.queue));
       default:
         return note(
             pkaGraphSubmit(capture(lane.queue, [&] { note(pkaLaunchSubmit(prepared(), lane.queue)); }), lane.queue));

@@ -55,7 +55,7 @@ def verdict(case: Case, runner: Path, cubin: Path) -> str:
 def main() -> None:
     runner = Path(sys.argv[1]).resolve()
     bugs = [case for case in read_cases() if case.finding is not None and case.name in (sys.argv[2:] or [case.name])]
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2 * len(os.sched_getaffinity(0))) as pool:
         cubin = build(Path(folder))
         running = {pool.submit(verdict, case, runner, cubin): case for case in bugs}
         for done in as_completed(running):

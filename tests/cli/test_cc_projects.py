@@ -84,6 +84,11 @@ class Projects(CcCase):
         self.cc("-dc", "device_only.cu", targets="host,spirv64")
         self.assertIn("same -arch", self.cc("main.o", "library.o", "device_only.o", status=1).stderr)
 
+    def test_thrust_compiles_as_relocatable_code(self):
+        source = "#include <thrust/fill.h>\nvoid clear(int* x) { thrust::fill_n(thrust::device, x, 8, 0); }"
+        self.write("clear.cu", "#include <thrust/execution_policy.h>\n" + source)
+        self.cc("-dc", "clear.cu")
+
     def test_a_shared_library_serves_c_and_cpp(self):
         self.cc("-shared", "square.cu", "-o", "libsquare.so")
         self.cc("c_main.c", "-L.", "-lsquare", "-Xlinker", "-rpath,$ORIGIN")

@@ -47,7 +47,7 @@ TEST_CASE("advice changes no result, and stays inside its buffer") {
   if (attribute(PKA_DEVICE_SUPPORT_MANAGED_MEMORY) == PKA_SUPPORT_NONE) return;
   const Queue queue = makeQueue();
   const Buffer buffer = makeBuffer(4096, PKA_BUFFER_MANAGED);
-  auto* number = static_cast<uint32_t*>(static_cast<void*>(pointerOf(buffer)));
+  auto* number = reinterpret_cast<uint32_t*>(pointerOf(buffer));
   for (uint32_t advice = PKA_ADVICE_MOVE_TO_DEVICE; advice <= PKA_ADVICE_UNMAP_ON_HOST; ++advice) {
     *number = advice;
     CHECK_OK(pkaMemoryAdvise(number, 4096, advice, queue));

@@ -89,6 +89,14 @@ void cudasMathOnTheHost() {
   CHECK(make_float3(1, 2, 3).z == 3 && alignof(float4) == 16);
 }
 
+void squaresWrapAsOnTheDevice() {
+  std::vector<int> squares(70000);
+  for (unsigned i = 0; i < squares.size(); ++i) squares[i] = static_cast<int>(i * i);
+  int wrong = 0;
+  for (int i = 0; i < static_cast<int>(squares.size()); ++i) wrong += squares[i] != i * i;
+  CHECK(wrong == 0);
+}
+
 void theStandardLibraryOnTheHost() {
   CHECK(std::abs(std::complex<double>(3, 4)) == 5);
   CHECK(std::fabs(1 + 0x1p-60L) != 1);
@@ -107,6 +115,7 @@ int main() {
   lambdas();
   newerIntrinsics();
   cudasMathOnTheHost();
+  squaresWrapAsOnTheDevice();
   theStandardLibraryOnTheHost();
   return verdict();
 }

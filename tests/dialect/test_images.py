@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from build_case import BUILD, PKA, BuildCase, needs
+from build_case import BUILD, PKA, TESTS, BuildCase, needs
 
 BUNDLE = BUILD / "tests/dialect/kernels.pka"
 
@@ -42,6 +42,12 @@ class VendorTools(BuildCase):
             for ptx in (self.folder / str(number)).glob("*.ptx"):
                 with self.subTest(bundle):
                     self.call("ptxas", "-O0", "-arch=sm_90", ptx, "-o", "k.cubin")
+
+    @needs("ptxas")
+    def test_cccl_builds_with_its_code_for_newer_gpus(self):
+        self.call(
+            PKA, "build", TESTS / "cases/cccl/libcudacxx.cu", "-I", TESTS / "cases", "-tsm_90-real", "-o", "k.pka"
+        )
 
     @needs("ptxas")
     def test_the_ptx_is_as_new_as_its_inline_code(self):

@@ -13,7 +13,6 @@
 namespace pka::cli::cc {
 namespace {
 
-using compiler::operator+;
 using Takes = NvccOption::Takes;
 
 class Parser {

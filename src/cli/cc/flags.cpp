@@ -9,8 +9,6 @@
 namespace pka::cli::cc {
 namespace {
 
-using compiler::operator+;
-
 bool startsWithAny(std::string_view flag, std::initializer_list<std::string_view> starts) {
   return std::ranges::any_of(starts, [&](std::string_view start) { return flag.starts_with(start); });
 }

@@ -9,6 +9,7 @@
 namespace pka::cli::cc {
 
 using compiler::Arguments;
+using compiler::operator+;
 
 enum class Phase { Link, Compile, DeviceLink, Archive, Run, Dependencies, Ptx, Cubin, Version, Help, Home };
 

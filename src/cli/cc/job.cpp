@@ -18,7 +18,6 @@ namespace pka::cli::cc {
 namespace {
 
 namespace fs = std::filesystem;
-using compiler::operator+;
 using Step = compiler::Request::Step;
 
 // One source may be compiled twice into a program, with different macros.

@@ -11,7 +11,6 @@ namespace {
 
 using compiler::Choice;
 using compiler::Settings;
-using compiler::operator+;
 using Text = const std::string&;
 using enum NvccOption::Takes;
 

@@ -25,8 +25,8 @@ Arguments cudaArguments(const Target& target) {
 Arguments sideArguments(const Request& request) {
   const Settings& settings = request.settings;
   if (request.step == Request::Step::CompileHostCode) {
-    // g++ keeps a loop that waits for a plain variable to change.
-    return Arguments{"--cuda-host-only", "-fno-finite-loops", "-Qunused-arguments"} + settings.hostCodeFlags;
+    // g++ keeps a loop that waits for a plain variable to change, and mostly lets a signed integer wrap.
+    return Arguments{"--cuda-host-only", "-fno-finite-loops", "-fwrapv", "-Qunused-arguments"} + settings.hostCodeFlags;
   }
   return Arguments{"--cuda-device-only", "-O2", "-fno-math-errno", "-fno-threadsafe-statics",
                    concat("-D", familyMacro(request.target.family), "=1")} +

@@ -2,6 +2,7 @@
 // knows only NVIDIA's fatbins, and runs after the source's own, which may already launch kernels. So it is replaced.
 #include "compiler/program/registration.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/ir/functions.h"

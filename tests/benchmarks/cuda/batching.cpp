@@ -87,7 +87,7 @@ class ByBatchedQueue : public Sums {
 };
 
 // Times `work`, which takes either way of launching and ends with a wait. The time is for one of its `parts`.
-void row(const Gpu& gpu, const std::string& name, int parts, double target, const auto& work) {
+void row(const Gpu& gpu, const std::string& name, int parts, Target target, const auto& work) {
   const auto side = [&](auto& way) -> Side {
     return [&] {
       const double seconds = timeOnce([&] { work(way); }) / parts;
@@ -98,7 +98,7 @@ void row(const Gpu& gpu, const std::string& name, int parts, double target, cons
   attempt(name, [&] {
     ByDriver driver(gpu);
     ByBatchedQueue batched(gpu);
-    report(name, "cuLaunchKernel", compare(side(driver), side(batched), kSeconds), speedAtLeast(target));
+    report(name, "cuLaunchKernel", compare(side(driver), side(batched), kSeconds), target);
   });
 }
 
@@ -117,19 +117,22 @@ void launchSteps(auto& way, int launches, int changing) {
 
 void measureBatching() {
   const Gpu gpu;
-  row(gpu, "Batched: 500 launches between waits, each with new arguments", 4 * 500, 3.0, [](auto& way) {
+  row(gpu, "Batched: 500 launches between waits, each with new arguments", 4 * 500, speedAtLeast(3.0), [](auto& way) {
     for (int wait = 0; wait < 4; ++wait) launchSteps(way, 500, kKernelsInAStep);
   });
-  row(gpu, "Batched: 13 launches between waits", 50 * kKernelsInAStep, 2.2, [](auto& way) {
+  row(gpu, "Batched: the same, with unchanged arguments", 4 * 500, kSpeedOnly, [](auto& way) {
+    for (int wait = 0; wait < 4; ++wait) launchSteps(way, 500, 0);
+  });
+  row(gpu, "Batched: 13 launches between waits", 50 * kKernelsInAStep, speedAtLeast(2.2), [](auto& way) {
     for (int wait = 0; wait < 50; ++wait) launchSteps(way, kKernelsInAStep, 2);
   });
-  row(gpu, "Batched: four launches, then one number read back", 100, 2.3, [](auto& way) {
+  row(gpu, "Batched: four launches, then one number read back", 100, speedAtLeast(2.3), [](auto& way) {
     for (int iteration = 1; iteration <= 100; ++iteration) {
       for (int i = 0; i < 4; ++i) way.add(1024, 1);
       if (way.first() != static_cast<float>(4 * iteration)) expect(false, "a read overtook a launch");
     }
   });
-  row(gpu, "Batched: a sequence that never repeats", 500, 0.9, [](auto& way) {
+  row(gpu, "Batched: a sequence that never repeats", 500, speedAtLeast(0.9), [](auto& way) {
     for (int i = 0; i < 500; ++i) way.add(1024, 1, 32 * (1 + way.random() / 7 % 8));
     way.finish();
   });

@@ -4,6 +4,7 @@
 #define CCCL_DISABLE_NVFP6_SUPPORT 1
 #define CCCL_DISABLE_FLOAT128_SUPPORT 1
 #define CCCL_DISABLE_NVTX 1
+#define CUB_DISABLE_CDP 1  // launches from kernels, which they would use under -rdc
 #ifndef __CUDA__
 #define CCCL_DISABLE_FP16_SUPPORT 1
 #endif

@@ -16,6 +16,9 @@ __device__ void* __cvta_constant_to_generic(size_t address);
 __device__ void* __cvta_local_to_generic(size_t address);
 }
 
+PKA_INTRINSIC unsigned __isCtaShared(const void* pointer) { return __isShared(pointer); }
+PKA_INTRINSIC unsigned __isClusterShared(const void* pointer) { return __nvvm_isspacep_shared_cluster(pointer); }
+
 // Each hint has a function for 1, 2, 4, 8 and 16 bytes, which copies between global memory and a local variable.
 #define PKA_HINTED_COPY(name)                                                                                   \
   extern "C" __device__ void __pka_##name##_1(void*, const void*), __pka_##name##_2(void*, const void*),        \

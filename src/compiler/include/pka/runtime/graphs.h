@@ -86,7 +86,7 @@ PKA_RUNTIME_CALL cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMo
 PKA_RUNTIME_CALL cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
 PKA_RUNTIME_CALL cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status);
 PKA_RUNTIME_CALL cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
-                                          unsigned long long* id PKA_DEFAULT(0));
+                                          unsigned long long* id PKA_DEFAULT(nullptr));
 PKA_RUNTIME_CALL cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode);
 
 PKA_RUNTIME_CALL cudaGraphCreate(cudaGraph_t* graph, unsigned flags);

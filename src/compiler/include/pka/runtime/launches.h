@@ -98,7 +98,7 @@ PKA_RUNTIME_CALL cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID at
 
 // clang turns the <<<>>> of a launch into a call of this.
 PKA_C_LINKAGE unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes PKA_DEFAULT(0),
-                                                   cudaStream_t stream PKA_DEFAULT(0));
+                                                   cudaStream_t stream PKA_DEFAULT(nullptr));
 PKA_RUNTIME_CALL cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
                                   cudaStream_t stream);
 PKA_RUNTIME_CALL cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,

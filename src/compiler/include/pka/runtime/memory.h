@@ -102,7 +102,7 @@ PKA_RUNTIME_CALL cudaHostGetFlags(unsigned* flags, void* pointer);
 
 PKA_RUNTIME_CALL cudaMallocManaged(void** pointer, size_t bytes, unsigned flags PKA_DEFAULT(cudaMemAttachGlobal));
 PKA_RUNTIME_CALL cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location, unsigned flags,
-                                      cudaStream_t stream PKA_DEFAULT(0));
+                                      cudaStream_t stream PKA_DEFAULT(nullptr));
 PKA_RUNTIME_CALL cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation location);
 PKA_RUNTIME_CALL PKA_LACKING cudaMemRangeGetAttribute(void* value, size_t valueBytes, cudaMemRangeAttribute attribute,
                                                       const void* pointer, size_t bytes);

@@ -38,8 +38,8 @@ PKA_RUNTIME_CALL cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, 
 PKA_RUNTIME_CALL cudaEventCreate(cudaEvent_t* event);
 PKA_RUNTIME_CALL cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
 PKA_RUNTIME_CALL cudaEventDestroy(cudaEvent_t event);
-PKA_RUNTIME_CALL cudaEventRecord(cudaEvent_t event, cudaStream_t stream PKA_DEFAULT(0));
-PKA_RUNTIME_CALL cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream PKA_DEFAULT(0),
+PKA_RUNTIME_CALL cudaEventRecord(cudaEvent_t event, cudaStream_t stream PKA_DEFAULT(nullptr));
+PKA_RUNTIME_CALL cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream PKA_DEFAULT(nullptr),
                                           unsigned flags PKA_DEFAULT(0));
 PKA_RUNTIME_CALL cudaEventSynchronize(cudaEvent_t event);
 PKA_RUNTIME_CALL cudaEventQuery(cudaEvent_t event);
