@@ -1,8 +1,8 @@
-"""The checks in programs from pka cc."""
+"""The checks in whole programs: those from pka cc, and the samples."""
 
 import unittest
 
-from build_case import PKA, BuildCase
+from build_case import BUILD, PKA, TESTS, BuildCase
 
 STORE = "__device__ void store(int* values, int i) { values[i] = 1; }\n"
 MAIN = """__device__ void store(int* values, int i);
@@ -33,6 +33,12 @@ class Programs(BuildCase):
         self.call(PKA, "cc", "--check", "--pka-target", "host", "-dc", "main.cu", "store.cu")
         self.call(PKA, "cc", "main.o", "store.o")
         self.assert_checked("store.cu:1")
+
+    def test_nothing_is_found_in_the_samples(self):
+        for name, arguments in {"mandelbrot": [], "solver": ["21"], "vector_add": []}.items():
+            source = TESTS.parents[1] / f"samples/{name}/{name}.cu"
+            self.call(PKA, "build", source, "--check", "-t", "sm_70", "-o", "k.pka")
+            self.call(BUILD / "samples" / name, "k.pka", *arguments, PKA_CHECK="1")
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ bool Mailbox::tryRead(Submission& submission, void* dst, const void* src, std::s
   Timeline& queue = submission.timeline();
   // Unlike a copy, a kernel must wait for room on the device. That costs nothing only behind another kernel. And the
   // driver has to see a wait if it is to print, or if another library may ask it whether the queue is idle.
-  if (bytes > kPostedWords * kBytesInPostedWord || !queue.hasUnfinishedLaunch() || device_.printing() ||
+  if (bytes > std::size_t{kPostedWords} * kBytesInPostedWord || !queue.hasUnfinishedLaunch() || device_.printing() ||
       queue.foreign() || submission.watchesLaunches()) {
     return false;
   }

@@ -236,6 +236,7 @@ pkaResult_t launch(pkaPluginQueue_t queue, const pkaPluginLaunch_t* given) {
                         given->sharedBytes};
   reserveMemory(checked.launch);
   std::vector<std::string> arguments;
+  arguments.reserve(kernel->description->params.size());
   for (const image::Param& param : kernel->description->params) {
     arguments.emplace_back(static_cast<const char*>(given->params[arguments.size()]), param.size);
   }
