@@ -2,8 +2,13 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 #include <cmath>
 #include <complex>
+#include <random>
 #include <stdexcept>
 #include <string>
 
@@ -97,6 +102,20 @@ void squaresWrapAsOnTheDevice() {
   CHECK(wrong == 0);
 }
 
+void theProcessorsIntrinsicsOnTheHost() {
+#ifdef __x86_64__
+  _mm_pause();
+  CHECK(_mm_cvtsi128_si32(_mm_add_epi32(_mm_set1_epi32(2), _mm_set1_epi32(3))) == 5);
+#endif
+}
+
+void logarithmsAreTheCLibrarys() {
+  long double (*volatile ofTheLibrary)(long double) = logl;
+  for (const long double x : {2.0L, 3.0L, 0x1p32L, 0x1p64L, 2147483646.0L}) CHECK(std::log(x) == ofTheLibrary(x));
+  std::mt19937 engine;
+  CHECK(std::generate_canonical<float, 24>(engine) == 3499211612.0F / 0x1p32F);
+}
+
 void theStandardLibraryOnTheHost() {
   CHECK(std::abs(std::complex<double>(3, 4)) == 5);
   CHECK(std::fabs(1 + 0x1p-60L) != 1);
@@ -115,6 +134,8 @@ int main() {
   lambdas();
   newerIntrinsics();
   cudasMathOnTheHost();
+  theProcessorsIntrinsicsOnTheHost();
+  logarithmsAreTheCLibrarys();
   squaresWrapAsOnTheDevice();
   theStandardLibraryOnTheHost();
   return verdict();

@@ -42,7 +42,7 @@ bool isStandardFunction(const clang::FunctionDecl& function) {
   }
   if (function.getDeclName().isAnyOperatorNewOrDelete()) return function.isInlineSpecified();  // the placement forms
   const clang::IdentifierInfo* name = function.getIdentifier();
-  if (name != nullptr && function.getASTContext().BuiltinInfo.isAuxBuiltinID(name->getBuiltinID())) {
+  if (name != nullptr && function.getASTContext().BuiltinInfo.isTSBuiltin(name->getBuiltinID())) {
     return false;  // an instruction of the host's processor, such as _mm_pause
   }
   return function.isInExternCContext() || function.isInStdNamespace();

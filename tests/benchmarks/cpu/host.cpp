@@ -12,6 +12,7 @@
 #include "cpu/groups.h"
 #include "cpu/peer.h"
 #include "harness/report.h"
+#include "support/environment.h"
 #include "support/files.h"
 
 namespace pka::benchmark {
@@ -34,7 +35,7 @@ class Bench {
   Bench() {
     for (Array<float>& array : arrays_) array = Array<float>(device_, kArrayLength, Memory::Pinned);
     // Each core touches its share first, so that the pages lie on its NUMA node.
-    prepare("triad", {kArrayLength / 256, 256}, kArrayLength)();
+    if (!environment::isChecking()) prepare("triad", {kArrayLength / 256, 256}, kArrayLength)();
     openMpTriad({arrays_[1].host().data(), arrays_[0].host().data(), arrays_[0].host().data(), kArrayLength});
     openMpTriad({arrays_[2].host().data(), arrays_[0].host().data(), arrays_[0].host().data(), kArrayLength});
   }

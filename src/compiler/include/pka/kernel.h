@@ -3,6 +3,9 @@
 #pragma once
 
 #include <pka/dialect/qualifiers.h>
+#ifndef __CUDA_ARCH__
+#include <pka/runtime/constant_logarithms.h>
+#endif
 
 // Sources use these without including them, because nvcc's own headers do.
 #include <assert.h>
