@@ -19,6 +19,9 @@ constexpr std::uint32_t kCallsBetweenLooksAtLaunch = 1024;
 // For lanes that lie farther apart, testing each one's bytes is quicker than testing all bytes between them.
 constexpr std::uint64_t kLongestExtent = 2048;
 
+// Lanes are checked together if these operands are the same for them.
+constexpr std::uint32_t kMustMatch = 1 << kCheckOrigin | 1 << kCheckObject | 1 << kCheckLength;
+
 bool isStrong(const CheckSite& site) { return (site.flags & (kCheckVolatile | kCheckAtomic)) != 0; }
 
 struct Summary {
@@ -28,14 +31,17 @@ struct Summary {
   std::uint64_t gaps;
 };
 
-PKA_FOR_EACH_INSTRUCTION_SET Summary summariseWarp(const std::uint64_t* addresses, std::uint64_t bytes) {
-  Summary all{INT64_MAX, INT64_MIN, 0, 0};
-  std::uint64_t ifDense = addresses[0];
-  for (std::uint32_t lane = 0; lane < 32; ++lane, ifDense += bytes) {
+Summary summariseWarp(const std::uint64_t* addresses, std::uint64_t bytes) {
+  const auto first = static_cast<std::int64_t>(addresses[0]);
+  std::uint64_t gaps = 0;
+  std::uint64_t ifDense = first;
+  for (std::uint32_t lane = 0; lane < 32; ++lane, ifDense += bytes) gaps |= addresses[lane] ^ ifDense;
+  if (gaps == 0) return {first, static_cast<std::int64_t>(addresses[31]), addresses[0] | addresses[1], 0};
+  Summary all{first, first, 0, gaps};
+  for (std::uint32_t lane = 0; lane < 32; ++lane) {
     all.lowest = std::min(all.lowest, static_cast<std::int64_t>(addresses[lane]));
     all.highest = std::max(all.highest, static_cast<std::int64_t>(addresses[lane]));
     all.allBits |= addresses[lane];
-    all.gaps |= addresses[lane] ^ ifDense;
   }
   return all;
 }
@@ -72,7 +78,7 @@ void BlockChecker::enter(const HostCall* call, std::uint32_t site, std::uint32_t
     call->services->trap(call, firstThread, "was stopped by a finding");
 }
 
-inline bool BlockChecker::tryToHandle(std::uint32_t site, Lanes lanes) noexcept {
+PKA_FOR_EACH_INSTRUCTION_SET [[gnu::flatten]] bool BlockChecker::tryToHandle(std::uint32_t site, Lanes lanes) noexcept {
   try {
     site_ = site;
     handle(launch_.tables.sites[site], lanes);
@@ -108,11 +114,65 @@ inline void BlockChecker::handle(const Site& site, Lanes lanes) {
   }
 }
 
+inline bool BlockChecker::isInSafeRange(const Site& site, Lanes lanes) const {
+  const SafeRange& range = safeRanges_[site_ % safeRanges_.size()];
+  if (range.site != &site || range.origin != operands[kCheckOrigin][0] || range.object != operands[kCheckObject][0] ||
+      range.block != block_ || (varying_ & kMustMatch) != 0) {
+    return false;
+  }
+  const auto wrongBits = [&](std::uint64_t address) {
+    return (address - range.first > range.length ? 1 : 0) | (address & (site.alignment - 1));
+  };
+  if (!operand(kCheckAddress).varies) return wrongBits(operands[kCheckAddress][0]) == 0;
+  std::uint64_t wrong = 0;
+  for (std::uint64_t lane = 0; lane < 32; ++lane) {
+    wrong |= wrongBits(operands[kCheckAddress][lane]) & (0 - (std::uint64_t{lanes.mask} >> lane & 1));
+  }
+  return wrong == 0;
+}
+
+// For a read that has just passed. It looks at all of a small object, and otherwise at what the next warps may read.
+inline void BlockChecker::findSafeRange(const Site& site, const Bounds& bounds, const Extent& extent) {
+  if (site.flags != 0 || site.bytes == 0 || !bounds.isKnown || (varying_ & kMustMatch) != 0) return;
+  std::uintptr_t begin = bounds.begin;
+  std::uintptr_t end = begin + bounds.bytes;
+  if (const Area* area = bounds.area; area != nullptr && !area->isAllWritten.load(std::memory_order_relaxed)) {
+    if (bounds.bytes > kLongestExtent * 2) {
+      if (!extent.isDense) return;
+      begin = extent.lowest;
+      end = std::min(end, begin + site.bytes + kLongestExtent / 2);
+    }
+    if (!area->written.hasAll(begin - area->begin, end - area->begin)) return;
+  }
+  safeRanges_[site_ % safeRanges_.size()] = {&site, operands[kCheckOrigin][0], operands[kCheckObject][0], block_,
+                                             begin, end - begin - site.bytes};
+}
+
 inline void BlockChecker::handleAccess(const Site& site, Lanes lanes) {
+  if (isInSafeRange(site, lanes)) return;
   if (site.waits != 0 && checks_.waits) waits_.goBeyondWaits(site, lanes);
   if ((site.flags & kCheckObserves) != 0) races_.observe(lanes);
-  constexpr std::uint32_t kMustMatch = 1 << kCheckOrigin | 1 << kCheckObject | 1 << kCheckLength;
   if ((varying_ & kMustMatch) == 0) return checkTogether(site, lanes);
+  if ((varying_ & kMustMatch) != 1 << kCheckOrigin || !staysInLocalArrays(site, lanes)) checkByOrigin(site, lanes);
+}
+
+// Each lane has its own copy of a local array, and nothing but the bounds matters there.
+inline bool BlockChecker::staysInLocalArrays(const Site& site, Lanes lanes) const {
+  const CheckObject& object = launch_.tables.objects[operands[kCheckObject][0]];
+  if (object.kind != CheckObjectKind::Local || site.bytes == 0 || site.bytes > object.bytes || isStrong(site) ||
+      !operand(kCheckAddress).varies) {
+    return false;
+  }
+  std::uint64_t wrong = 0;
+  for (std::uint64_t lane = 0; lane < 32; ++lane) {
+    const std::uint64_t address = operands[kCheckAddress][lane];
+    const std::uint64_t isOutside = address - operands[kCheckOrigin][lane] > object.bytes - site.bytes ? 1 : 0;
+    wrong |= (isOutside | (address & (site.alignment - 1))) & (0 - (std::uint64_t{lanes.mask} >> lane & 1));
+  }
+  return wrong == 0;
+}
+
+void BlockChecker::checkByOrigin(const Site& site, Lanes lanes) {
   for (std::uint32_t left = lanes.mask; left != 0;) {
     const std::uint32_t first = std::countr_zero(left);
     const auto isLikeFirst = [&](std::uint32_t lane) {
@@ -205,7 +265,9 @@ inline void BlockChecker::checkTogether(const Site& site, Lanes lanes) {
   if (isAllowed(site, bytes, bounds, extent) &&
       (bounds.isKnown ||
        processMemory_.allows(extent.lowest, extent.highest - extent.lowest + bytes, site.event != CheckEvent::Read))) {
-    return follow(site, lanes, bytes, bounds, extent);
+    follow(site, lanes, bytes, bounds, extent);
+    if (site.event == CheckEvent::Read && !checks_.races) findSafeRange(site, bounds, extent);
+    return;
   }
   forEachLane(lanes.mask, [&](std::uint32_t lane) { checkAlone(site, {lanes.firstThread, 1U << lane}, bytes); });
 }
@@ -263,6 +325,11 @@ inline void BlockChecker::checkWritten(const Site& site, Lanes lanes, std::uint6
   if (extent.highest - extent.lowest <= kLongestExtent &&
       area.written.hasAll(extent.lowest - area.begin, extent.highest - area.begin + bytes))
     return;
+  checkEachWritten(site, lanes, bytes, bounds);
+}
+
+void BlockChecker::checkEachWritten(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds) {
+  Area& area = *bounds.area;
   const bool isShared = &area == &races_.sharedMemory();
   // The last steps of a reduction in a warp read past the values, in lanes whose results are dropped.
   if (isShared && (mayLibcWriteShared_ || (site.flags & kCheckVolatile) != 0)) return;

@@ -38,6 +38,15 @@ class BlockChecker : public dialect::HostChecker {
     std::uintptr_t allBits;
     bool isDense;  // the accesses follow each other without gaps
   };
+  // Where one site's reads in one block need no more checks: the addresses from `first` to `first + length`.
+  struct SafeRange {
+    const Site* site = nullptr;
+    std::uint64_t origin = 0;
+    std::uint64_t object = 0;
+    std::uint64_t block = 0;
+    std::uintptr_t first = 0;
+    std::uint64_t length = 0;
+  };
 
   static void enter(const dialect::HostCall* call, std::uint32_t site, std::uint32_t firstThread, std::uint32_t lanes,
                     std::uint32_t varying);
@@ -45,13 +54,18 @@ class BlockChecker : public dialect::HostChecker {
   bool tryToHandle(std::uint32_t site, Lanes lanes) noexcept;
   void handle(const Site& site, Lanes lanes);
   void handleAccess(const Site& site, Lanes lanes);
+  [[nodiscard]] bool isInSafeRange(const Site& site, Lanes lanes) const;
+  void findSafeRange(const Site& site, const Bounds& bounds, const Extent& extent);
+  [[nodiscard]] bool staysInLocalArrays(const Site& site, Lanes lanes) const;
+  [[gnu::noinline]] void checkByOrigin(const Site& site, Lanes lanes);
   // For lanes that have the same origin and length.
   void checkTogether(const Site& site, Lanes lanes);
-  void checkAlone(const Site& site, Lanes lane, std::uint64_t bytes);
+  [[gnu::noinline]] void checkAlone(const Site& site, Lanes lane, std::uint64_t bytes);
   void follow(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds, const Extent& extent);
   void checkWritten(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds, const Extent& extent);
+  [[gnu::noinline]] void checkEachWritten(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds);
   void noteWritten(Lanes lanes, std::uint64_t bytes, Area& area, const Extent& extent);
-  void checkRaces(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds);
+  [[gnu::noinline]] void checkRaces(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds);
 
   [[nodiscard]] Operand operand(dialect::CheckOperand index) const {
     return {operands[index], (varying_ >> index & 1) != 0};
@@ -86,6 +100,7 @@ class BlockChecker : public dialect::HostChecker {
   std::array<Span, 16> recentSpans_;
   std::uint32_t spansFound_ = 0;
   std::array<std::uint8_t, 256> likelySpans_{};  // for each site
+  std::array<SafeRange, 64> safeRanges_;
   ProcessMemory processMemory_;
 };
 

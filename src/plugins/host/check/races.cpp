@@ -53,6 +53,15 @@ class CellLock {
 bool isStrong(AccessKind kind) { return kind >= AccessKind::StrongRead; }
 bool isRead(AccessKind kind) { return kind == AccessKind::Read || kind == AccessKind::StrongRead; }
 
+// Drops the lanes that lie between two neighbours with the same address.
+std::uint32_t firstAndLastAtEachAddress(Operand addresses, std::uint32_t lanes) {
+  if (!addresses.varies) return std::bit_floor(lanes) | (lanes & (0 - lanes));
+  if (addresses[0] != addresses[1]) return lanes;  // most accesses have no such lanes
+  std::uint32_t likeNext = 0;
+  for (std::uint32_t lane = 0; lane < 31; ++lane) likeNext |= (addresses[lane] == addresses[lane + 1] ? 1U : 0) << lane;
+  return lanes & ~(likeNext & likeNext << 1 & lanes << 1 & lanes >> 1);
+}
+
 }  // namespace
 
 CommandOrder::CommandOrder(std::shared_ptr<const Command> described, const Clocks& before)
@@ -327,7 +336,7 @@ void RaceDetector::check(const Access& access, Area& area) {
   std::uint32_t lanes = access.lanes.mask;
   const bool isWrite = access.kind == AccessKind::Write;
   // A cell keeps two such accesses at most.
-  if (!access.addresses.varies && !isWrite) lanes = std::bit_floor(lanes) | 1U << access.lanes.first();
+  if (!isWrite) lanes = firstAndLastAtEachAddress(access.addresses, lanes);
   const auto run = [&](auto pass) { isWrite ? pass.template run<true>(lanes) : pass.template run<false>(lanes); };
   if (&area == &recorder_->shared) return run(Pass<true>(*this, access, area));
   run(Pass<false>(*this, access, area));
