@@ -7,7 +7,7 @@ target_include_directories(pka_cudart PRIVATE .)
 target_include_directories(pka_cudart PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/compiler/include>"
                                              "$<INSTALL_INTERFACE:${PKA_PLUGIN_INSTALL_DIR}/compiler/include>")
 # Programs pass any number as an enumeration, and get an error for it.
-target_compile_options(pka_cudart PRIVATE -fno-semantic-interposition $<$<BOOL:${PKA_SANITIZE}>:-fno-sanitize=enum>)
+target_compile_options(pka_cudart PRIVATE -fno-semantic-interposition -fno-sanitize=enum)
 # nodelete: exit handlers and pending host functions outlive a dlclose.
 target_link_options(pka_cudart PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libpka_cudart.map"
                                        "LINKER:-z,nodelete" "LINKER:-Bsymbolic" "LINKER:--no-undefined-version")

@@ -24,7 +24,7 @@ foreach(name copies devices driver_calls host_types memory per_thread streams tw
   add_executable(pka_cuda_${name} ${name}.cpp)
   target_include_directories(pka_cuda_${name} PRIVATE ..)
   target_link_libraries(pka_cuda_${name} PRIVATE pka_cudart Threads::Threads ${CMAKE_DL_LIBS})
-  target_compile_options(pka_cuda_${name} PRIVATE -O0 $<$<BOOL:${PKA_SANITIZE}>:-fno-sanitize=enum>)
+  target_compile_options(pka_cuda_${name} PRIVATE -O0 -fno-sanitize=enum)
   set_target_properties(pka_cuda_${name} PROPERTIES OUTPUT_NAME ${name})
   add_dependencies(pka_cuda_programs pka_cuda_${name} pka_plugins)
 endforeach()

@@ -31,7 +31,7 @@ struct Summary {
   std::uint64_t gaps;
 };
 
-Summary summariseWarp(const std::uint64_t* addresses, std::uint64_t bytes) {
+[[gnu::always_inline]] inline Summary summariseWarp(const std::uint64_t* addresses, std::uint64_t bytes) {
   const auto first = static_cast<std::int64_t>(addresses[0]);
   std::uint64_t gaps = 0;
   std::uint64_t ifDense = first;
@@ -78,7 +78,7 @@ void BlockChecker::enter(const HostCall* call, std::uint32_t site, std::uint32_t
     call->services->trap(call, firstThread, "was stopped by a finding");
 }
 
-PKA_FOR_EACH_INSTRUCTION_SET [[gnu::flatten]] bool BlockChecker::tryToHandle(std::uint32_t site, Lanes lanes) noexcept {
+PKA_FOR_EACH_INSTRUCTION_SET bool BlockChecker::tryToHandle(std::uint32_t site, Lanes lanes) noexcept {
   try {
     site_ = site;
     handle(launch_.tables.sites[site], lanes);
@@ -92,7 +92,7 @@ PKA_FOR_EACH_INSTRUCTION_SET [[gnu::flatten]] bool BlockChecker::tryToHandle(std
   }
 }
 
-inline void BlockChecker::handle(const Site& site, Lanes lanes) {
+[[gnu::always_inline]] inline void BlockChecker::handle(const Site& site, Lanes lanes) {
   if (site.event <= CheckEvent::Update) return handleAccess(site, lanes);
   if (!checks_.waits) return;
   switch (site.event) {
@@ -114,7 +114,7 @@ inline void BlockChecker::handle(const Site& site, Lanes lanes) {
   }
 }
 
-inline bool BlockChecker::isInSafeRange(const Site& site, Lanes lanes) const {
+[[gnu::always_inline]] inline bool BlockChecker::isInSafeRange(const Site& site, Lanes lanes) const {
   const SafeRange& range = safeRanges_[site_ % safeRanges_.size()];
   if (range.site != &site || range.origin != operands[kCheckOrigin][0] || range.object != operands[kCheckObject][0] ||
       range.block != block_ || (varying_ & kMustMatch) != 0) {
@@ -132,7 +132,8 @@ inline bool BlockChecker::isInSafeRange(const Site& site, Lanes lanes) const {
 }
 
 // For a read that has just passed. It looks at all of a small object, and otherwise at what the next warps may read.
-inline void BlockChecker::findSafeRange(const Site& site, const Bounds& bounds, const Extent& extent) {
+[[gnu::always_inline]] inline void BlockChecker::findSafeRange(const Site& site, const Bounds& bounds,
+                                                               const Extent& extent) {
   if (site.flags != 0 || site.bytes == 0 || !bounds.isKnown || (varying_ & kMustMatch) != 0) return;
   std::uintptr_t begin = bounds.begin;
   std::uintptr_t end = begin + bounds.bytes;
@@ -148,7 +149,7 @@ inline void BlockChecker::findSafeRange(const Site& site, const Bounds& bounds, 
                                              begin, end - begin - site.bytes};
 }
 
-inline void BlockChecker::handleAccess(const Site& site, Lanes lanes) {
+[[gnu::always_inline]] inline void BlockChecker::handleAccess(const Site& site, Lanes lanes) {
   if (isInSafeRange(site, lanes)) return;
   if (site.waits != 0 && checks_.waits) waits_.goBeyondWaits(site, lanes);
   if ((site.flags & kCheckObserves) != 0) races_.observe(lanes);
@@ -157,7 +158,7 @@ inline void BlockChecker::handleAccess(const Site& site, Lanes lanes) {
 }
 
 // Each lane has its own copy of a local array, and nothing but the bounds matters there.
-inline bool BlockChecker::staysInLocalArrays(const Site& site, Lanes lanes) const {
+[[gnu::always_inline]] inline bool BlockChecker::staysInLocalArrays(const Site& site, Lanes lanes) const {
   const CheckObject& object = launch_.tables.objects[operands[kCheckObject][0]];
   if (object.kind != CheckObjectKind::Local || site.bytes == 0 || site.bytes > object.bytes || isStrong(site) ||
       !operand(kCheckAddress).varies) {
@@ -185,7 +186,7 @@ void BlockChecker::checkByOrigin(const Site& site, Lanes lanes) {
   }
 }
 
-inline BlockChecker::Extent BlockChecker::extentOf(Lanes lanes, std::uint64_t bytes) const {
+[[gnu::always_inline]] inline BlockChecker::Extent BlockChecker::extentOf(Lanes lanes, std::uint64_t bytes) const {
   const Operand addresses = operand(kCheckAddress);
   const std::uintptr_t first = addresses[lanes.first()];
   if (!addresses.varies) return {first, first, first, true};
@@ -205,14 +206,14 @@ inline BlockChecker::Extent BlockChecker::extentOf(Lanes lanes, std::uint64_t by
   return extent;
 }
 
-inline Area& BlockChecker::sharedArea() {
+[[gnu::always_inline]] inline Area& BlockChecker::sharedArea() {
   Area& area = races_.sharedMemory();
   // A kernel with no shared memory gets addresses that no process has.
   area.begin = (shared_ != 0 ? shared_ : std::uintptr_t{1} << 63) - kHostStaticSharedSpan;
   return area;
 }
 
-inline const Span& BlockChecker::spanAt(std::uintptr_t address) {
+[[gnu::always_inline]] inline const Span& BlockChecker::spanAt(std::uintptr_t address) {
   std::uint8_t& likely = likelySpans_[site_ % likelySpans_.size()];
   if (recentSpans_[likely].contains(address)) return recentSpans_[likely];
   likely = std::ranges::find_if(recentSpans_, [&](const Span& span) { return span.contains(address); }) -
@@ -224,7 +225,8 @@ inline const Span& BlockChecker::spanAt(std::uintptr_t address) {
   return recentSpans_[likely];
 }
 
-inline BlockChecker::Bounds BlockChecker::boundsAround(std::uintptr_t pointer, const char* name) {
+[[gnu::always_inline]] inline BlockChecker::Bounds BlockChecker::boundsAround(std::uintptr_t pointer,
+                                                                              const char* name) {
   if (Area& shared = sharedArea(); pointer - shared.begin <= shared.bytes) {
     return {shared.begin, kHostStaticSharedSpan + launch_.dynamicSharedBytes, &shared};
   }
@@ -233,7 +235,7 @@ inline BlockChecker::Bounds BlockChecker::boundsAround(std::uintptr_t pointer, c
   return {span.area->begin, span.area->bytes, span.area.get(), name};
 }
 
-inline BlockChecker::Bounds BlockChecker::boundsOf(std::uint32_t lane) {
+[[gnu::always_inline]] inline BlockChecker::Bounds BlockChecker::boundsOf(std::uint32_t lane) {
   const std::uintptr_t origin = operand(kCheckOrigin)[lane];
   const CheckObject& object = launch_.tables.objects[operand(kCheckObject)[lane]];
   switch (object.kind) {
@@ -250,14 +252,14 @@ inline BlockChecker::Bounds BlockChecker::boundsOf(std::uint32_t lane) {
   }
 }
 
-inline bool BlockChecker::isAllowed(const Site& site, std::uint64_t bytes, const Bounds& bounds,
-                                    const Extent& extent) const {
+[[gnu::always_inline]] inline bool BlockChecker::isAllowed(const Site& site, std::uint64_t bytes, const Bounds& bounds,
+                                                           const Extent& extent) const {
   return bounds.holds(extent.lowest, bytes) && bounds.holds(extent.highest, bytes) &&
          (extent.allBits & (site.alignment - 1)) == 0 && (bounds.isWritable || site.event == CheckEvent::Read) &&
          (bounds.area == nullptr || launch_.moment.command < bounds.area->closedFrom.load(std::memory_order_relaxed));
 }
 
-inline void BlockChecker::checkTogether(const Site& site, Lanes lanes) {
+[[gnu::always_inline]] inline void BlockChecker::checkTogether(const Site& site, Lanes lanes) {
   const std::uint64_t bytes = site.bytes != 0 ? site.bytes : operand(kCheckLength)[lanes.first()];
   if (bytes == 0) return;
   const Bounds bounds = boundsOf(lanes.first());
@@ -307,8 +309,8 @@ void BlockChecker::checkAlone(const Site& site, Lanes lane, std::uint64_t bytes)
   follow(site, lane, bytes, bounds, {address, address, address, true});
 }
 
-inline void BlockChecker::follow(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds,
-                                 const Extent& extent) {
+[[gnu::always_inline]] inline void BlockChecker::follow(const Site& site, Lanes lanes, std::uint64_t bytes,
+                                                        const Bounds& bounds, const Extent& extent) {
   Area* area = bounds.area;
   if (checks_.races && isStrong(site) && site.event != CheckEvent::Read) races_.publish(area != &races_.sharedMemory());
   if (area == nullptr) return;
@@ -319,8 +321,8 @@ inline void BlockChecker::follow(const Site& site, Lanes lanes, std::uint64_t by
   if (site.event != CheckEvent::Read) noteWritten(lanes, bytes, *area, extent);
 }
 
-inline void BlockChecker::checkWritten(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds,
-                                       const Extent& extent) {
+[[gnu::always_inline]] inline void BlockChecker::checkWritten(const Site& site, Lanes lanes, std::uint64_t bytes,
+                                                              const Bounds& bounds, const Extent& extent) {
   Area& area = *bounds.area;
   if (extent.highest - extent.lowest <= kLongestExtent &&
       area.written.hasAll(extent.lowest - area.begin, extent.highest - area.begin + bytes))
@@ -344,7 +346,8 @@ void BlockChecker::checkEachWritten(const Site& site, Lanes lanes, std::uint64_t
   });
 }
 
-inline void BlockChecker::noteWritten(Lanes lanes, std::uint64_t bytes, Area& area, const Extent& extent) {
+[[gnu::always_inline]] inline void BlockChecker::noteWritten(Lanes lanes, std::uint64_t bytes, Area& area,
+                                                             const Extent& extent) {
   const bool isShared = &area == &races_.sharedMemory();
   const auto add = [&](std::uintptr_t begin, std::uintptr_t end) {
     isShared ? area.written.addAlone(begin - area.begin, end - area.begin)

@@ -57,15 +57,15 @@ class BlockChecker : public dialect::HostChecker {
   [[nodiscard]] bool isInSafeRange(const Site& site, Lanes lanes) const;
   void findSafeRange(const Site& site, const Bounds& bounds, const Extent& extent);
   [[nodiscard]] bool staysInLocalArrays(const Site& site, Lanes lanes) const;
-  [[gnu::noinline]] void checkByOrigin(const Site& site, Lanes lanes);
+  void checkByOrigin(const Site& site, Lanes lanes);
   // For lanes that have the same origin and length.
   void checkTogether(const Site& site, Lanes lanes);
-  [[gnu::noinline]] void checkAlone(const Site& site, Lanes lane, std::uint64_t bytes);
+  void checkAlone(const Site& site, Lanes lane, std::uint64_t bytes);
   void follow(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds, const Extent& extent);
   void checkWritten(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds, const Extent& extent);
-  [[gnu::noinline]] void checkEachWritten(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds);
+  void checkEachWritten(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds);
   void noteWritten(Lanes lanes, std::uint64_t bytes, Area& area, const Extent& extent);
-  [[gnu::noinline]] void checkRaces(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds);
+  void checkRaces(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds);
 
   [[nodiscard]] Operand operand(dialect::CheckOperand index) const {
     return {operands[index], (varying_ >> index & 1) != 0};
