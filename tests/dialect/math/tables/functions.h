@@ -58,7 +58,8 @@ ONE(normcdfinv, 0, 1, -sqrtl(2) * inverseErfc(2 * a), eitherZero(ULPS(5, 8)))
 
 #define BESSEL besselBound(PICK(9, 7), PICK(2.2e-6, 5e-12))
 ONE(j0, -12, 12, j0l(a), BESSEL)
-ONE(j1, -12, 12, j1l(a), BESSEL)
+// glibc's j1l loses the sign of minus infinity on AArch64.
+ONE(j1, -12, 12, std::isinf(a) ? copysignl(0, a) : j1l(a), BESSEL)
 ONE(y0, 0, 12, y0l(a), BESSEL)
 ONE(y1, 0, 12, y1l(a), BESSEL)
 CALL(SUFFIXED(jn), Real, (n, a), reals(1, -200, 200).withN(-1, 128), n < 0 ? NAN : jnl(n, a), besselJnBound(PICK(2.2e-6, 5e-12)))
