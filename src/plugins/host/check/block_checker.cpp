@@ -68,16 +68,6 @@ void BlockChecker::beginBlock(std::uint64_t block) {
   waits_.beginBlock(block);
 }
 
-// The trap leaves by longjmp, so nothing here may need destroying.
-void BlockChecker::enter(const HostCall* call, std::uint32_t site, std::uint32_t firstThread, std::uint32_t lanes,
-                         std::uint32_t varying) {
-  auto& self = *static_cast<BlockChecker*>(call->checker);
-  self.varying_ = varying;
-  self.shared_ = reinterpret_cast<std::uintptr_t>(call->shared);
-  if (!self.tryToHandle(site, {firstThread, lanes}))
-    call->services->trap(call, firstThread, "was stopped by a finding");
-}
-
 PKA_FOR_EACH_INSTRUCTION_SET bool BlockChecker::tryToHandle(std::uint32_t site, Lanes lanes) noexcept {
   try {
     site_ = site;
@@ -90,6 +80,16 @@ PKA_FOR_EACH_INSTRUCTION_SET bool BlockChecker::tryToHandle(std::uint32_t site, 
     launch_.stop(error.what());
     return false;
   }
+}
+
+// The trap leaves by longjmp, so nothing here may need destroying.
+void BlockChecker::enter(const HostCall* call, std::uint32_t site, std::uint32_t firstThread, std::uint32_t lanes,
+                         std::uint32_t varying) {
+  auto& self = *static_cast<BlockChecker*>(call->checker);
+  self.varying_ = varying;
+  self.shared_ = reinterpret_cast<std::uintptr_t>(call->shared);
+  if (!self.tryToHandle(site, {firstThread, lanes}))
+    call->services->trap(call, firstThread, "was stopped by a finding");
 }
 
 [[gnu::always_inline]] inline void BlockChecker::handle(const Site& site, Lanes lanes) {
