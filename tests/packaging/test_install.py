@@ -58,9 +58,13 @@ class Moved(harness.TestCase):
         self.assertTrue((self.prefix / "lib/pka/libpka_host.so").samefile(host["path"]))
 
     def test_only_pka_s_own_libraries_are_installed(self):
-        names = [path.name for path in self.prefix.rglob("*.so*")]
-        self.assertIn("libpka.so.1", names)
-        self.assertEqual([name for name in names if not name.startswith("libpka")], [])
+        libraries = list(self.prefix.rglob("*.so*"))
+        self.assertIn("libpka.so.1", [path.name for path in libraries])
+        # The others are linker scripts with which -lcudart finds pka's runtime, in a folder that no loader searches.
+        for path in libraries:
+            if not path.name.startswith("libpka"):
+                self.assertEqual(path.parent, self.prefix / "lib/pka/compiler/lib64")
+                self.assertEqual(path.read_bytes(), b"INPUT(../../../libpka_cudart.so)\n")
 
     def test_pkg_config_c(self):
         self.build(
