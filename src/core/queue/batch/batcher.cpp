@@ -20,7 +20,9 @@ constexpr std::size_t kShortestGraph = 2;
 constexpr std::size_t kMostArgumentBytes = 4096;
 
 // A longer gap between two calls means that the program has other work, which the device's should overlap.
+// Where the driver is slow, so is the program, and the gap must also be longer than a few launches take.
 constexpr auto kPause = 20us;
+constexpr std::size_t kLaunchesInAPause = 4;
 // After a pause, the same launches are submitted at once until they have gone on without a pause this many times.
 constexpr std::uint8_t kTimesToExpectAPause = 8;
 constexpr auto kIdleBeforeTimerStops = 50ms;
@@ -91,7 +93,7 @@ void Batcher::noteGapBeforeLaunch() noexcept {
 }
 
 bool Batcher::endIfPaused(Clock::duration gap) noexcept {
-  if (gap <= kPause) return false;
+  if (gap <= kPause || gap <= timeOneByOne(kLaunchesInAPause)) return false;
   if (sequence_.cached != nullptr) sequence_.cached->expectedPauses = kTimesToExpectAPause;
   endSequence();
   return true;
