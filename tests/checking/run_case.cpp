@@ -104,6 +104,12 @@ BUG(countInsteadOfBytes, unwritten, "^consume .* argument 1 .in., which nothing 
   p.launch(p.first, "consume", p.b, p.fresh);
 }
 
+BUG(gapAfterAWrittenStart, unwritten, "^consume .* offset 800 .* which nothing has written") {
+  p.first.fill(p.fresh, 0, 800, std::uint8_t{0});
+  p.first.fill(p.fresh, p.bug ? 804 : 800, p.bug ? kBytes - 804 : kBytes - 800, std::uint8_t{0});
+  p.launch(p.first, "consume", p.b, p.fresh);
+}
+
 BUG(copyOfUnwrittenMemory, unwritten, "^consume .* which nothing has written") {
   const Numbers copy(p.device, kCount);
   p.first.copy(copy, p.bug ? p.fresh : p.a);

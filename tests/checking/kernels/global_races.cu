@@ -110,3 +110,19 @@ BUG(lockWithoutFences, 4, 1, "argument 1 .a., in a race") {
   if (!bug) __threadfence();
   atomicExch(b, 0);
 }
+
+// Adjacent words are judged together, so these hide one race in the middle of a warp's accesses.
+BUG(oneReadOfAnotherLane, 1, 64, "thread .(49|50), 0, 0. .* offset (196|200) .* by thread .(49|50), 0, 0.") {
+  const int value = b[bug && (T == 49 || T == 50) ? T ^ 3 : T];  // here
+  b[T] = value + 1;                                              // here
+}
+
+BUG(oneWordFromAnotherWarp, 1, 64, "offset 212 .*no __syncthreads") {
+  if (T == 0) b[bug ? 53 : 0] = 1;  // here
+  fresh[T] = b[T];                  // here
+}
+
+BUG(halfOfOneWideValue, 1, 64, "argument 2 .b., in a race .*no __syncthreads") {
+  if (T == 0) b[bug ? 107 : 1] = 1;                                             // here
+  reinterpret_cast<long long*>(fresh)[T] = reinterpret_cast<long long*>(b)[T];  // here
+}

@@ -13,12 +13,12 @@ Area::Area(std::uintptr_t address, std::uint64_t size, Start start, std::string 
     : begin(address),
       bytes(size),
       name(std::move(title)),
-      isAllWritten(start == Start::Written || !checks().unwritten),
-      written(isAllWritten ? 0 : bytes),
+      writtenBytes(start == Start::Written || !checks().unwritten ? bytes : 0),
+      written(isAllWritten() ? 0 : bytes),
       shadow(checks().races ? bytes : 0) {}
 
 void Area::fillWithPattern() const {
-  if (!isAllWritten) std::fill_n(reinterpret_cast<std::uint64_t*>(begin), (bytes + 7) / 8, kPattern);
+  if (!isAllWritten()) std::fill_n(reinterpret_cast<std::uint64_t*>(begin), (bytes + 7) / 8, kPattern);
 }
 
 // One byte may equal the pattern by chance, so this also looks at the rest of its word.
@@ -33,6 +33,15 @@ bool Area::isUnwritten(std::uint64_t offset, std::uint64_t count) {
   }
   // Another core may have written the bytes since the first look.
   return written.hasNone(offset, offset + count);
+}
+
+void Area::findEndOfWritten() {
+  constexpr std::uint64_t kStep = 512;
+  std::uint64_t known = writtenBytes.load(std::memory_order_relaxed);
+  std::uint64_t end = known;
+  while (end < bytes && written.hasAll(end, std::min(bytes, end + kStep))) end = std::min(bytes, end + kStep);
+  while (known < end && !writtenBytes.compare_exchange_weak(known, end, std::memory_order_relaxed)) {
+  }
 }
 
 void Area::forgetAccesses() {

@@ -21,6 +21,11 @@ class Area {
   // Whether nothing has written any of these bytes of an area that was filled with the pattern.
   bool isUnwritten(std::uint64_t offset, std::uint64_t count);
 
+  [[nodiscard]] bool isAllWritten() const { return writtenBytes.load(std::memory_order_relaxed) == bytes; }
+  [[nodiscard]] std::uintptr_t endOfWritten() const { return begin + writtenBytes.load(std::memory_order_relaxed); }
+  // Moves that end over the bytes that have been written since.
+  void findEndOfWritten();
+
   // Gives back the memory that following the area takes.
   void forgetAccesses();
 
@@ -31,8 +36,8 @@ class Area {
   std::uintptr_t begin;
   const std::uint64_t bytes;
   const std::string name;  // for messages; empty for a buffer
-  // While this is set, `written` is not used.
-  std::atomic<bool> isAllWritten;
+  // So many bytes at the start are known to be written, whatever `written` says of them.
+  std::atomic<std::uint64_t> writtenBytes;
   // Commands with this number or a later one come after the buffer's Destroy.
   std::atomic<std::uint64_t> closedFrom = UINT64_MAX;
   WrittenBytes written;

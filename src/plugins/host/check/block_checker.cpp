@@ -4,12 +4,6 @@
 
 #include "support/text.h"
 
-#ifdef __x86_64__
-#define PKA_FOR_EACH_INSTRUCTION_SET [[gnu::target_clones("avx512f", "avx2", "default")]]
-#else
-#define PKA_FOR_EACH_INSTRUCTION_SET
-#endif
-
 namespace pka::host::check {
 namespace {
 
@@ -31,28 +25,40 @@ struct Summary {
   std::uint64_t gaps;
 };
 
-[[gnu::always_inline]] inline Summary summariseWarp(const std::uint64_t* addresses, std::uint64_t bytes) {
-  const auto first = static_cast<std::int64_t>(addresses[0]);
-  std::uint64_t gaps = 0;
-  std::uint64_t ifDense = first;
-  for (std::uint32_t lane = 0; lane < 32; ++lane, ifDense += bytes) gaps |= addresses[lane] ^ ifDense;
-  if (gaps == 0) return {first, static_cast<std::int64_t>(addresses[31]), addresses[0] | addresses[1], 0};
-  Summary all{first, first, 0, gaps};
-  for (std::uint32_t lane = 0; lane < 32; ++lane) {
-    all.lowest = std::min(all.lowest, static_cast<std::int64_t>(addresses[lane]));
-    all.highest = std::max(all.highest, static_cast<std::int64_t>(addresses[lane]));
-    all.allBits |= addresses[lane];
+// All ones if the lane is in the mask, and otherwise 0. Loops that use it become vector code.
+[[gnu::always_inline]] inline std::uint64_t ifAmong(std::uint64_t lane, std::uint64_t mask) {
+  return 0 - (mask >> lane & 1);
+}
+
+[[gnu::always_inline]] inline Summary summariseWarp(const std::uint64_t* addresses, Lanes lanes, std::uint64_t bytes) {
+  const std::uint64_t first = addresses[lanes.first()];
+  std::uint64_t gaps = lanes.mask & (std::uint64_t{lanes.mask} + (std::uint64_t{1} << lanes.first()));
+  std::uint64_t ifDense = first - lanes.first() * bytes;
+  for (std::uint64_t lane = 0; lane < 32; ++lane, ifDense += bytes) {
+    gaps |= (addresses[lane] ^ ifDense) & ifAmong(lane, lanes.mask);
+  }
+  Summary all{static_cast<std::int64_t>(first), static_cast<std::int64_t>(first), first, gaps};
+  if (gaps == 0) {
+    all.highest = static_cast<std::int64_t>(addresses[std::bit_width(lanes.mask) - 1]);
+    if (!std::has_single_bit(lanes.mask)) all.allBits |= bytes;
+    return all;
+  }
+  for (std::uint64_t lane = 0; lane < 32; ++lane) {
+    const std::uint64_t address = first ^ ((addresses[lane] ^ first) & ifAmong(lane, lanes.mask));
+    all.lowest = std::min(all.lowest, static_cast<std::int64_t>(address));
+    all.highest = std::max(all.highest, static_cast<std::int64_t>(address));
+    all.allBits |= address;
   }
   return all;
 }
 
-}  // namespace
+// Not 0 if the address is misaligned, or is not from `first` to `first + length`.
+[[gnu::always_inline]] inline std::uint64_t wrongBits(std::uint64_t address, std::uint64_t first, std::uint64_t length,
+                                                      const CheckSite& site) {
+  return (address - first > length ? 1 : 0) | (address & (site.alignment - 1));
+}
 
-BlockChecker::BlockChecker(LaunchState& launch)
-    : HostChecker{enter, {}},
-      launch_(launch),
-      races_(launch.order),
-      waits_(*launch.order.command, checks_.races ? &races_ : nullptr) {}
+}  // namespace
 
 void BlockChecker::forgetSharedWrites() {
   if (sharedWritesEnd_ != 0) races_.sharedMemory().written.removeAlone(sharedWritesBegin_, sharedWritesEnd_);
@@ -64,37 +70,67 @@ void BlockChecker::forgetSharedWrites() {
 void BlockChecker::beginBlock(std::uint64_t block) {
   forgetSharedWrites();
   block_ = block;
+  ++blocksBegun_;
   if (checks_.races) races_.beginBlock(block);
   waits_.beginBlock(block);
 }
 
-PKA_FOR_EACH_INSTRUCTION_SET bool BlockChecker::tryToHandle(std::uint32_t site, Lanes lanes) noexcept {
+[[gnu::always_inline]] inline bool BlockChecker::isInSafeRange(const Site& site, Lanes lanes) const {
+  const SafeRange& range = safeRanges_[site_ % safeRanges_.size()];
+  if (range.site != &site || range.origin != operands[kCheckOrigin][0] || range.object != operands[kCheckObject][0] ||
+      range.lastBlock < blocksBegun_ || (varying_ & kMustMatch) != 0) {
+    return false;
+  }
+  const std::uint64_t* addresses = operands[kCheckAddress];
+  if (!operand(kCheckAddress).varies) return wrongBits(addresses[0], range.first, range.length, site) == 0;
+  std::uint64_t wrong = 0;
+  for (std::uint64_t lane = 0; lane < 32; ++lane) {
+    wrong |= wrongBits(addresses[lane], range.first, range.length, site) & ifAmong(lane, lanes.mask);
+  }
+  return wrong == 0;
+}
+
+PKA_FOR_EACH_INSTRUCTION_SET bool BlockChecker::tryToHandle(const Site& site, Lanes lanes) noexcept {
   try {
-    site_ = site;
-    handle(launch_.tables.sites[site], lanes);
-    // This block may be waiting for one that a finding has ended, or looping on a value that nothing wrote.
-    if (++calls_ % kCallsBetweenLooksAtLaunch != 0) return true;
-    if (launch_.hasWaitedLongEnough()) launch_.stop("");
-    return !launch_.isStopped();
+    handle(site, lanes);
+    return true;
   } catch (const std::exception& error) {
     launch_.stop(error.what());
     return false;
   }
 }
 
-// The trap leaves by longjmp, so nothing here may need destroying.
-void BlockChecker::enter(const HostCall* call, std::uint32_t site, std::uint32_t firstThread, std::uint32_t lanes,
-                         std::uint32_t varying) {
+// This block may be waiting for one that a finding has ended, or looping on a value that nothing wrote.
+[[gnu::noinline]] bool BlockChecker::mayGoOn() noexcept {
+  if (launch_.hasWaitedLongEnough()) launch_.stop("");
+  return !launch_.isStopped();
+}
+
+// Most calls need no more than this. The trap leaves by longjmp, so nothing here may need destroying.
+PKA_FOR_EACH_INSTRUCTION_SET void BlockChecker::enter(const HostCall* call, std::uint32_t index,
+                                                      std::uint32_t firstThread, std::uint32_t mask,
+                                                      std::uint32_t varying) {
   auto& self = *static_cast<BlockChecker*>(call->checker);
+  self.site_ = index;
   self.varying_ = varying;
   self.shared_ = reinterpret_cast<std::uintptr_t>(call->shared);
-  if (!self.tryToHandle(site, {firstThread, lanes}))
+  const Site& site = self.sites_[index];
+  const Lanes lanes{firstThread, mask};
+  const bool isDone = site.event <= CheckEvent::Update ? self.isInSafeRange(site, lanes) : !self.checks_.waits;
+  if ((!isDone && !self.tryToHandle(site, lanes)) ||
+      (++self.calls_ % kCallsBetweenLooksAtLaunch == 0 && !self.mayGoOn())) {
     call->services->trap(call, firstThread, "was stopped by a finding");
+  }
 }
+
+BlockChecker::BlockChecker(LaunchState& launch)
+    : HostChecker{enter, {}},
+      launch_(launch),
+      races_(launch.order),
+      waits_(*launch.order.command, checks_.races ? &races_ : nullptr) {}
 
 [[gnu::always_inline]] inline void BlockChecker::handle(const Site& site, Lanes lanes) {
   if (site.event <= CheckEvent::Update) return handleAccess(site, lanes);
-  if (!checks_.waits) return;
   switch (site.event) {
     case CheckEvent::PassToLibc:
       forEachLane(lanes.mask, [&](std::uint32_t lane) {
@@ -114,30 +150,18 @@ void BlockChecker::enter(const HostCall* call, std::uint32_t site, std::uint32_t
   }
 }
 
-[[gnu::always_inline]] inline bool BlockChecker::isInSafeRange(const Site& site, Lanes lanes) const {
-  const SafeRange& range = safeRanges_[site_ % safeRanges_.size()];
-  if (range.site != &site || range.origin != operands[kCheckOrigin][0] || range.object != operands[kCheckObject][0] ||
-      range.block != block_ || (varying_ & kMustMatch) != 0) {
-    return false;
-  }
-  const auto wrongBits = [&](std::uint64_t address) {
-    return (address - range.first > range.length ? 1 : 0) | (address & (site.alignment - 1));
-  };
-  if (!operand(kCheckAddress).varies) return wrongBits(operands[kCheckAddress][0]) == 0;
-  std::uint64_t wrong = 0;
-  for (std::uint64_t lane = 0; lane < 32; ++lane) {
-    wrong |= wrongBits(operands[kCheckAddress][lane]) & (0 - (std::uint64_t{lanes.mask} >> lane & 1));
-  }
-  return wrong == 0;
-}
-
-// For a read that has just passed. It looks at all of a small object, and otherwise at what the next warps may read.
+// For an access that has just passed. Unless its object is known to be written up to there, this looks at all of a
+// small object, and otherwise at what the next warps may read.
 [[gnu::always_inline]] inline void BlockChecker::findSafeRange(const Site& site, const Bounds& bounds,
                                                                const Extent& extent) {
-  if (site.flags != 0 || site.bytes == 0 || !bounds.isKnown || (varying_ & kMustMatch) != 0) return;
+  if (site.flags != 0 || site.waits != 0 || site.bytes == 0 || !bounds.isKnown || (varying_ & kMustMatch) != 0) return;
   std::uintptr_t begin = bounds.begin;
   std::uintptr_t end = begin + bounds.bytes;
-  if (const Area* area = bounds.area; area != nullptr && !area->isAllWritten.load(std::memory_order_relaxed)) {
+  const Area* area = bounds.area;
+  if (area != nullptr && extent.highest + site.bytes <= area->endOfWritten()) {
+    end = std::min(end, area->endOfWritten());
+  } else if (area != nullptr) {
+    if (site.event != CheckEvent::Read) return;
     if (bounds.bytes > kLongestExtent * 2) {
       if (!extent.isDense) return;
       begin = extent.lowest;
@@ -145,12 +169,13 @@ void BlockChecker::enter(const HostCall* call, std::uint32_t site, std::uint32_t
     }
     if (!area->written.hasAll(begin - area->begin, end - area->begin)) return;
   }
-  safeRanges_[site_ % safeRanges_.size()] = {&site, operands[kCheckOrigin][0], operands[kCheckObject][0], block_,
-                                             begin, end - begin - site.bytes};
+  const bool outlastsBlock = area != nullptr && area != &races_.sharedMemory();
+  safeRanges_[site_ % safeRanges_.size()] = {
+      &site, operands[kCheckOrigin][0], operands[kCheckObject][0], outlastsBlock ? UINT64_MAX : blocksBegun_,
+      begin, end - begin - site.bytes};
 }
 
 [[gnu::always_inline]] inline void BlockChecker::handleAccess(const Site& site, Lanes lanes) {
-  if (isInSafeRange(site, lanes)) return;
   if (site.waits != 0 && checks_.waits) waits_.goBeyondWaits(site, lanes);
   if ((site.flags & kCheckObserves) != 0) races_.observe(lanes);
   if ((varying_ & kMustMatch) == 0) return checkTogether(site, lanes);
@@ -166,9 +191,8 @@ void BlockChecker::enter(const HostCall* call, std::uint32_t site, std::uint32_t
   }
   std::uint64_t wrong = 0;
   for (std::uint64_t lane = 0; lane < 32; ++lane) {
-    const std::uint64_t address = operands[kCheckAddress][lane];
-    const std::uint64_t isOutside = address - operands[kCheckOrigin][lane] > object.bytes - site.bytes ? 1 : 0;
-    wrong |= (isOutside | (address & (site.alignment - 1))) & (0 - (std::uint64_t{lanes.mask} >> lane & 1));
+    wrong |= wrongBits(operands[kCheckAddress][lane], operands[kCheckOrigin][lane], object.bytes - site.bytes, site) &
+             ifAmong(lane, lanes.mask);
   }
   return wrong == 0;
 }
@@ -190,20 +214,9 @@ void BlockChecker::checkByOrigin(const Site& site, Lanes lanes) {
   const Operand addresses = operand(kCheckAddress);
   const std::uintptr_t first = addresses[lanes.first()];
   if (!addresses.varies) return {first, first, first, true};
-  if (lanes.mask == UINT32_MAX) {
-    const Summary all = summariseWarp(addresses.values, bytes);
-    return {static_cast<std::uintptr_t>(all.lowest), static_cast<std::uintptr_t>(all.highest), all.allBits,
-            all.gaps == 0};
-  }
-  Extent extent{first, first, first, true};
-  std::uintptr_t ifDense = first;
-  forEachLane(lanes.mask, [&](std::uint32_t lane) {
-    const std::uintptr_t address = addresses.values[lane];
-    extent = {std::min(extent.lowest, address), std::max(extent.highest, address), extent.allBits | address,
-              extent.isDense && address == ifDense};
-    ifDense += bytes;
-  });
-  return extent;
+  const Summary all = summariseWarp(addresses.values, lanes, bytes);
+  return {static_cast<std::uintptr_t>(all.lowest), static_cast<std::uintptr_t>(all.highest), all.allBits,
+          all.gaps == 0};
 }
 
 [[gnu::always_inline]] inline Area& BlockChecker::sharedArea() {
@@ -221,6 +234,7 @@ void BlockChecker::checkByOrigin(const Site& site, Lanes lanes) {
   if (likely == recentSpans_.size()) {
     likely = spansFound_++ % recentSpans_.size();
     recentSpans_[likely] = addressSpace().find(address, launch_.moment);
+    if (Area* area = recentSpans_[likely].area.get()) area->findEndOfWritten();
   }
   return recentSpans_[likely];
 }
@@ -268,7 +282,7 @@ void BlockChecker::checkByOrigin(const Site& site, Lanes lanes) {
       (bounds.isKnown ||
        processMemory_.allows(extent.lowest, extent.highest - extent.lowest + bytes, site.event != CheckEvent::Read))) {
     follow(site, lanes, bytes, bounds, extent);
-    if (site.event == CheckEvent::Read && !checks_.races) findSafeRange(site, bounds, extent);
+    if (!checks_.races) findSafeRange(site, bounds, extent);
     return;
   }
   forEachLane(lanes.mask, [&](std::uint32_t lane) { checkAlone(site, {lanes.firstThread, 1U << lane}, bytes); });
@@ -315,7 +329,7 @@ void BlockChecker::checkAlone(const Site& site, Lanes lane, std::uint64_t bytes)
   if (checks_.races && isStrong(site) && site.event != CheckEvent::Read) races_.publish(area != &races_.sharedMemory());
   if (area == nullptr) return;
   if (checks_.races) checkRaces(site, lanes, bytes, bounds);
-  if (area->isAllWritten.load(std::memory_order_relaxed)) return;
+  if (extent.highest + bytes <= area->endOfWritten()) return;
   if (site.event != CheckEvent::Write && (site.flags & kCheckMayBeUnwritten) == 0)
     checkWritten(site, lanes, bytes, bounds, extent);
   if (site.event != CheckEvent::Read) noteWritten(lanes, bytes, *area, extent);
@@ -327,7 +341,12 @@ void BlockChecker::checkAlone(const Site& site, Lanes lane, std::uint64_t bytes)
   if (extent.highest - extent.lowest <= kLongestExtent &&
       area.written.hasAll(extent.lowest - area.begin, extent.highest - area.begin + bytes))
     return;
-  checkEachWritten(site, lanes, bytes, bounds);
+  const Operand addresses = operand(kCheckAddress);
+  for (const auto [first, count] : Runs(addresses.varies ? lanes.mask : 1U << lanes.first(), addresses, bytes)) {
+    const std::uint64_t offset = addresses[first] - area.begin;
+    if (area.written.hasAll(offset, offset + count * bytes)) continue;
+    checkEachWritten(site, {lanes.firstThread, UINT32_MAX >> (32 - count) << first}, bytes, bounds);
+  }
 }
 
 void BlockChecker::checkEachWritten(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds) {
@@ -336,7 +355,7 @@ void BlockChecker::checkEachWritten(const Site& site, Lanes lanes, std::uint64_t
   // The last steps of a reduction in a warp read past the values, in lanes whose results are dropped.
   if (isShared && (mayLibcWriteShared_ || (site.flags & kCheckVolatile) != 0)) return;
   const Operand addresses = operand(kCheckAddress);
-  forEachLane(addresses.varies ? lanes.mask : 1U << lanes.first(), [&](std::uint32_t lane) {
+  forEachLane(lanes.mask, [&](std::uint32_t lane) {
     const std::uint64_t offset = addresses[lane] - area.begin;
     if (!area.written.hasNone(offset, offset + bytes) || launch_.isSuspicious()) return;
     if (!isShared && !area.isUnwritten(offset, bytes)) return;
@@ -361,14 +380,10 @@ void BlockChecker::checkEachWritten(const Site& site, Lanes lanes, std::uint64_t
   if (extent.highest - extent.lowest <= kLongestExtent &&
       area.written.hasAll(extent.lowest - area.begin, extent.highest - area.begin + bytes))
     return;
-  const std::uint64_t* addresses = operands[kCheckAddress];
-  std::uintptr_t begin = addresses[lanes.first()];
-  std::uintptr_t end = begin;
-  forEachLane(lanes.mask, [&](std::uint32_t lane) {
-    if (addresses[lane] != end) add(std::exchange(begin, addresses[lane]), end);
-    end = addresses[lane] + bytes;
-  });
-  add(begin, end);
+  const Operand addresses = operand(kCheckAddress);
+  for (const auto [first, count] : Runs(lanes.mask, addresses, bytes)) {
+    add(addresses[first], addresses[first] + count * bytes);
+  }
 }
 
 void BlockChecker::checkRaces(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds) {

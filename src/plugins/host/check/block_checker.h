@@ -38,20 +38,21 @@ class BlockChecker : public dialect::HostChecker {
     std::uintptr_t allBits;
     bool isDense;  // the accesses follow each other without gaps
   };
-  // Where one site's reads in one block need no more checks: the addresses from `first` to `first + length`.
+  // Where one site's accesses need no more checks: the addresses from `first` to `first + length`.
   struct SafeRange {
     const Site* site = nullptr;
     std::uint64_t origin = 0;
     std::uint64_t object = 0;
-    std::uint64_t block = 0;
+    std::uint64_t lastBlock = 0;  // counted like blocksBegun_
     std::uintptr_t first = 0;
     std::uint64_t length = 0;
   };
 
-  static void enter(const dialect::HostCall* call, std::uint32_t site, std::uint32_t firstThread, std::uint32_t lanes,
+  static void enter(const dialect::HostCall* call, std::uint32_t index, std::uint32_t firstThread, std::uint32_t mask,
                     std::uint32_t varying);
-  // Returns whether the launch may go on.
-  bool tryToHandle(std::uint32_t site, Lanes lanes) noexcept;
+  // Each of these two returns whether the launch may go on.
+  bool tryToHandle(const Site& site, Lanes lanes) noexcept;
+  bool mayGoOn() noexcept;
   void handle(const Site& site, Lanes lanes);
   void handleAccess(const Site& site, Lanes lanes);
   [[nodiscard]] bool isInSafeRange(const Site& site, Lanes lanes) const;
@@ -83,10 +84,12 @@ class BlockChecker : public dialect::HostChecker {
   [[nodiscard]] std::string describe(const Site& site, Lanes lanes, std::uint64_t bytes, const Bounds& bounds) const;
 
   LaunchState& launch_;
+  const Site* const sites_ = launch_.tables.sites;
   const Checks checks_ = checks();
   RaceDetector races_;
   WaitChecker waits_;
   std::uint64_t block_ = 0;
+  std::uint64_t blocksBegun_ = 0;
   // These describe the current call.
   std::uint32_t site_ = 0;
   std::uint32_t varying_ = 0;

@@ -86,15 +86,15 @@ class TransferChecker {
   // Returns whether all of the row has been written.
   bool readRow(Area& area, std::uintptr_t address, std::uint64_t bytes) {
     checkRaces(AccessKind::Read, area, address, bytes);
-    return area.isAllWritten || area.written.hasAll(address - area.begin, address - area.begin + bytes);
+    return area.isAllWritten() || area.written.hasAll(address - area.begin, address - area.begin + bytes);
   }
 
   // Where the source was not written, the pattern that it held comes along, and that decides.
   void writeRow(Area& area, std::uintptr_t address, std::uint64_t bytes, bool isWritten) {
     checkRaces(AccessKind::Write, area, address, bytes);
-    if (!isWritten || area.isAllWritten) return;
+    if (!isWritten || area.isAllWritten()) return;
     if (bytes == area.bytes) {
-      area.isAllWritten = true;
+      area.writtenBytes = bytes;
     } else {
       area.written.add(address - area.begin, address - area.begin + bytes);
     }

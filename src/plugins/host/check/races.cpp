@@ -21,6 +21,8 @@ class CellLock {
 
   [[nodiscard]] bool covers(std::uintptr_t address) const { return address / kBytesCovered == held_; }
 
+  static std::uint64_t bytesCoveredFrom(std::uintptr_t address) { return kBytesCovered - address % kBytesCovered; }
+
   void cover(std::uintptr_t address) {
     release();
     held_ = address / kBytesCovered;
@@ -57,9 +59,13 @@ bool isRead(AccessKind kind) { return kind == AccessKind::Read || kind == Access
 std::uint32_t firstAndLastAtEachAddress(Operand addresses, std::uint32_t lanes) {
   if (!addresses.varies) return std::bit_floor(lanes) | (lanes & (0 - lanes));
   if (addresses[0] != addresses[1]) return lanes;  // most accesses have no such lanes
-  std::uint32_t likeNext = 0;
-  for (std::uint32_t lane = 0; lane < 31; ++lane) likeNext |= (addresses[lane] == addresses[lane + 1] ? 1U : 0) << lane;
-  return lanes & ~(likeNext & likeNext << 1 & lanes << 1 & lanes >> 1);
+  std::uint32_t kept = 0;
+  for (std::uint32_t left = lanes; left != 0;) {
+    const std::uint32_t same = runAt(std::countr_zero(left), left, addresses, 0);
+    kept |= std::bit_floor(same) | (same & (0 - same));
+    left &= ~same;
+  }
+  return kept;
 }
 
 }  // namespace
@@ -180,39 +186,111 @@ class RaceDetector::Pass {
         record_(detector.recorder_->index, detector.recorder_->clock, access.kind, access.line),
         barrier_(Record(record_.recorder(), detector.barrier_, AccessKind::Read, 0).bits()) {}
 
+  // The lanes must be of one warp.
   template <bool kIsWrite>
   void run(std::uint32_t lanes) {
-    const Operand addresses = access_.addresses;
+    precedent_.holdsForOthers = false;
     const std::uint64_t bytes = access_.bytes;
-    for (; lanes != 0; lanes &= lanes - 1) {
-      const std::uint32_t lane = std::countr_zero(lanes);
-      const std::uintptr_t address = addresses[lane];
-      for (std::uintptr_t at = address, end = address + bytes; at < end;) {
-        const std::uint64_t count = std::min(end - at, kWordBytes - at % kWordBytes);
-        if (count != kWordBytes || !tryWord<kIsWrite>(lane, at)) visitBytes<kIsWrite>(lane, at, count);
-        at += count;
+    for (const auto [first, count] : Runs(lanes, access_.addresses, bytes)) {
+      const std::uintptr_t address = access_.addresses[first];
+      if (address % kWordBytes != 0 || bytes < kWordBytes || (bytes & (bytes - 1)) != 0) {
+        for (std::uint32_t lane = first; lane < first + count; ++lane) visitAnyBytes<kIsWrite>(lane);
+        continue;
       }
+      const auto shift = static_cast<std::uint32_t>(std::countr_zero(bytes / kWordBytes));
+      visitWords<kIsWrite>(address, std::uint64_t{count} << shift, {threadOf(first), shift});
     }
   }
 
  private:
+  // Neighbouring words have mostly had the same past. So what was decided for one word holds for the next, if its
+  // records differ only in their lanes.
+  struct Precedent {
+    Cell::Look look{};
+    Cell::Place place = Cell::kPlaces;
+    bool holdsForOthers = false;
+  };
+
   [[nodiscard]] bool isLocked(std::uintptr_t address) const { return kIsShared || lock_.covers(address); }
   [[nodiscard]] std::uint32_t threadOf(std::uint32_t lane) const { return access_.lanes.firstThread + lane; }
+  [[nodiscard]] std::uint32_t laneOf(std::uint64_t thread) const { return thread - access_.lanes.firstThread; }
 
-  // Returns false, having done nothing, if the word has a cell for each byte.
   template <bool kIsWrite>
-  [[gnu::always_inline]] bool tryWord(std::uint32_t lane, std::uintptr_t address) {
-    const Cell cell = shadow_.word(address - shadowBegin_);
+  [[gnu::noinline]] void visitAnyBytes(std::uint32_t lane) {
+    for (std::uintptr_t at = access_.addresses[lane], end = at + access_.bytes; at < end;) {
+      const std::uint64_t words = at % kWordBytes == 0 ? (end - at) / kWordBytes : 0;
+      const std::uint64_t count = words != 0 ? words * kWordBytes : std::min(end - at, kWordBytes - at % kWordBytes);
+      words != 0 ? visitWords<kIsWrite>(at, words, {threadOf(lane), Owners::kOneThread})
+                 : visitBytes<kIsWrite>(lane, at, count);
+      at += count;
+    }
+  }
+
+  template <bool kIsWrite>
+  [[gnu::always_inline]] void visitWords(std::uintptr_t start, std::uint64_t words, Owners owners) {
+    while (owners.wordsDone < words) {
+      const std::uintptr_t address = start + owners.wordsDone * kWordBytes;
+      const Cell cell = shadow_.word(address - shadowBegin_);
+      const std::uint32_t lane = laneOf(owners.of(0));
+      if (!decideWithLock<kIsWrite>(cell, lane, address)) {
+        visitOddWord<kIsWrite>(cell, lane, address);
+        ++owners.wordsDone;
+        continue;
+      }
+      std::uint64_t count = precedent_.holdsForOthers ? words - owners.wordsDone : 1;
+      if (!kIsShared) count = std::min(count, CellLock::bytesCoveredFrom(address) / kWordBytes);
+      if (count > 1) count = std::max<std::uint64_t>(1, cell.countThatLookLike(precedent_.look, owners, count));
+      if (!kIsShared && count >= Cell::kInCacheLine) cell.prefetchLater(count);
+      if constexpr (kIsWrite) storeWordsEarly(address, count, owners);
+      if (precedent_.place != Cell::kPlaces) {
+        count == 1 ? cell.set(precedent_.place, record_.byThread(owners.of(0)))
+                   : cell.setMany(precedent_.place, record_, owners, count);
+      }
+      owners.wordsDone += count;
+    }
+  }
+
+  // All cores may be reading one table, whose cells then have nothing to learn. Such a read takes no lock.
+  template <bool kIsWrite>
+  [[gnu::always_inline]] bool decideWithLock(Cell cell, std::uint32_t lane, std::uintptr_t address) {
     if (!isLocked(address)) {
-      // All cores may be reading one table, whose cells then have nothing to learn.
-      const Record write = cell.get(Cell::kWrite);
-      if (!kIsWrite && !Shadow::isSplit(write) && placeFor(cell, write, lane) == Cell::kPlaces) return true;
+      if (!kIsWrite && decide<kIsWrite>(cell, lane) && precedent_.place == Cell::kPlaces) return true;
       lock_.cover(address);
     }
+    return decide<kIsWrite>(cell, lane);
+  }
+
+  // Returns whether the access need only take the place that `precedent_` then names.
+  template <bool kIsWrite>
+  [[gnu::always_inline]] bool decide(Cell cell, std::uint32_t lane) {
     const Record write = cell.get(Cell::kWrite);
-    if (Shadow::isSplit(write)) return false;
-    visit<kIsWrite, std::uint32_t>(cell, write, lane, address);
-    return true;
+    const Record first = cell.get(Cell::kFirst);
+    const Record second = cell.get(Cell::kSecond);
+    const std::uint32_t thread = threadOf(lane);
+    const Cell::Look look{write.asSeenBy(thread), first.asSeenBy(thread), second.asSeenBy(thread)};
+    if (look == precedent_.look && precedent_.holdsForOthers) return true;
+    const std::optional<Cell::Place> place = placeForWord<kIsWrite>(write, first, second, lane);
+    // Once only some lanes of a warp have met, it matters which is which.
+    if (place) precedent_ = {look, *place, thread >= detector_.lanesMet_.size()};
+    return place.has_value();
+  }
+
+  // Returns nothing if the word has a cell for each byte, or if the outcome depends on the value that is written.
+  template <bool kIsWrite>
+  [[gnu::always_inline]] std::optional<Cell::Place> placeForWord(Record write, Record first, Record second,
+                                                                 std::uint32_t lane) const {
+    if (Shadow::isSplit(write)) return std::nullopt;
+    if constexpr (!kIsWrite) return placeFor(write, first, second, lane);
+    if (write.kind() == AccessKind::AgreedWrite || distanceFrom(write, lane) != Distance::Ordered) return std::nullopt;
+    compareWith(first, lane);
+    compareWith(second, lane);
+    return Cell::kWrite;
+  }
+
+  template <bool kIsWrite>
+  [[gnu::noinline]] void visitOddWord(Cell cell, std::uint32_t lane, std::uintptr_t address) {
+    if (Shadow::isSplit(cell.get(Cell::kWrite))) return visitBytes<kIsWrite>(lane, address, kWordBytes);
+    visit<kIsWrite, std::uint32_t>(cell, lane, address);
   }
 
   template <bool kIsWrite>
@@ -223,19 +301,16 @@ class RaceDetector::Pass {
       shadow_.split(offset);
       detector_.recorder_->hasSplitShared |= kIsShared;
     }
-    for (std::uint64_t i = 0; i < count; ++i) {
-      const Cell cell = shadow_.byte(offset + i);
-      visit<kIsWrite, std::uint8_t>(cell, cell.get(Cell::kWrite), lane, address + i);
-    }
+    for (std::uint64_t i = 0; i < count; ++i)
+      visit<kIsWrite, std::uint8_t>(shadow_.byte(offset + i), lane, address + i);
   }
 
   template <bool kIsWrite, typename Unit>
-  [[gnu::always_inline]] void visit(Cell cell, Record write, std::uint32_t lane, std::uintptr_t address) {
-    if constexpr (kIsWrite) {
-      writeTo(cell, write, lane, storeEarly<Unit>(lane, address));
-    } else if (const Cell::Place place = placeFor(cell, write, lane); place != Cell::kPlaces) {
-      cell.set(place, record_.byThread(threadOf(lane)));
-    }
+  [[gnu::always_inline]] void visit(Cell cell, std::uint32_t lane, std::uintptr_t address) {
+    const Record write = cell.get(Cell::kWrite);
+    if constexpr (kIsWrite) return writeTo(cell, write, lane, storeEarly<Unit>(lane, address));
+    const Cell::Place place = placeFor(write, cell.get(Cell::kFirst), cell.get(Cell::kSecond), lane);
+    if (place != Cell::kPlaces) cell.set(place, record_.byThread(threadOf(lane)));
   }
 
   [[nodiscard, gnu::always_inline]] Distance distanceFrom(Record earlier, std::uint32_t lane) const {
@@ -260,10 +335,8 @@ class RaceDetector::Pass {
   }
 
   // For any access but a plain write. Returns the place that it should take, or kPlaces for none.
-  [[gnu::always_inline]] Cell::Place placeFor(Cell cell, Record write, std::uint32_t lane) const {
+  [[gnu::always_inline]] Cell::Place placeFor(Record write, Record first, Record second, std::uint32_t lane) const {
     compareWith(write, lane);
-    const Record first = cell.get(Cell::kFirst);
-    const Record second = cell.get(Cell::kSecond);
     return choosePlace(first, compareWith(first, lane), second, compareWith(second, lane));
   }
 
@@ -289,6 +362,19 @@ class RaceDetector::Pass {
     if (access_.stored == Stored::AtSource)
       std::memcpy(&value, reinterpret_cast<const void*>(operand + done), sizeof value);
     return std::exchange(*reinterpret_cast<Unit*>(address), value) == value;
+  }
+
+  void storeWordsEarly(std::uintptr_t address, std::uint64_t count, const Owners& owners) const {
+    if (access_.stored == Stored::Unknown) return;
+    if (access_.stored == Stored::InValue && access_.bytes == kWordBytes) {
+      const Operand values = access_.values;
+      const std::uint32_t lane = laneOf(owners.of(0));
+      for (std::uint32_t i = 0; i < count; ++i) reinterpret_cast<std::uint32_t*>(address)[i] = values[lane + i];
+      return;
+    }
+    for (std::uint64_t i = 0; i < count; ++i) {
+      static_cast<void>(storeEarly<std::uint32_t>(laneOf(owners.of(i)), address + i * kWordBytes));
+    }
   }
 
   [[gnu::always_inline]] void writeTo(Cell cell, Record write, std::uint32_t lane, bool changesNothing) const {
@@ -320,6 +406,7 @@ class RaceDetector::Pass {
   const Record record_;
   const std::uint64_t barrier_;  // this recorder's records from before the barrier are less than this
   CellLock lock_;
+  Precedent precedent_;
 };
 
 // The lanes of a warp take a volatile access in step, so it follows all that they have done. The clock ticks only if
@@ -337,7 +424,12 @@ void RaceDetector::check(const Access& access, Area& area) {
   const bool isWrite = access.kind == AccessKind::Write;
   // A cell keeps two such accesses at most.
   if (!isWrite) lanes = firstAndLastAtEachAddress(access.addresses, lanes);
-  const auto run = [&](auto pass) { isWrite ? pass.template run<true>(lanes) : pass.template run<false>(lanes); };
+  const std::uint32_t firstWarp = UINT32_MAX >> access.lanes.firstThread % 32;
+  const auto run = [&](auto pass) {
+    for (std::uint32_t part = (lanes & firstWarp) != 0 ? lanes & firstWarp : lanes; part != 0; part = lanes &= ~part) {
+      isWrite ? pass.template run<true>(part) : pass.template run<false>(part);
+    }
+  };
   if (&area == &recorder_->shared) return run(Pass<true>(*this, access, area));
   run(Pass<false>(*this, access, area));
 }

@@ -40,7 +40,13 @@ class Record {
   [[nodiscard]] std::uint32_t line() const { return bits_ >> 10 & kUnknownLine; }
   [[nodiscard]] std::uint32_t thread() const { return bits_ & 1023; }
 
-  [[nodiscard]] Record byThread(std::uint32_t thread) const { return Record(bits_ | thread); }
+  // The same for two threads of one warp if their records differ only in the lane, and both or neither is their own.
+  [[nodiscard]] std::uint64_t asSeenBy(std::uint64_t thread) const {
+    const std::uint64_t relative = bits_ ^ thread;
+    return relative % 32 != 0 ? relative | 31 : relative;
+  }
+
+  [[nodiscard]] Record byThread(std::uint64_t thread) const { return Record(bits_ | thread); }
   [[nodiscard]] Record as(AccessKind kind) const {
     return Record((bits_ & ~(std::uint64_t{7} << 24)) | std::uint64_t{static_cast<std::uint8_t>(kind)} << 24);
   }
@@ -49,11 +55,29 @@ class Record {
   std::uint64_t bits_;
 };
 
+// The threads that access adjacent words, 2^shift words each.
+struct Owners {
+  static constexpr std::uint32_t kOneThread = 63;
+
+  std::uint32_t firstThread;
+  std::uint32_t shift;
+  std::uint64_t wordsDone = 0;
+
+  // Counts from the first word that is not done.
+  [[nodiscard]] std::uint64_t of(std::uint64_t word) const { return firstThread + ((wordsDone + word) >> shift); }
+};
+
 // What is kept for one word or byte: the latest plain write, and two of the other accesses, which are in no order with
 // each other. If a write is not after all of those others, it is then not after one of these two.
 class Cell {
  public:
   enum Place : std::uint8_t { kWrite, kFirst, kSecond, kPlaces };
+  static constexpr std::uint64_t kInCacheLine = 8;
+  // The records, as Record::asSeenBy gives them.
+  struct Look {
+    std::uint64_t write, first, second;
+    bool operator==(const Look&) const = default;
+  };
 
   Cell(std::atomic<std::uint64_t>* records, std::uint64_t stride) : records_(records), stride_(stride) {}
 
@@ -63,6 +87,19 @@ class Cell {
   void set(Place place, Record record) const {
     records_[place * stride_].store(record.bits(), std::memory_order_release);
   }
+
+  // Asks for the cells that a later warp or block will probably need. The CPU does not foresee that in a tile's rows.
+  void prefetchLater(std::uint64_t count) const {
+    constexpr std::uint64_t kAhead = 32;
+    for (std::uint64_t word = kAhead; word < kAhead + count; word += kInCacheLine) {
+      for (std::uint64_t place = 0; place < kPlaces; ++place) __builtin_prefetch(&records_[place * stride_ + word]);
+    }
+  }
+
+  // These two work on the cells of adjacent words, from this one on. The first returns how many in a row, up to `most`,
+  // look like this to their owners.
+  [[nodiscard]] std::uint64_t countThatLookLike(const Look& look, const Owners& owners, std::uint64_t most) const;
+  void setMany(Place place, Record record, const Owners& owners, std::uint64_t count) const;
 
  private:
   std::atomic<std::uint64_t>* records_;
@@ -100,7 +137,8 @@ class Shadow {
 
  private:
   static constexpr std::uint64_t kSplit = UINT64_MAX;  // no record has this kind
-  // Covers a part of a word at the end, and keeps a cell's places out of each other's sets in the cache.
+  // Covers a part of a word at the end, and what Cell::countThatLookLike reads beyond it. It also keeps a cell's places
+  // out of each other's sets in the cache.
   static constexpr std::uint64_t kStagger = 72;
 
   [[nodiscard]] std::atomic<std::uint64_t>* all() const { return records_.as<std::atomic<std::uint64_t>>(); }

@@ -49,7 +49,7 @@ class WrittenBytes {
 
   // Stops when `visit` returns false, and returns whether it never did.
   template <typename Visit>
-  bool forEachWord(std::uint64_t begin, std::uint64_t end, const Visit& visit) const {
+  [[gnu::always_inline]] bool forEachWord(std::uint64_t begin, std::uint64_t end, const Visit& visit) const {
     Word* word = bits_.as<Word>() + begin / 64;
     std::uint64_t bits = UINT64_MAX << begin % 64;
     for (const Word* last = bits_.as<Word>() + (end - 1) / 64; word != last; ++word, bits = UINT64_MAX) {
