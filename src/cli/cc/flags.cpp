@@ -108,10 +108,12 @@ Arguments flagsForHostCompiler(const Invocation& invocation, Language language) 
                   "-isystem", compiler::compilerFolder() + "/include"};
   flags.push_back(concat("-isystem", compiler::compilerFolder(), "/include/libraries"));
   if (language == Language::Cpp && !invocation.standard.empty()) flags.push_back("-std=" + invocation.standard);
-  compiler::Settings found;
-  compiler::findVendorTools(found, "", "", "");
-  return flags + compiler::ccclFlags(found) +
-         withToolkitLast(invocation.preprocessorFlags + joinedHostFlags(invocation));
+  static const Arguments cccl = [] {
+    compiler::Settings found;
+    compiler::findVendorTools(found, "", "", "");
+    return compiler::ccclFlags(found);
+  }();
+  return flags + cccl + withToolkitLast(invocation.preprocessorFlags + joinedHostFlags(invocation));
 }
 
 }  // namespace pka::cli::cc

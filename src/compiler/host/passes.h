@@ -55,6 +55,9 @@ void optimiseThreads(Compilation& compilation);
 void refuseWhatCLibraryLacks(HostCompilation& compilation);
 void placeSharedMemory(HostCompilation& compilation);
 
+// Each engine runs this after its last optimisation.
+void keepRoundedProductsApart(Compilation& compilation);
+
 // The scalar engine, and the end.
 void addScalarEntries(HostCompilation& compilation);
 void addRecords(HostCompilation& compilation);

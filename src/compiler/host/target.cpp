@@ -56,7 +56,7 @@ image::Image compileForHost(Compilation& common) {
   runPasses(compilation, {PKA_PASS(dropLineNumbers), PKA_HOST_PASS(addScalarEntries)});
   if (processor.optimise) runPasses(compilation, {PKA_PASS(optimiseEntries)});
   const Arguments vectorObjects = vectors.finish(compilation);
-  runPasses(compilation, {PKA_HOST_PASS(addRecords)});
+  runPasses(compilation, {PKA_PASS(keepRoundedProductsApart), PKA_HOST_PASS(addRecords)});
   return readImageFile(linkHostObject(compilation, Arguments{emitObject(compilation)} + vectorObjects));
 }
 

@@ -1,7 +1,5 @@
 #include "compiler/ir/machine.h"
 
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -18,23 +16,7 @@
 namespace pka::compiler {
 namespace {
 
-// LLVM's code for AArch64 fuses a product into a sum if the sum alone allows it, which __fmul_rn must prevent.
-void keepRoundedProductsApart(llvm::Module& module) {
-  const auto isRoundedProduct = [](llvm::Value* value) {
-    if (auto* negated = llvm::dyn_cast<llvm::UnaryOperator>(value)) value = negated->getOperand(0);
-    const auto* product = llvm::dyn_cast<llvm::Instruction>(value);
-    return product != nullptr && product->getOpcode() == llvm::Instruction::FMul && !product->hasAllowContract();
-  };
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& sum : llvm::instructions(function)) {
-      if (sum.getOpcode() != llvm::Instruction::FAdd && sum.getOpcode() != llvm::Instruction::FSub) continue;
-      if (llvm::any_of(sum.operand_values(), isRoundedProduct)) sum.setHasAllowContract(false);
-    }
-  }
-}
-
 std::string emit(Compilation& compilation, llvm::CodeGenFileType type) {
-  if (compilation.machine->getTargetTriple().isAArch64()) keepRoundedProductsApart(compilation.module);
   llvm::SmallString<0> code;
   llvm::raw_svector_ostream stream(code);
   llvm::legacy::PassManager passes;

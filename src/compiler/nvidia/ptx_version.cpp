@@ -2,10 +2,11 @@
 // module states the oldest version that has all of its `asm` statements.
 #include "compiler/nvidia/ptx_version.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
 #include <llvm/Support/Regex.h>
+
+#include "compiler/ir/functions.h"
 
 namespace pka::compiler {
 namespace {
@@ -29,25 +30,20 @@ constexpr std::array<Addition, 7> kAdditions{{
     {kInEveryDriver, "."},
 }};
 
-int versionOf(llvm::StringRef text) {
-  const auto* newest =
-      llvm::find_if(kAdditions, [&](const Addition& each) { return llvm::Regex(each.pattern).match(text); });
-  return newest != kAdditions.end() ? newest->version : 0;
-}
-
 }  // namespace
 
-int ptxVersionOfInlineCode(const llvm::Module& module) {
-  llvm::SmallPtrSet<const llvm::InlineAsm*, 16> seen;
-  int version = 0;
-  for (const llvm::Function& function : module) {
-    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      const auto* code = call != nullptr ? llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
-      if (code != nullptr && seen.insert(code).second) version = std::max(version, versionOf(code->getAsmString()));
-    }
+int ptxVersionOfInlineCode(llvm::Module& module) {
+  llvm::SmallSetVector<const llvm::InlineAsm*, 16> statements;
+  for (const llvm::CallInst* call : instructionsOf<llvm::CallInst>(module)) {
+    if (const auto* code = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand())) statements.insert(code);
   }
-  return version;
+  if (statements.empty()) return 0;
+  for (const Addition& addition : kAdditions) {
+    const llvm::Regex pattern(addition.pattern);
+    const auto uses = [&](const llvm::InlineAsm* code) { return pattern.match(code->getAsmString()); };
+    if (llvm::any_of(statements, uses)) return addition.version;
+  }
+  return 0;
 }
 
 }  // namespace pka::compiler

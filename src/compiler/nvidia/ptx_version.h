@@ -5,6 +5,6 @@
 namespace pka::compiler {
 
 // The version of PTX that the module's `asm` statements need, such as 81 for 8.1. It is 0 if there are none.
-int ptxVersionOfInlineCode(const llvm::Module& module);
+int ptxVersionOfInlineCode(llvm::Module& module);
 
 }  // namespace pka::compiler

@@ -9,6 +9,9 @@
 
 namespace pka::host {
 
+// Grace machines often have pages of this size, and objects for AArch64 are aligned for them.
+inline constexpr std::uint64_t kLargestPage = 64 << 10;
+
 struct Machine {
   std::string model = "CPU";
   std::string vendor;

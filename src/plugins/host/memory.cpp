@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "plugins/host/engine.h"
+#include "plugins/host/machine.h"
 #include "plugins/host/pool.h"
 #include "support/error.h"
 
@@ -15,7 +16,6 @@ namespace {
 
 constexpr std::size_t kAlignment = 256;
 constexpr std::size_t kSmallestPage = 4 << 10;
-constexpr std::size_t kLargestPage = 64 << 10;
 constexpr std::size_t kWorthHugePages = 4 << 20;
 // Reading the cgroups takes several system calls, so one reading covers small buffers up to this many bytes in total.
 constexpr std::uint64_t kBytesPerCheck = 1 << 20;

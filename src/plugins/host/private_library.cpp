@@ -14,13 +14,12 @@
 #include "image/byte_reader.h"
 #include "image/elf_file.h"
 #include "plugins/host/library.h"
+#include "plugins/host/machine.h"
 
 namespace pka::host {
 namespace {
 
 constexpr std::uint64_t kLargestObject = std::uint64_t{1} << 46;
-// An object for AArch64 is aligned for pages of this size, which Grace machines often have.
-constexpr std::uint64_t kLargestSegmentAlignment = 64 << 10;
 constexpr std::string_view kWhat = "the host object's dynamic linking data";
 
 struct ThreadLocalLayout {
@@ -142,7 +141,7 @@ class PrivateLibrary final : public Library {
     for (const Elf64_Phdr& segment : segments) {
       if (segment.p_type != PT_LOAD && segment.p_type != PT_TLS) continue;
       if (std::max(segment.p_vaddr, segment.p_memsz) > kLargestObject || segment.p_filesz > segment.p_memsz ||
-          segment.p_align > kLargestSegmentAlignment) {
+          segment.p_align > kLargestPage) {
         return false;
       }
       // Each thread allocates this much in the middle of a launch, where a failure cannot be reported.

@@ -4,6 +4,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "compiler/host/passes.h"
 #include "compiler/host/vector/lock_step.h"
 #include "compiler/host/vector/prefetch.h"
 #include "compiler/host/vector/prepare.h"
@@ -149,7 +150,8 @@ VariantJob compileVariant(VariantJob job, Request request, const Processor& proc
   VariantCompilation compilation{{request, *module, machine.get()}, job};
   runPasses(compilation,
             {PKA_VARIANT_PASS(keepOnlyChosenKernels), PKA_VARIANT_PASS(prepareKernels), PKA_PASS(adoptMachine),
-             PKA_VARIANT_PASS(normaliseControlFlow), PKA_VARIANT_PASS(widenKernels), PKA_PASS(optimiseVectors)});
+             PKA_VARIANT_PASS(normaliseControlFlow), PKA_VARIANT_PASS(widenKernels), PKA_PASS(optimiseVectors),
+             PKA_PASS(keepRoundedProductsApart)});
   job.object = emitObject(compilation);
   return job;
 }

@@ -14,7 +14,6 @@ namespace {
 using llvm::Instruction;
 using llvm::Value;
 
-constexpr std::int64_t kPrefetchedBytes = 64;  // by one instruction
 constexpr std::size_t kMostLines = 8;
 // A kernel with more accesses than this has work to do while it waits.
 constexpr std::size_t kMostPrefetches = 16;
@@ -78,8 +77,7 @@ void prefetchIn(const llvm::Loop& loop, const Value* index, Value* advanced) {
       Value* pointer = llvm::getLoadStorePointerOperand(&access);
       if (pointer == nullptr || pointsInto(pointer, kSharedMemory) || pointsInto(pointer, kWarpMemory)) continue;
       const auto isNear = [&](const Value* other) {
-        return std::abs(pointer->getPointerOffsetFrom(other, access.getDataLayout()).value_or(kPrefetchedBytes)) <
-               kPrefetchedBytes;
+        return std::abs(pointer->getPointerOffsetFrom(other, access.getDataLayout()).value_or(kCacheLine)) < kCacheLine;
       };
       if (covered.size() == kMostPrefetches || llvm::any_of(covered, isNear)) continue;
       llvm::IRBuilder<> builder(&access);
@@ -114,7 +112,7 @@ void widenPrefetch(WarpBuilder& builder, llvm::CallInst& prefetch) {
   if (!pattern.isRegular()) return;
   std::set<std::pair<unsigned, std::int64_t>> lines;
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    lines.emplace(lane / pattern.groupLanes, pattern.offsets[lane] & -kPrefetchedBytes);
+    lines.emplace(lane / pattern.groupLanes, pattern.offsets[lane] & -kCacheLine);
   }
   if (lines.size() > kMostLines) return;
   const Values bases = builder.basesOf(pointer);

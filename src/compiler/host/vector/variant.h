@@ -10,6 +10,8 @@ namespace pka::compiler::host {
 // A primitive of vector code. It returns the start of the warp's frame, which holds the lanes' local arrays.
 inline constexpr const char* kWarpMemory = "__pka_warp_memory";
 
+inline constexpr std::int64_t kCacheLine = 64;
+
 struct Variant {
   dialect::HostInstructionSet instructionSet;
   dialect::HostBlockShape shape;

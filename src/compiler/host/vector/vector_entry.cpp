@@ -29,7 +29,6 @@ using llvm::Value;
 // Where a warp goes on. After these come the barriers, and then the yields.
 enum Place : std::uint32_t { kStart, kFinished, kFirstBarrier };
 
-constexpr std::uint64_t kCacheLine = 64;
 constexpr unsigned kLargestCopiedKernel = 1000;
 constexpr std::uint32_t kThreadsInTeam = 4096;
 // A prefetch arrives in about the time that this many threads take over one round of a short loop.
