@@ -8,6 +8,7 @@ namespace pka::compiler {
 void packPrintfArguments(Compilation& compilation);
 void passStructsByAddress(Compilation& compilation);
 void chooseSubnormals(Compilation& compilation);
+void alignLocalArrays(Compilation& compilation);
 void refuseCircularVariables(Compilation& compilation);
 void spellOutAtomics(Compilation& compilation);
 
