@@ -183,6 +183,10 @@ typedef struct pkaPluginKernelDesc_st {
   uint32_t paramCount;
   const pkaPluginParam_t* params;
   const char* symbol;
+  /* Since 1.1. NULL, or the one of `params` through which SPIR-V from `pka build` synchronises its grid. libpka passes
+   * a null pointer for it. For a cooperative launch, the plugin must pass the address of four zero bytes instead, which
+   * no other running launch uses. */
+  const pkaPluginParam_t* gridCounter;
 } pkaPluginKernelDesc_t;
 
 /* A kernel's limits on its device, which the plugin fills in. Zero means unknown, and libpka then uses the value from

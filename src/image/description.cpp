@@ -52,6 +52,7 @@ std::string_view kindName(ParamKind kind) {
 std::string_view sourceName(ParamSource::From from) {
   if (from == ParamSource::From::Argument) return "argument";
   if (from == ParamSource::From::Reports) return "reports";
+  if (from == ParamSource::From::GridCounter) return "grid";
   return from == ParamSource::From::Zero ? "zero" : "shared";
 }
 

@@ -59,6 +59,7 @@ struct ParamSource {
     Zero,          // added by the compiler; all bytes are zero
     SharedMemory,  // a trailing Local parameter that receives the launch's sharedBytes
     Reports,       // a pointer to the ring that printf and assert write to; see support/kernel_reports.h
+    GridCounter,   // a pointer to the word at which blocks meet; null unless a plugin sets it for a cooperative launch
   };
   From from = From::Argument;
   std::uint32_t index = 0;
@@ -130,7 +131,7 @@ struct Description {
 
 std::string_view kindName(ParamKind kind);            // "bytes", "pointer", "local", "int", "float"
 std::string typeName(const Param& param);             // "i32", "f64", "ptr", "local", "bytes[24]", "ptr|i64", "any"
-std::string_view sourceName(ParamSource::From from);  // "argument", "zero", "shared", "reports"
+std::string_view sourceName(ParamSource::From from);  // "argument", "zero", "shared", "reports", "grid"
 // "saxpy(i32, f32, ptr, ptr)"; a very long list is cut short.
 std::string formatSignature(std::string_view name, std::span<const Param> params);
 

@@ -14,6 +14,25 @@ int main(int, char** arguments) {
   return cudaDeviceSynchronize() == cudaSuccess ? 0 : 3;
 }
 """
+WHOLE_GRID = """#include <cooperative_groups.h>
+__global__ void swap(int* values, bool waitsAgain) {
+  const auto grid = cooperative_groups::this_grid();
+  values[grid.thread_rank()] = grid.thread_rank();
+  grid.sync();
+  const int taken = values[grid.size() - 1 - grid.thread_rank()];
+  if (waitsAgain) grid.sync();
+  values[grid.thread_rank()] = taken;
+}
+int main(int count, char**) {
+  int *values, blocks;
+  cudaDeviceGetAttribute(&blocks, cudaDevAttrMultiProcessorCount, 0);
+  cudaMalloc(&values, blocks * 64 * sizeof(int));
+  bool waitsAgain = count == 1;
+  void* arguments[] = {&values, &waitsAgain};
+  cudaLaunchCooperativeKernel(swap, blocks, 64, arguments);
+  return cudaDeviceSynchronize() == cudaSuccess ? 0 : 3;
+}
+"""
 
 
 class Programs(BuildCase):
@@ -33,6 +52,14 @@ class Programs(BuildCase):
         self.call(PKA, "cc", "--check", "--pka-target", "host", "-dc", "main.cu", "store.cu")
         self.call(PKA, "cc", "main.o", "store.o")
         self.assert_checked("store.cu:1")
+
+    def test_a_grid_s_barrier_orders_only_what_comes_before_it(self):
+        self.write("main.cu", WHOLE_GRID)
+        self.call(PKA, "cc", "--check", "--pka-target", "host", "main.cu")
+        for isa in ({}, {"PKA_HOST_ISA": "baseline"}):
+            self.assertEqual(self.call("./a.out", PKA_CHECK="1", **isa), "")
+            finding = self.call("./a.out", "bug", status=3, PKA_CHECK="1", **isa)
+            self.assertRegex(finding, "swap at main.cu:[68]: .* in a race with .* at main.cu:[68]")
 
     def test_nothing_is_found_in_the_samples(self):
         for name, arguments in {"mandelbrot": [], "solver": ["21"], "vector_add": []}.items():

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <numeric>
 
+#include "support/stand_in.h"
 #include "support/work.h"
 
 using namespace pka::test;
@@ -171,20 +172,28 @@ TEST_CASE("a cluster must divide its grid") {
   CHECK_OK(pkaQueueSynchronize(queue));
 }
 
-TEST_CASE("a cooperative grid synchronises, and a cluster knows its size") {
-  SKIP_UNLESS(fullSize() && takes(PKA_FORMAT_CUBIN, "sm_90") && wasBuilt("grids.cubin"),
-              "it needs PKA_TEST_FULL_SIZE, nvcc and a real sm_90 GPU");
-  const Module module = loadModule("kernels/grids.cubin");
+TEST_CASE("a cooperative grid synchronises") {
+  SKIP_UNLESS(supports(PKA_DEVICE_SUPPORT_COOPERATIVE_LAUNCH), "the device has no cooperative launch");
+  const Module module = loadModule("kernels/grids.pka");
   const Queue queue = makeQueue();
-  const auto blocks = static_cast<uint32_t>(attribute(PKA_DEVICE_COMPUTE_UNITS));
+  // The stand-in for Level Zero runs kernels on PoCL, which need not run two blocks at once.
+  const bool runsOneBlock = standIn() != nullptr && takes(PKA_FORMAT_SPIRV);
+  const auto blocks = runsOneBlock ? 1 : static_cast<uint32_t>(attribute(PKA_DEVICE_COMPUTE_UNITS));
   std::vector<uint32_t> expected(blocks);
   const Buffer slots = upload(expected, queue), out = upload(expected, queue);
   pkaLaunchConfig_t config = pkaLaunchConfig1D(blocks, 1);
   config.flags = PKA_LAUNCH_COOPERATIVE;
   REQUIRE_OK(launch(getKernel(module, "passAround"), config, {pkaArgBuffer(slots), pkaArgBuffer(out)}, queue));
-  std::iota(expected.begin(), expected.end() - 1, 1);
+  for (uint32_t block = 0; block < blocks; ++block) expected[block] = (block + 1) % blocks + 1;
   CHECK(download<uint32_t>(out, queue) == expected);
-  if (!supports(PKA_DEVICE_SUPPORT_CLUSTERS)) return;
-  CHECK_EQ(
-      storedBy(getKernel(module, "storeClusterSize"), {sizeof config, {4, 2, 1}, {1, 1, 1}, 0, nullptr, {2, 2, 1}}), 4);
+}
+
+TEST_CASE("a cluster knows its size") {
+  SKIP_UNLESS(fullSize() && takes(PKA_FORMAT_CUBIN, "sm_90") && wasBuilt("grids.cubin") &&
+                  supports(PKA_DEVICE_SUPPORT_CLUSTERS),
+              "it needs PKA_TEST_FULL_SIZE, nvcc and a real sm_90 GPU");
+  const Module module = loadModule("kernels/grids.cubin");
+  CHECK_EQ(storedBy(getKernel(module, "storeClusterSize"),
+                    {sizeof(pkaLaunchConfig_t), {4, 2, 1}, {1, 1, 1}, 0, nullptr, {2, 2, 1}}),
+           4);
 }

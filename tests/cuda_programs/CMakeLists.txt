@@ -80,12 +80,13 @@ function(add_cuda_program name targets)
 endfunction()
 set(everywhere host,spirv64,gfx942,sm_70)
 
-foreach(name graphs language launches variables)
+foreach(name graphs language launches variables whole_grids)
   add_cuda_program(${name} ${everywhere})
   add_runs(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}")
   add_run_with_nvcc(${name}.cu --extended-lambda)
 endforeach()
 
+pka_add_test_on_devices(cuda_programs.whole_grids DEVICES host_baseline COMMAND "${CMAKE_CURRENT_BINARY_DIR}/whole_grids")
 pka_add_test_on_devices(cuda_programs.graphs.shared DEVICES cuda
   COMMAND env LD_PRELOAD=libcuda.so.1 "${CMAKE_CURRENT_BINARY_DIR}/graphs" shared)
 

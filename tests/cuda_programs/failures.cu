@@ -1,5 +1,8 @@
 // Fails in the way that its argument names. test_failures.py checks what is printed.
+#include <cooperative_groups.h>
+
 #include <cassert>
+#include <climits>
 #include <string>
 
 #include "check.h"
@@ -7,6 +10,11 @@
 template <typename T>
 __global__ void insist(T value) {
   assert(value == 1);
+}
+
+__global__ void waitForEver(unsigned failingBlock) {
+  assert(blockIdx.x != failingBlock);
+  for (int round = 0; round < INT_MAX; ++round) cooperative_groups::this_grid().sync();
 }
 
 // Its destructor runs after the runtime has shut down.
@@ -40,6 +48,15 @@ int main(int argumentCount, char** arguments) {
     CHECK_OK(cudaGetLastError());
     insist<<<1, 1>>>(1);
     CHECK_GIVES(cudaErrorAssert, cudaGetLastError());
+  } else if (mode == "grid_in_plain_launch") {
+    waitForEver<<<2, 32>>>(2);
+    CHECK(cudaDeviceSynchronize() != cudaSuccess);
+  } else if (mode == "assertion_in_grid") {
+    const unsigned blocks = attribute(cudaDevAttrMultiProcessorCount);
+    unsigned last = blocks - 1;
+    void* list[] = {&last};
+    CHECK_OK(cudaLaunchCooperativeKernel(waitForEver, blocks, 32, list));
+    CHECK_GIVES(cudaErrorAssert, cudaDeviceSynchronize());
   } else if (mode == "assertion_without_wait") {
     insist<<<1, 1>>>(1);  // a driver may take longer to compile it than the runtime waits at exit
     CHECK_OK(cudaDeviceSynchronize());

@@ -42,6 +42,14 @@ class Failures(unittest.TestCase):
         (message,) = self.messages("assertion_without_wait")
         self.assertIn("cudaErrorAssert", message)
 
+    def test_a_plain_launch_cannot_synchronise_its_grid(self):
+        (message,) = self.messages("grid_in_plain_launch")
+        self.assertIn("waitForEver", message)
+
+    def test_a_failed_block_ends_the_others_wait_on_the_host(self):
+        (message,) = self.messages("assertion_in_grid", PKA_DEVICE="host")
+        self.assertRegex(message, "waitForEver: .* failed the assertion")
+
     def test_a_missing_device_is_explained(self):
         (message,) = self.messages("none", status=1, PKA_DEVICE="host:9")
         self.assertIn('cudaErrorNoDevice: no device matches PKA_DEVICE="host:9"', message)

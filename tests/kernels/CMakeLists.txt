@@ -20,7 +20,7 @@ function(add_image file)
   target_sources(pka_test_kernels PRIVATE ${file})
 endfunction()
 
-foreach(name basic fault huge_symbol names spin tiny typed variables)
+foreach(name basic fault grids huge_symbol names spin tiny typed variables)
   add_bundle(${name} ${name}.cu ${not_spirv} spirv64)
 endforeach()
 add_image(aliased.pka DEPENDS pka_test_tiny tiny.pka

@@ -1,9 +1,9 @@
-// For nvcc alone: what NVIDIA's grids can do beyond the dialect.
+// Blocks that work together. Only nvcc builds the kernel for clusters.
 #include <cooperative_groups.h>
 
 // Each block reads what the next one wrote, which needs all blocks to run at once.
 extern "C" __global__ void passAround(unsigned* slots, unsigned* out) {
-  slots[blockIdx.x] = blockIdx.x;
+  slots[blockIdx.x] = blockIdx.x + 1;
   cooperative_groups::this_grid().sync();
   out[blockIdx.x] = slots[(blockIdx.x + 1) % gridDim.x];
 }

@@ -28,7 +28,7 @@ struct HostExchange {
 };
 
 // `thread` is the caller's linear index in its block. Other threads of the block run during these calls. Vector code
-// calls only those that end the launch.
+// calls only the last three.
 struct HostServices {
   // Waits for all live threads, and returns how many of them voted.
   uint32_t (*barrier)(const HostCall* call, uint32_t thread, uint32_t vote);
@@ -40,6 +40,8 @@ struct HostServices {
   void (*trap)(const HostCall* call, uint32_t thread, const char* reason);
   // Since version 2. Ends the launch, and never returns.
   void (*failAssertion)(const HostCall* call, uint32_t thread, const char* text, const char* file, uint32_t line);
+  // Since version 2. Stops the whole block until each other block has called this too, or has ended.
+  void (*waitForGrid)(const HostCall* call, uint32_t thread);
 };
 
 // A scalar entry runs a box of one block's threads, x fastest. A thread that calls a service is the call's last: the
@@ -61,6 +63,7 @@ struct HostCall {
   void* frames;  // HostVectorCode::frameBytes for each warp of a block
   // For checked code alone; see host_checks.h.
   HostChecker* checker;
+  uint32_t isCooperative;  // 1 if all blocks run at once
 };
 using HostEntry = void (*)(HostCall* call);
 

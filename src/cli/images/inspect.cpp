@@ -71,6 +71,8 @@ std::vector<std::string> argumentMapOf(const Kernel& kernel) {
     if (source.from == ParamSource::From::Zero) parts.push_back(concat("its parameter ", i, " gets zero"));
     if (source.from == ParamSource::From::Reports)
       parts.push_back(concat("its parameter ", i, " serves printf and assert"));
+    if (source.from == ParamSource::From::GridCounter)
+      parts.push_back(concat("its parameter ", i, " serves grid.sync()"));
     if (source.from == ParamSource::From::SharedMemory)
       parts.push_back(concat("its parameter ", i, " gets the shared memory"));
   }

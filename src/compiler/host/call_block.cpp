@@ -76,6 +76,14 @@ void reportFault(llvm::IRBuilderBase& builder, llvm::StringRef primitive, llvm::
   report->addFnAttr(llvm::Attribute::Cold);
 }
 
+llvm::Value* isCooperative(llvm::IRBuilderBase& builder, llvm::Value* call) {
+  return builder.CreateIsNotNull(loadNumber(builder, call, offsetof(HostCall, isCooperative)));
+}
+
+llvm::Value* waitForGrid(llvm::IRBuilderBase& builder, llvm::Value* call, llvm::Value* thread) {
+  return callService(builder, offsetof(HostServices, waitForGrid), builder.getVoidTy(), call, thread, {});
+}
+
 llvm::StringRef calleeName(const llvm::Value& value) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
   const auto* callee = call != nullptr ? llvm::dyn_cast<llvm::Function>(call->getCalledOperand()) : nullptr;

@@ -32,6 +32,10 @@ bool isFault(llvm::StringRef primitive);
 void reportFault(llvm::IRBuilderBase& builder, llvm::StringRef primitive, llvm::Value* call, llvm::Value* thread,
                  llvm::ArrayRef<llvm::Value*> arguments);
 
+// The primitives __pka_launch_is_cooperative and __pka_wait_for_grid.
+llvm::Value* isCooperative(llvm::IRBuilderBase& builder, llvm::Value* call);
+llvm::Value* waitForGrid(llvm::IRBuilderBase& builder, llvm::Value* call, llvm::Value* thread);
+
 // The name of the function that this calls, or nothing if it is not a direct call.
 llvm::StringRef calleeName(const llvm::Value& value);
 

@@ -33,6 +33,8 @@ class Lowering {
     if (name == "__pka_ballot") return exchange(argument(1), builder_.getInt32(0), 1);
     if (name == "__pka_sync_warp") return exchange(builder_.getFalse(), builder_.getInt32(0), 0);
     if (name == "__pka_meet") return wait(offsetof(HostServices, converge), builder_.getInt32Ty(), {argument(0)});
+    if (name == "__pka_launch_is_cooperative") return isCooperative(builder_, hostCall());
+    if (name == "__pka_wait_for_grid") return waitForGrid(builder_, hostCall(), linearIndex());
     if (name == kCheck)
       return callChecker(builder_, call_, hostCall(), linearIndex(), builder_.getInt32(1), std::identity());
     if (!isFault(name)) refuse(call_, concat("a kernel uses ", name.str(), ", which the host does not have"));

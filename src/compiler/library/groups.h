@@ -16,48 +16,40 @@ __device__ void __pka_copy_async(void* shared, const void* global, unsigned byte
   }
 }
 
-#if PKA_TARGET_NVIDIA
+#if !PKA_TARGET_HOST
 
-// For a cooperative launch the driver puts the address of two words in these registers. The second is the barrier.
-static PKA_INTRINSIC unsigned* __pka_grid_workspace() {
-  unsigned* workspace;
-  asm("{ .reg .u32 high, low; mov.u32 high, %%envreg1; mov.u32 low, %%envreg2; mov.b64 %0, {low, high}; }"
-      : "=l"(workspace));
-  return workspace;
-}
-__device__ bool __pka_launch_is_cooperative() { return __pka_grid_workspace() != nullptr; }
-extern "C++" {
-namespace pka::dialect {
-__device__ __attribute__((always_inline)) unsigned* gridBarrier() {
-  if (!__pka_launch_is_cooperative()) __pka_trap();
-  return __pka_grid_workspace() + 1;
-}
-}  // namespace pka::dialect
-}
+__device__ bool __pka_launch_is_cooperative() { return __pka_grid_counter() != nullptr; }
 
 // The blocks' contributions add up to 2^31, so the top bit flips when the last one arrives and nothing needs resetting.
-__device__ void __pka_sync_grid(unsigned* barrier) {
-  asm volatile("barrier.sync 0;" ::: "memory");
-  if ((threadIdx.x | threadIdx.y | threadIdx.z) == 0) {
-    const bool isFirst = (blockIdx.x | blockIdx.y | blockIdx.z) == 0;
-    const unsigned otherBlocks = gridDim.x * gridDim.y * gridDim.z - 1;
-    __threadfence();
-    const unsigned before = atomicAdd(barrier, isFirst ? 0x80000000 - otherBlocks : 1);
-    while ((*static_cast<volatile unsigned*>(barrier) ^ before) >> 31 == 0) {
-    }
-    __threadfence();
+static PKA_INTRINSIC void __pka_wait_for_grid() {
+  unsigned* counter = __pka_grid_counter();
+  const bool isFirst = (blockIdx.x | blockIdx.y | blockIdx.z) == 0;
+  const unsigned otherBlocks = gridDim.x * gridDim.y * gridDim.z - 1;
+  __threadfence();
+  const unsigned before = atomicAdd(counter, isFirst ? 0x80000000 - otherBlocks : 1);
+  while ((__scoped_atomic_load_n(counter, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE) ^ before) >> 31 == 0) {
   }
-  asm volatile("barrier.sync 0;" ::: "memory");
-}
-
-#else
-
-__device__ bool __pka_launch_is_cooperative() { return false; }
-// thread_group::sync names this, but no group holds a grid's barrier, since gridBarrier is refused. Using the
-// argument keeps that call from being optimised away.
-__device__ void __pka_sync_grid(unsigned* barrier) {
-  if (barrier != nullptr) __pka_trap();
+  __threadfence();
 }
 
 #endif
+
+// Unlike __syncthreads, it may be reached from different branches.
+static PKA_INTRINSIC void __pka_sync_block() {
+#if PKA_TARGET_NVIDIA
+  asm volatile("barrier.sync 0;" ::: "memory");
+#else
+  __pka_barrier();
+#endif
+}
+
+__device__ void __pka_sync_grid() {
+#if !PKA_TARGET_HOST
+  // In every thread, since on SPIR-V a trap ends only its own. The host plugin says what is wrong by itself.
+  if (!__pka_launch_is_cooperative()) __pka_trap();
+#endif
+  __pka_sync_block();
+  if ((threadIdx.x | threadIdx.y | threadIdx.z) == 0) __pka_wait_for_grid();
+  __pka_sync_block();
+}
 }

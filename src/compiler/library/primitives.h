@@ -28,6 +28,15 @@ __device__ unsigned __pka_active_mask();
 // the lowest `point` continue, and the result is their mask.
 __device__ unsigned __pka_meet(unsigned point);
 
+#if PKA_TARGET_HOST
+__device__ __attribute__((const)) bool __pka_launch_is_cooperative();
+// One thread of each block calls it, and it waits for those of the other blocks.
+__device__ void __pka_wait_for_grid();
+#else
+// A word that no other running launch uses, and whose lower 31 bits start at 0. Null unless the launch is cooperative.
+__device__ __attribute__((const)) unsigned* __pka_grid_counter();
+#endif
+
 // Each ends the launch with an error.
 [[noreturn]] __device__ void __pka_trap();
 [[noreturn]] __device__ void __pka_assert_fail(const char* text, const char* file, unsigned line, const char* function);

@@ -97,6 +97,14 @@ __device__ void __pka_sync_warp(unsigned) {
 }
 __device__ unsigned __pka_active_mask() { return pka::library::ballotOfWarp(true); }
 
+// The runtime sets the hidden argument multigrid_sync_arg only for a cooperative launch. It runs all of those on one
+// queue of the device, one after another, so they can share a counter.
+__device__ unsigned* __pka_grid_counter() {
+  using namespace pka::library;
+  static unsigned counter;
+  return element<size_t>(hiddenArguments() + (__oclc_ABI_version >= 500 ? 88 : 48), 0) != 0 ? &counter : nullptr;
+}
+
 using Message = unsigned long long;
 __device__ Message __ockl_fprintf_stderr_begin();
 __device__ Message __ockl_fprintf_append_string_n(Message message, const char* text, size_t bytes, unsigned isLast);

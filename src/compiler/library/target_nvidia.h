@@ -30,6 +30,14 @@ __device__ unsigned __pka_ballot(unsigned mask, bool vote) { return __nvvm_vote_
 __device__ void __pka_sync_warp(unsigned mask) { __nvvm_bar_warp_sync(mask); }
 __device__ unsigned __pka_active_mask() { return __nvvm_activemask(); }
 
+// For a cooperative launch the driver puts the address of two words in these registers. The second is the counter.
+__device__ unsigned* __pka_grid_counter() {
+  unsigned* words;
+  asm("{ .reg .u32 high, low; mov.u32 high, %%envreg1; mov.u32 low, %%envreg2; mov.b64 %0, {low, high}; }"
+      : "=l"(words));
+  return words != nullptr ? words + 1 : nullptr;
+}
+
 __device__ void __assertfail(const char* text, const char* file, unsigned line, const char* function, size_t charSize);
 __device__ void __pka_trap() { __builtin_trap(); }
 __device__ void __pka_assert_fail(const char* text, const char* file, unsigned line, const char* function) {

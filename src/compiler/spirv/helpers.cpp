@@ -104,4 +104,12 @@ std::uint64_t sizeOf(const AllocaInst& variable) {
   return *size;
 }
 
+llvm::Argument* addPointerParameter(llvm::Function& kernel, const char* attribute) {
+  std::vector<llvm::Type*> types = kernel.getFunctionType()->params();
+  types.push_back(llvm::PointerType::get(kernel.getContext(), kGeneric));
+  llvm::Function* longer = changeParameters(kernel, types, {});
+  longer->addFnAttr(attribute);
+  return std::prev(longer->arg_end());
+}
+
 }  // namespace pka::compiler::spirv

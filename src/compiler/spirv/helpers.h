@@ -57,4 +57,7 @@ void expandEach(llvm::Module& module, const Expand& expand) {
   }
 }
 
+// Replaces the kernel by one with one more parameter and with this attribute, and returns the new parameter.
+llvm::Argument* addPointerParameter(llvm::Function& kernel, const char* attribute);
+
 }  // namespace pka::compiler::spirv

@@ -10,6 +10,7 @@ void resolveFunctionPointers(Compilation& compilation);
 void inlineEverything(Compilation& compilation);
 void optimise(Compilation& compilation);
 
+void addGridCounter(Compilation& compilation);
 void addReports(Compilation& compilation);
 void answerPointerQueries(Compilation& compilation);
 void adaptParameters(Compilation& compilation);
@@ -40,7 +41,9 @@ void inlineLibraryCalls(Compilation& compilation);
 inline constexpr unsigned kReadOnly = 9;
 // The function of the device library that addReports calls. It alone is not inlined, and so it may use no variables.
 inline constexpr const char* kReportFunction = "__pka_report";
-// The attribute of a kernel that takes the ring of reports, after its own parameters.
+// The attributes of kernels that take the grid's counter and the ring of reports, in this order, after their own
+// parameters.
+inline constexpr const char* kGridCounter = "pka-grid-counter";
 inline constexpr const char* kReports = "pka-reports";
 // The attribute of a kernel whose warps are sub-groups.
 inline constexpr const char* kUsesSubGroups = "pka-sub-groups";

@@ -78,10 +78,7 @@ void addReports(Compilation& compilation) {
     const std::vector<CallInst*> prints = callsIn(*kernel, isPrint);
     const std::vector<CallInst*> failures = callsIn(*kernel, isFailure);
     if (prints.empty() && failures.empty()) continue;
-    std::vector<Type*> types = kernel->getFunctionType()->params();
-    types.push_back(PointerType::get(kernel->getContext(), kGeneric));
-    kernel = changeParameters(*kernel, types, {});
-    kernel->addFnAttr(kReports);
+    kernel = addPointerParameter(*kernel, kReports)->getParent();
     for (CallInst* print : prints) {
       IRBuilder<> builder(print);
       const SmallVector<Value*> arguments(drop_begin(print->args()));

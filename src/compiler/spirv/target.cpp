@@ -73,9 +73,11 @@ void describe(image::Kernel& kernel, Function& function) {
     kernel.signature.pop_back();
     kernel.sources.back() = {.from = image::ParamSource::From::SharedMemory};
   }
-  if (function.hasFnAttribute(kReports)) {
+  using enum image::ParamSource::From;
+  for (const auto& [attribute, from] : {std::pair(kReports, Reports), std::pair(kGridCounter, GridCounter)}) {
+    if (!function.hasFnAttribute(attribute)) continue;
     kernel.signature.pop_back();
-    kernel.sources[kernel.signature.size()] = {.from = image::ParamSource::From::Reports};
+    kernel.sources[kernel.signature.size()] = {.from = from};
   }
 }
 
@@ -97,6 +99,7 @@ image::Image compileForSpirv(Compilation& compilation) {
                              PKA_PASS(refuseUndefined),
                              PKA_PASS(dropHints),
                              PKA_PASS(answerPointerQueries),
+                             PKA_PASS(addGridCounter),
                              PKA_PASS(addReports),
                              PKA_PASS(adaptParameters),
                              PKA_PASS(assignAddressSpaces),

@@ -14,21 +14,28 @@ namespace pka {
 using reports::kRingBytes;
 using reports::kWordBytes;
 
-void** KernelReports::argument() {
+std::shared_ptr<void*> KernelReports::argument() {
   const std::lock_guard lock(mutex_);
-  if (ring_ != nullptr) return &memory_;
+  if (ring_ != nullptr) return memory_;
   if (!device_.has(PKA_FEATURE_PINNED_MEMORY)) {
     fail(PKA_ERROR_NOT_SUPPORTED, "printf, assert and __trap need pinned memory, which ", device_.selector(),
          " lacks; remove them, or build with -DNDEBUG if they are only asserts");
   }
-  device_.check(device_.api().memoryAllocate(&memory_, device_.native(), PKA_MEMORY_PINNED, sizeof(reports::Ring)));
-  ring_ = static_cast<reports::Ring*>(std::memset(memory_, 0, sizeof(reports::Ring)));
-  return &memory_;
+  device_.check(
+      device_.api().memoryAllocate(memory_.get(), device_.native(), PKA_MEMORY_PINNED, sizeof(reports::Ring)));
+  ring_ = static_cast<reports::Ring*>(std::memset(*memory_, 0, sizeof(reports::Ring)));
+  droppedBefore_ = 0;
+  return memory_;
 }
 
 void KernelReports::release() {
   if (ring_ != nullptr)
     device_.api().memoryFree(device_.openedNative(), PKA_MEMORY_PINNED, std::exchange(ring_, nullptr));
+}
+
+void KernelReports::trim() {
+  const std::lock_guard lock(mutex_);
+  if (ring_ != nullptr && memory_.use_count() == 1 && ring_->consumed == ring_->reserved) release();
 }
 
 // A kernel on another queue may still be writing the record. The result is empty if it never finishes.

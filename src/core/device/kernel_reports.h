@@ -1,6 +1,7 @@
 // Receives what SPIR-V kernels print, and hears when one fails. See support/kernel_reports.h.
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -20,19 +21,21 @@ class KernelReports final : public DevicePart {
 
   explicit KernelReports(Device& device) : device_(device) {}
 
-  // Where the value of a kernel's hidden parameter is. The ring is allocated on first use.
-  void** argument();
+  // Where the value of a kernel's hidden parameter is. The ring lasts at least as long as the result.
+  std::shared_ptr<void*> argument();
   // Prints what has arrived. If a kernel has failed, marks the device as lost and throws.
   void collect();
   // Must be called before the device is closed.
   void release();
+  // Frees the ring if no kernel needs it, and it holds nothing to print.
+  void trim() override;
 
  private:
   std::vector<std::uint64_t> takeRecord();
 
   Device& device_;
   std::mutex mutex_;
-  void* memory_ = nullptr;
+  const std::shared_ptr<void*> memory_ = std::make_shared<void*>();
   reports::Ring* ring_ = nullptr;
   std::uint32_t droppedBefore_ = 0;
 };

@@ -99,8 +99,9 @@ void BoundArguments::bind(pkaPluginLaunch_t& launch, const Kernel& kernel, std::
   std::uint64_t* localSizes = localSizes_.reserve(own.size());
   std::size_t offset = 0;
   for (std::size_t i = 0; i < own.size(); ++i) {
-    if (kernel.description().sources[i].from == image::ParamSource::From::Reports) {
-      params[i] = kernel.reportsArgument();
+    using enum image::ParamSource::From;
+    if (const auto from = kernel.description().sources[i].from; from == Reports || from == GridCounter) {
+      params[i] = from == Reports ? kernel.reportsArgument() : const_cast<std::byte*>(kZeros.data());
       continue;
     }
     const bool isLocal = own[i].kind == ParamKind::Local;

@@ -40,7 +40,7 @@ Kernel::Kernel(Device& device, pkaPluginModule_t module, const image::Kernel& de
   for (std::size_t i = 0; i < description.params.size(); ++i) {
     direct_ &= takesArgument(description.sources[i], i) && description.params[i].kind != image::ParamKind::Local;
     if (description.sources[i].from == image::ParamSource::From::Reports)
-      reportsArgument_ = static_cast<void*>(device.part<KernelReports>().argument());
+      reportsArgument_ = device.part<KernelReports>().argument();
   }
   createNative(module);
   settleLimits();
@@ -58,8 +58,11 @@ void Kernel::createNative(pkaPluginModule_t module) {
   }
   static std::atomic<std::uint64_t> kernelsCreated{0};
   layout_.serial = ++kernelsCreated;
-  const pkaPluginKernelDesc_t desc{sizeof desc, static_cast<std::uint32_t>(params.size()), params.data(),
-                                   description_.symbol.c_str()};
+  const auto counter =
+      std::ranges::find(description_.sources, image::ParamSource::From::GridCounter, &image::ParamSource::from);
+  const pkaPluginKernelDesc_t desc{
+      sizeof desc, static_cast<std::uint32_t>(params.size()), params.data(), description_.symbol.c_str(),
+      counter != description_.sources.end() ? &params[counter - description_.sources.begin()] : nullptr};
   device_.check(device_.api().kernelCreate(&native_, &limits_, module, &desc));
 }
 

@@ -42,7 +42,7 @@ class Kernel {
   // True for SPIR-V, whose kernels can receive dynamic shared memory only through a parameter.
   [[nodiscard]] bool sharedMemoryIsAParameter() const { return sharedMemoryIsAParameter_; }
   // Where the value is for a parameter that takes the ring for printf and assert.
-  [[nodiscard]] void* reportsArgument() const { return reportsArgument_; }
+  [[nodiscard]] void* reportsArgument() const { return static_cast<void*>(reportsArgument_.get()); }
 
   [[nodiscard]] std::uint32_t maxThreads() const { return limits_.maxThreadsPerBlock; }
   [[nodiscard]] std::uint32_t maxDynamicSharedBytes() const { return maxDynamicSharedBytes_; }
@@ -69,7 +69,7 @@ class Kernel {
   const image::Kernel& description_;
   std::string signature_;
   KernelLayout layout_;
-  void* reportsArgument_ = nullptr;
+  std::shared_ptr<void*> reportsArgument_;
 };
 
 }  // namespace pka

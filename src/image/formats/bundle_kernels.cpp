@@ -11,7 +11,7 @@ namespace {
 
 using From = ParamSource::From;
 
-constexpr std::array kSources{From::Argument, From::Zero, From::SharedMemory, From::Reports};
+constexpr std::array kSources{From::Argument, From::Zero, From::SharedMemory, From::Reports, From::GridCounter};
 constexpr std::string_view kIntOrPointer = "int_or_pointer";
 constexpr std::string_view kStruct = "struct";
 
@@ -108,7 +108,8 @@ bool mapFitsCode(const Kernel& kernel) {
     const ParamSource& source = kernel.sources[i];
     const bool isLocal = kernel.params[i].kind == ParamKind::Local;
     if (source.from == From::Zero && isLocal) return false;
-    if (source.from == From::Reports && kernel.params[i].kind != ParamKind::Pointer) return false;
+    const bool isAddress = source.from == From::Reports || source.from == From::GridCounter;
+    if (isAddress && kernel.params[i].kind != ParamKind::Pointer) return false;
     if (source.from == From::SharedMemory && (!isLocal || i + 1 != kernel.params.size())) return false;
     if (source.from != From::Argument) continue;
     if (source.index >= kernel.signature.size()) return false;

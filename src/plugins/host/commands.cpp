@@ -34,11 +34,17 @@ void transferInParallel(const Transfer& whole, void (*transfer)(const Transfer&)
 
 }  // namespace
 
+Launch withoutArguments(const pkaPluginLaunch_t& launch) {
+  return {.kernel = reinterpret_cast<const Kernel*>(launch.kernel),
+          .grid = std::to_array(launch.grid),
+          .block = std::to_array(launch.block),
+          .isCooperative = (launch.flags & PKA_LAUNCH_COOPERATIVE) != 0};
+}
+
 void Batch::add(const pkaPluginLaunch_t& launch) {
-  const auto* kernel = reinterpret_cast<const Kernel*>(launch.kernel);
-  const Launch shape{kernel, std::to_array(launch.grid), std::to_array(launch.block)};
+  const Launch shape = withoutArguments(launch);
   reserveMemory(shape);
-  const std::vector<image::Param>& params = kernel->description->params;
+  const std::vector<image::Param>& params = shape.kernel->description->params;
   const std::size_t start = arguments_.size();
   for (std::size_t i = 0; i < params.size(); ++i) {
     const auto* value = static_cast<const std::byte*>(launch.params[i]);

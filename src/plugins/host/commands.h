@@ -13,6 +13,8 @@
 
 namespace pka::host {
 
+Launch withoutArguments(const pkaPluginLaunch_t& launch);
+
 struct RunKernel {
   Launch launch;          // without its params
   std::size_t arguments;  // the offset of the arguments in the batch's storage

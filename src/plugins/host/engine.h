@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "image/host_object.h"
+#include "plugins/host/all_at_once.h"
 
 namespace pka::host {
 
 inline constexpr std::uint32_t kMaxThreadsPerBlock = 1024;
 inline constexpr std::uint32_t kWarpSize = 32;
-
-class Ranges;
 
 struct Kernel {
   const image::Kernel* description = nullptr;
@@ -56,6 +55,7 @@ struct Launch {
   std::array<std::uint32_t, 3> block{};
   void* const* params = nullptr;            // the address of each parameter's value, not necessarily aligned
   dialect::HostChecker* checker = nullptr;  // for checked code, in which case each system thread has its own Launch
+  bool isCooperative = false;               // all blocks must run at once, each on a system thread
 };
 
 inline std::uint64_t blocksIn(const Launch& launch) {
@@ -72,10 +72,10 @@ void reserveMemory(const Launch& launch);
 void releaseSpareMemory() noexcept;
 
 // Runs the grid on this thread and on the shared pool, and returns when it is done. Any number of threads may call it
-// at once. A kernel that traps or deadlocks throws PKA_ERROR_DEVICE_LOST. PKA_ERROR_OUT_OF_MEMORY comes only before
-// anything has run.
+// at once. A kernel that traps or deadlocks throws PKA_ERROR_DEVICE_LOST. Unless the launch is cooperative,
+// PKA_ERROR_OUT_OF_MEMORY comes only before anything has run.
 void runGrid(const Launch& launch);
-// One system thread's part of that. Call reserveMemory first.
-void runBlocks(const Launch& launch, Ranges& blocks);
+// One system thread's part of that. Call reserveMemory first. `waitForGrid` is null unless the launch is cooperative.
+void runBlocks(const Launch& launch, Ranges& blocks, const WaitForGrid* waitForGrid);
 
 }  // namespace pka::host

@@ -62,16 +62,18 @@ struct Plan : Cut {
 
 class BlockRunner {
  public:
-  void run(const Plan& plan, Ranges& blocks) {
+  void run(const Plan& plan, Ranges& blocks, const WaitForGrid* waitForGrid) {
     const Launch& launch = plan.launch;
     kernel_ = launch.kernel;
     const auto [gridX, gridY, gridZ] = launch.grid;
     const auto [x, y, z] = launch.block;
     block_ = {{&kServices, launch.params, {gridX, gridY, gridZ}, {x, y, z}, {}, {}, {x, y, z}}, this};
     block_.checker = launch.checker;
+    block_.isCooperative = launch.isCooperative ? 1 : 0;
+    waitForGrid_ = waitForGrid;
     threadCount_ = plan.threads;
-    if (plan.workspaceBytes != 0) {
-      workspace_ = reservedPool<Workspace>().borrow(plan.workspaceBytes);
+    borrowMemory(plan);
+    if (workspace_) {
       block_.shared = workspace_->shared();
       block_.frames = workspace_->frames();
     }
@@ -113,6 +115,17 @@ class BlockRunner {
     return 1;
   }
 
+  // The blocks of a cooperative launch cannot wait for each other's memory.
+  void borrowMemory(const Plan& plan) {
+    if (!plan.launch.isCooperative) {
+      if (plan.workspaceBytes != 0) workspace_ = reservedPool<Workspace>().borrow(plan.workspaceBytes);
+      return;
+    }
+    Borrowed<FiberStacks> stacks = plan.stacks != 0 ? reservedPool<FiberStacks>().borrowNow(plan.stacks) : nullptr;
+    if (plan.workspaceBytes != 0) workspace_ = reservedPool<Workspace>().borrowNow(plan.workspaceBytes);
+    stacks_ = std::move(stacks);
+  }
+
   void returnMemory() {
     stacks_.reset();
     workspace_.reset();
@@ -125,8 +138,8 @@ class BlockRunner {
     index[2] = linear < extent[0] ? 0 : linear / extent[0] / extent[1];
   }
 
-  // Each function in kServices calls this first. The first such call in a block switches it from the plain loop to
-  // fibers.
+  // A service calls this before it lets another thread run. The first such call in a block switches it from the plain
+  // loop to fibers.
   static BlockRunner& enter(const HostCall* call, std::uint32_t thread) {
     BlockRunner& self = *static_cast<const Call*>(call)->runner;
     if (self.loopThread_ == BlockState::kNobody) {
@@ -171,7 +184,13 @@ class BlockRunner {
     trap(call, thread, reason.data());
   }
 
-  static constexpr dialect::HostServices kServices{barrier, exchange, converge, trap, failAssertion};
+  static void waitForGrid(const HostCall* call, std::uint32_t thread) {
+    const WaitForGrid* wait = static_cast<const Call*>(call)->runner->waitForGrid_;
+    if (wait == nullptr) return trap(call, thread, "called grid.sync(), which needs a cooperative launch");
+    if (!(*wait)()) trap(call, thread, "waited for a block that has failed");
+  }
+
+  static constexpr dialect::HostServices kServices{barrier, exchange, converge, trap, failAssertion, waitForGrid};
 
   // Returns the thread to switch to. That is the one that ran the plain loop, since only its stack leads back to `run`.
   std::uint32_t recordFault(std::uint32_t thread, const char* reason) {
@@ -244,6 +263,7 @@ class BlockRunner {
 
   const Kernel* kernel_ = nullptr;
   Call block_{};
+  const WaitForGrid* waitForGrid_ = nullptr;
   std::uint32_t threadCount_ = 0;
   // The thread at which the plain loop stopped; it stays on the system thread's stack.
   std::uint32_t loopThread_ = BlockState::kNobody;
@@ -270,12 +290,18 @@ void releaseSpareMemory() noexcept {
   reservedPool<FiberStacks>().releaseSpare();
 }
 
-void runBlocks(const Launch& launch, Ranges& blocks) { runner.run(Plan(launch), blocks); }
+void runBlocks(const Launch& launch, Ranges& blocks, const WaitForGrid* waitForGrid) {
+  runner.run(Plan(launch), blocks, waitForGrid);
+}
 
 void runGrid(const Launch& launch) {
   const Plan plan(launch);
   plan.reserveMemory();
-  shareWork(blocksIn(plan.launch), plan.order, [&plan](Ranges& blocks) { runner.run(plan, blocks); });
+  if (launch.isCooperative) {
+    return runAllAtOnce(blocksIn(launch),
+                        [&plan](Ranges& block, const WaitForGrid& wait) { runner.run(plan, block, &wait); });
+  }
+  shareWork(blocksIn(plan.launch), plan.order, [&plan](Ranges& blocks) { runner.run(plan, blocks, nullptr); });
 }
 
 }  // namespace pka::host

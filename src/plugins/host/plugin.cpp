@@ -49,7 +49,8 @@ void deviceGetInfo(pkaPluginDeviceInfo_t* info, std::uint32_t) {
   info->architecture = image::kHostArchitecture.data();
   info->imageAdvice = "`pka build` makes an image for the host from the kernels' source";
   info->features = PKA_FEATURE_PINNED_MEMORY | PKA_FEATURE_MANAGED_MEMORY | PKA_FEATURE_HOST_REGISTER |
-                   PKA_FEATURE_HOST_ADDRESSES | PKA_FEATURE_BOX_COPY | PKA_FEATURE_BOX_FILL | PKA_FEATURE_VARIABLES;
+                   PKA_FEATURE_HOST_ADDRESSES | PKA_FEATURE_BOX_COPY | PKA_FEATURE_BOX_FILL | PKA_FEATURE_VARIABLES |
+                   PKA_FEATURE_COOPERATIVE_LAUNCH;
   if (memory().isLimited()) info->features |= PKA_FEATURE_FREE_MEMORY;
   info->memoryBytes = info->maxBufferBytes = memory().totalBytes();
   info->cacheBytes = machine().cacheBytes;

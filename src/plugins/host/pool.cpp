@@ -9,10 +9,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
-#include <mutex>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "plugins/host/machine.h"
@@ -29,31 +26,6 @@ constexpr std::uint64_t kRangesPerCore = 16;
 constexpr std::uint64_t kLongRange = 8;
 // Two lines, since CPUs fetch them in pairs.
 constexpr std::size_t kCacheLines = 128;
-
-// Lets threads sleep until an atomic condition holds. Ringing it costs nothing while nobody sleeps.
-class Bell {
- public:
-  template <typename Condition>
-  void waitUntil(const Condition& holds) {
-    if (spinUntil(holds)) return;
-    std::unique_lock lock(mutex_);
-    ++sleepers_;
-    rung_.wait(lock, holds);
-    --sleepers_;
-  }
-
-  void ring() {
-    if (sleepers_ == 0) return;
-    // Once the lock is free, a sleeper that has tested its condition is really waiting.
-    std::unique_lock(mutex_).unlock();
-    rung_.notify_all();
-  }
-
- private:
-  std::atomic<int> sleepers_ = 0;
-  std::mutex mutex_;
-  std::condition_variable rung_;
-};
 
 struct alignas(kCacheLines) Worker {
   // Null while the worker is idle, then the loop that has invited it, and then the worker's own address.
@@ -236,15 +208,6 @@ Pool& pool() {
   return *instance;
 }
 
-class WholeRange final : public Ranges {
- public:
-  explicit WholeRange(std::uint64_t count) : left_(Range{0, count}) {}
-  std::optional<Range> take() noexcept override { return std::exchange(left_, std::nullopt); }
-
- private:
-  std::optional<Range> left_;
-};
-
 // Kept from one loop to the next, so that a loop allocates nothing. Empty if memory is short.
 std::span<Part> partsOfThisThread() noexcept {
   thread_local std::vector<Part> parts;
@@ -260,7 +223,7 @@ std::span<Part> partsOfThisThread() noexcept {
 void shareWork(std::uint64_t count, Order order, const std::function<void(Ranges&)>& work) {
   const std::span<Part> parts = count > 1 && machine().cores > 1 ? partsOfThisThread() : std::span<Part>();
   if (!parts.empty()) return Loop(count, order, work, parts).run();
-  WholeRange whole(count);
+  OneRange whole({0, count});
   work(whole);
 }
 

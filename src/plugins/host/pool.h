@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <utility>
 
 namespace pka::host {
 
@@ -19,6 +20,15 @@ class Ranges {
 
  protected:
   ~Ranges() = default;
+};
+
+class OneRange final : public Ranges {
+ public:
+  explicit OneRange(Range range) : left_(range) {}
+  std::optional<Range> take() noexcept override { return std::exchange(left_, std::nullopt); }
+
+ private:
+  std::optional<Range> left_;
 };
 
 enum class Order {

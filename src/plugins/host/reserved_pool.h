@@ -55,21 +55,17 @@ class ReservedPool {
   Borrowed<Item> borrow(Size size) noexcept {
     std::unique_lock lock(mutex_);
     for (;; returned_.wait(lock)) {
-      // Prefer the item that this thread used last, which is likely still in its core's cache.
-      const auto preference = [&](const Idle& idle) {
-        return std::pair(idle.item->size() >= size, idle.lastUser == std::this_thread::get_id());
-      };
-      if (const auto best = std::ranges::max_element(idle_, {}, preference);
-          best != idle_.end() && preference(*best).first) {
-        Borrowed<Item> item(best->item.release());
-        idle_.erase(best);
-        return item;
-      }
       try {
-        return Borrowed<Item>(new Item(size));
+        return takeOrMake(size);
       } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the reserved item is out, and will come back
       }
     }
+  }
+
+  // Throws instead of waiting.
+  Borrowed<Item> borrowNow(Size size) {
+    const std::lock_guard lock(mutex_);
+    return takeOrMake(size);
   }
 
   void takeBack(Item* item) noexcept {
@@ -89,6 +85,18 @@ class ReservedPool {
     std::unique_ptr<Item> item;
     std::thread::id lastUser;
   };
+
+  // Prefers the item that this thread used last, which is likely still in its core's cache.
+  Borrowed<Item> takeOrMake(Size size) {
+    const auto preference = [&](const Idle& idle) {
+      return std::pair(idle.item->size() >= size, idle.lastUser == std::this_thread::get_id());
+    };
+    const auto best = std::ranges::max_element(idle_, {}, preference);
+    if (best == idle_.end() || !preference(*best).first) return Borrowed<Item>(new Item(size));
+    Borrowed<Item> item(best->item.release());
+    idle_.erase(best);
+    return item;
+  }
 
   // The smallest items are dropped first, so one of the reserved size always remains.
   void keepAtMost(std::size_t count) {

@@ -87,7 +87,7 @@ const dialect::HostVectorCode* vectorCodeFor(const Launch& launch) {
 
 Cut cutForVectors(const Launch& launch) {
   const Cut asItIs{launch, vectorCodeFor(launch)};
-  if (launch.checker != nullptr) return asItIs;  // it hands out the blocks itself
+  if (launch.checker != nullptr || launch.isCooperative) return asItIs;  // their blocks are handed out one by one
   const std::uint32_t flags = launch.kernel->flags;
   const std::uint64_t width = threadsAlongX(launch);
   if ((flags & dialect::kHostIgnoresBlockWidth) == 0 || launch.block[0] % kWarpSize == 0 || width < kWarpSize ||

@@ -18,6 +18,18 @@ std::shared_ptr<ListLock> Device::lockOf(ze_command_list_handle_t list) {
   return listLocks_.emplace_back(list, std::make_shared<ListLock>()).second;
 }
 
+void* Device::gridCounterOf(ze_command_list_handle_t list) {
+  const std::lock_guard lock(mutex_);
+  auto& counter = gridCounters_.try_emplace(list, nullptr, FreeMemory{context_}).first->second;
+  if (!counter) counter.reset(allocate(PKA_MEMORY_DEVICE, sizeof(std::uint32_t)));
+  return counter.get();
+}
+
+void Device::freeGridCounterOf(ze_command_list_handle_t list) noexcept {
+  const std::lock_guard lock(mutex_);
+  gridCounters_.erase(list);
+}
+
 void* Device::allocate(std::uint32_t kind, std::size_t bytes) {
   constexpr std::size_t kAlignment = 256;
   const ze_relaxed_allocation_limits_exp_desc_t relaxed{ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC, nullptr,

@@ -1,6 +1,8 @@
 // A Level Zero device in one context.
 #pragma once
 
+#include <map>
+
 #include "plugins/level_zero/adapter.h"
 #include "plugins/level_zero/kernel_output.h"
 #include "plugins/level_zero/signal_pool.h"
@@ -25,6 +27,10 @@ class Device {
   [[nodiscard]] void* exportNative() const { return context_; }
   // All queues that wrap the same list get the same lock.
   std::shared_ptr<ListLock> lockOf(ze_command_list_handle_t list);
+  // A list runs one kernel at a time, so its cooperative launches share a counter. The device keeps it, since a
+  // borrowed list may still be working when its queue has gone.
+  void* gridCounterOf(ze_command_list_handle_t list);
+  void freeGridCounterOf(ze_command_list_handle_t list) noexcept;
   SignalPool& signals() { return signals_; }
   // For the signals that the host sets. Once an in-order list has signalled an event, Intel's driver ties it to that
   // list's counter, and the host can never signal it again.
@@ -47,6 +53,7 @@ class Device {
 
   std::mutex mutex_;
   std::vector<std::pair<ze_command_list_handle_t, std::shared_ptr<ListLock>>> listLocks_;
+  std::map<ze_command_list_handle_t, std::unique_ptr<void, FreeMemory>> gridCounters_;
 };
 
 }  // namespace pka::level_zero

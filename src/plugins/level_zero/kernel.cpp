@@ -19,6 +19,9 @@ std::string attributesOf(ze_kernel_handle_t kernel) {
 Kernel::Kernel(Module& module, const pkaPluginKernelDesc_t& desc, pkaPluginKernelInfo_t& info)
     : module_(module), symbol_(desc.symbol), arguments_(desc, plugin::KernelArguments::Passing::Allocation) {
   if (module.device().adapter().intelGpu) plugin::IntelGpu::requireCompiled(symbol_, attributesOf(kernel_.get()));
+  if (desc.structSize > offsetof(pkaPluginKernelDesc_t, gridCounter) && desc.gridCounter != nullptr) {
+    gridCounter_ = desc.gridCounter - desc.params;
+  }
 
   // No local argument is set yet, so the local memory is the static part.
   ze_kernel_properties_t properties{ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
@@ -83,6 +86,16 @@ void Kernel::checkCooperativeGrid(const ze_group_count_t& grid) const {
 }
 
 void Kernel::launch(Queue& queue, const pkaPluginLaunch_t& launch) {
+  if ((launch.flags & PKA_LAUNCH_COOPERATIVE) == 0 || !gridCounter_) return submit(queue, launch);
+  void* counter = queue.clearGridCounter();
+  std::vector<void*> params(launch.params, launch.params + arguments_.count());
+  params[*gridCounter_] = static_cast<void*>(&counter);
+  pkaPluginLaunch_t withCounter = launch;
+  withCounter.params = params.data();
+  submit(queue, withCounter);
+}
+
+void Kernel::submit(Queue& queue, const pkaPluginLaunch_t& launch) {
   const ze_group_count_t grid{launch.grid[0], launch.grid[1], launch.grid[2]};
   const auto append = [&](ze_command_list_handle_t list, ze_event_handle_t done) {
     const std::lock_guard lock(mutex_);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <mutex>
+#include <optional>
 
 #include "plugins/common/kernel_arguments.h"
 #include "plugins/level_zero/module.h"
@@ -22,11 +23,13 @@ class Kernel final : private KernelOutput::Printer {
  private:
   [[nodiscard]] Owned<ze_kernel_handle_t> makeNative() const;
   void onIdle() noexcept override;
+  void submit(Queue& queue, const pkaPluginLaunch_t& launch);
   void setState(const pkaPluginLaunch_t& launch);
   void checkCooperativeGrid(const ze_group_count_t& grid) const;
 
   Module& module_;
   std::string symbol_;
+  std::optional<std::size_t> gridCounter_;  // the parameter's index
 
   // Held from setting the first argument until the append, since the driver's kernel stores the arguments and the
   // block.

@@ -81,6 +81,16 @@ Queue::~Queue() {
   } else if (last_) {  // libpka has already waited for other libraries' work with a marker
     logIfFailed(api.zeEventHostSynchronize(last_->event(), UINT64_MAX), "zeEventHostSynchronize");
   }
+  if (owned_) device_.freeGridCounterOf(list_);
+}
+
+void* Queue::clearGridCounter() {
+  void* counter = device_.gridCounterOf(list_);
+  submit([&](ze_command_list_handle_t list, ze_event_handle_t done) {
+    static constexpr std::uint8_t kZero = 0;
+    PKA_ZE(zeCommandListAppendMemoryFill, list, counter, &kZero, sizeof kZero, sizeof(std::uint32_t), done, 0, nullptr);
+  });
+  return counter;
 }
 
 void* Queue::exportNative() {

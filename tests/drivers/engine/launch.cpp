@@ -102,12 +102,14 @@ Command launchCommand(const Function& function, const Context& context, const La
 
   const host::Kernel& kernel = hostKernelOf(function);
   if (!usePointers(command, context, *kernel.description, arguments)) return command;
-  command.run = [&kernel, grid = request.grid, block = request.block, arguments = std::move(arguments)]() mutable {
+  command.run = [launch = host::Launch{&kernel, request.grid, request.block, nullptr, nullptr, request.cooperative},
+                 arguments = std::move(arguments)]() mutable {
     std::vector<void*> params;
     params.reserve(arguments.size());
     for (auto& argument : arguments) params.push_back(argument.data());
+    launch.params = params.data();
     try {
-      host::runGrid({&kernel, grid, block, params.data()});
+      host::runGrid(launch);
     } catch (const Error&) {
       throw Refusal{kLaunchFailed};
     }

@@ -124,17 +124,22 @@ void widenCheck(WarpBuilder& builder, llvm::CallInst& call) {
               });
 }
 
+// Tells the plugin which block is about to call a service, and returns the first active lane's thread.
+Value* prepareService(WarpBuilder& builder) {
+  const WarpContext& warp = builder.warp;
+  builder.CreateStore(warp.blockIdx[0], fieldAddress(builder, warp.call, offsetof(dialect::HostCall, blockIdx)));
+  return builder.CreateAdd(firstThread(builder), builder.firstActiveLane());
+}
+
 // The first active lane ends the launch.
 void widenFault(WarpBuilder& builder, llvm::CallInst& call) {
-  const WarpContext& warp = builder.warp;
   Value* lane = builder.firstActiveLane();
   Values arguments;
   for (Value* argument : call.args()) {
     arguments.push_back(builder.isUniform(argument) ? builder.scalarOf(argument)
                                                     : builder.CreateExtractElement(builder.vectorOf(argument), lane));
   }
-  builder.CreateStore(warp.blockIdx[0], fieldAddress(builder, warp.call, offsetof(dialect::HostCall, blockIdx)));
-  reportFault(builder, calleeName(call), warp.call, builder.CreateAdd(firstThread(builder), lane), arguments);
+  reportFault(builder, calleeName(call), builder.warp.call, prepareService(builder), arguments);
 }
 
 Value* inOneLane(WarpBuilder& builder, Value* value) {
@@ -148,6 +153,7 @@ Value* baseOfIndex(WarpBuilder& builder, llvm::CallInst& call) {
   const llvm::StringRef name = calleeName(call);
   if (name == "__pka_lane") return builder.getInt32(0);
   if (name == "__pka_meet") return builder.toBits(builder.mask);
+  if (name == "__pka_launch_is_cooperative") return isCooperative(builder, warp.call);
   if (name == kSharedMemory) return warp.shared;
   if (name == kRoundsAhead) return warp.roundsAhead;
   if (name == kInOneLane) return inOneLane(builder, call.getArgOperand(0));
@@ -167,6 +173,8 @@ void widenPrimitive(WarpBuilder& builder, llvm::CallInst& call) {
   if (name == "__pka_shuffle") return widenShuffle(builder, call);
   if (name == "__pka_ballot") return widenBallot(builder, call);
   if (isBarrier(call)) return widenBarrier(builder, call);
+  if (name == "__pka_wait_for_grid")
+    return static_cast<void>(waitForGrid(builder, builder.warp.call, prepareService(builder)));
   if (name == kCheck) return widenCheck(builder, call);
   if (isFault(name)) return widenFault(builder, call);
   builder.setBases(&call, {baseOfIndex(builder, call)});

@@ -90,6 +90,13 @@ void BlockChecker::beginBlock(std::uint64_t block) {
   return wrong == 0;
 }
 
+// Between the two waits no block reads the clocks that all of them share.
+bool BlockChecker::passGridBarrier(const WaitForGrid& wait) {
+  if (!wait()) return false;
+  if (checks_.races) races_.passGridBarrier();
+  return wait() && !launch_.isStopped();
+}
+
 PKA_FOR_EACH_INSTRUCTION_SET bool BlockChecker::tryToHandle(const Site& site, Lanes lanes) noexcept {
   try {
     handle(site, lanes);

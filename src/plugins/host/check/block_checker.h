@@ -1,6 +1,7 @@
 // What checked code calls. Each core that works on a launch has one.
 #pragma once
 
+#include "plugins/host/all_at_once.h"
 #include "plugins/host/check/checks.h"
 #include "plugins/host/check/launch_state.h"
 #include "plugins/host/check/waits.h"
@@ -15,6 +16,8 @@ class BlockChecker : public dialect::HostChecker {
   ~BlockChecker() { forgetSharedWrites(); }
 
   void beginBlock(std::uint64_t block);
+  // Waits for the other blocks, and returns whether the launch may go on.
+  bool passGridBarrier(const WaitForGrid& wait);
 
  private:
   using Site = dialect::CheckSite;

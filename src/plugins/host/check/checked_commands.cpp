@@ -112,19 +112,25 @@ void runLaunch(const CheckedLaunch& checked, const Moment& moment, Clocks& clock
   const Launch& launch = checked.launch;
   CommandOrder order(checked.module->describe(launch), clocks);
   LaunchState state(checked.module->tables(), order, moment, checked.dynamicSharedBytes);
-  const bool polls = (launch.kernel->flags & dialect::kHostPolls) != 0;
-  shareWork(std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2], polls ? Order::OneByOne : Order::Ascending,
-            [&](Ranges& ranges) {
-              try {
-                const auto checker = std::make_unique<BlockChecker>(state);
-                Launch own = launch;
-                own.checker = checker.get();
-                SingleBlocks blocks(ranges, state, *checker);
-                runBlocks(own, blocks);
-              } catch (const std::exception& error) {
-                state.stop(error.what());
-              }
-            });
+  const auto work = [&](Ranges& ranges, const WaitForGrid* waitForGrid) {
+    try {
+      const auto checker = std::make_unique<BlockChecker>(state);
+      Launch own = launch;
+      own.checker = checker.get();
+      SingleBlocks blocks(ranges, state, *checker);
+      const WaitForGrid checkedWait = [&] { return checker->passGridBarrier(*waitForGrid); };
+      runBlocks(own, blocks, waitForGrid != nullptr ? &checkedWait : nullptr);
+    } catch (const std::exception& error) {
+      state.stop(error.what());
+    }
+  };
+  if (launch.isCooperative) {
+    runAllAtOnce(blocksIn(launch), [&](Ranges& block, const WaitForGrid& wait) { work(block, &wait); });
+  } else {
+    const bool polls = (launch.kernel->flags & dialect::kHostPolls) != 0;
+    shareWork(blocksIn(launch), polls ? Order::OneByOne : Order::Ascending,
+              [&](Ranges& ranges) { work(ranges, nullptr); });
+  }
   state.throwIfStopped();
   if (state.isSuspicious()) throw Suspicion(state.suspicion());
   clocks = order.after();

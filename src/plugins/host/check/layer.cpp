@@ -231,9 +231,7 @@ void moduleDestroy(pkaPluginModule_t module) {
 
 pkaResult_t launch(pkaPluginQueue_t queue, const pkaPluginLaunch_t* given) {
   const auto* kernel = reinterpret_cast<const Kernel*>(given->kernel);
-  CheckedLaunch checked{{kernel, std::to_array(given->grid), std::to_array(given->block)},
-                        state().modules.at(kernel->module).get(),
-                        given->sharedBytes};
+  CheckedLaunch checked{withoutArguments(*given), state().modules.at(kernel->module).get(), given->sharedBytes};
   reserveMemory(checked.launch);
   std::vector<std::string> arguments;
   arguments.reserve(kernel->description->params.size());

@@ -105,6 +105,8 @@ void RaceDetector::passBarrier() {
   if (observingWarps_ != 0) observingWarps_ = UINT32_MAX;
 }
 
+void RaceDetector::passGridBarrier() { order_.before_[recorder_->index] = recorder_->clock; }
+
 // Each lane learns all that any of the others knows.
 void RaceDetector::passWarpFunction(std::uint32_t warp, std::uint32_t lanes) {
   const std::uint32_t now = recorder_->tick();

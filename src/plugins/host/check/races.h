@@ -25,7 +25,7 @@ class CommandOrder {
   friend class RaceDetector;
 
   const Clocks listed_;
-  std::array<std::uint32_t, Record::kRecorders> before_{};                 // the same, with no end to test for
+  std::array<std::uint32_t, Record::kRecorders> before_{};  // the same, and what comes before its latest grid.sync()
   std::array<std::atomic<std::uint32_t>, Record::kRecorders> firstOwn_{};  // 0 for a recorder that it has not used
   std::mutex mutex_;
   Clocks after_;
@@ -62,6 +62,8 @@ class RaceDetector {
 
   void beginBlock(std::uint64_t block);
   void passBarrier();
+  // Puts the block's accesses so far before all that the command's blocks do next. Those blocks must be waiting.
+  void passGridBarrier();
   void passWarpFunction(std::uint32_t warp, std::uint32_t lanes);
   void passFence(bool isForDevice);
   // For a strong read whose value the threads use, and for a strong write.

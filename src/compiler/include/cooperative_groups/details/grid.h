@@ -3,7 +3,7 @@
 
 #include <cooperative_groups/details/group.h>
 
-extern "C" __device__ bool __pka_launch_is_cooperative();
+extern "C" __device__ __attribute__((const)) bool __pka_launch_is_cooperative();
 
 namespace cooperative_groups {
 
@@ -13,7 +13,7 @@ class grid_group {
   struct arrival_token {};
 
   PKA_INTRINSIC bool is_valid() const { return __pka_launch_is_cooperative(); }
-  PKA_INTRINSIC void sync() const { __pka_sync_grid(pka::dialect::gridBarrier()); }
+  PKA_INTRINSIC void sync() const { __pka_sync_grid(); }
   PKA_INTRINSIC arrival_token barrier_arrive() const { return {}; }
   PKA_INTRINSIC void barrier_wait(arrival_token&&) const { sync(); }
 
@@ -38,8 +38,7 @@ class grid_group {
   }
 
   PKA_INTRINSIC operator thread_group() const {
-    unsigned* barrier = pka::dialect::gridBarrier();
-    return details::Access::make<thread_group>(thread_rank(), num_threads(), barrier);
+    return details::Access::make<thread_group>(thread_rank(), num_threads(), true);
   }
 };
 

@@ -1,12 +1,7 @@
 // thread_group, which stands for a group of any kind.
 #pragma once
 
-namespace pka::dialect {
-// The counter that the driver keeps for a cooperative launch. Only NVIDIA's library defines this.
-__device__ __attribute__((const)) unsigned* gridBarrier()
-    __attribute__((error("only NVIDIA GPUs can synchronise a whole grid; end the kernel here and launch another")));
-}  // namespace pka::dialect
-extern "C" __device__ void __pka_sync_grid(unsigned* barrier);
+extern "C" __device__ void __pka_sync_grid();
 
 namespace cooperative_groups {
 namespace details {
@@ -40,8 +35,8 @@ class thread_group {
   PKA_INTRINSIC void sync() const {
     if (lanes_ != 0) {
       __syncwarp(lanes_);
-    } else if (gridBarrier_ != nullptr) {
-      __pka_sync_grid(gridBarrier_);
+    } else if (isGrid_) {
+      __pka_sync_grid();
     } else {
       __syncthreads();
     }
@@ -50,16 +45,16 @@ class thread_group {
  protected:
   friend details::Access;
 
-  PKA_INTRINSIC thread_group(unsigned long long rank, unsigned long long size, unsigned* gridBarrier = nullptr)
-      : rank_(rank), size_(size), gridBarrier_(gridBarrier) {}
+  PKA_INTRINSIC thread_group(unsigned long long rank, unsigned long long size, bool isGrid = false)
+      : rank_(rank), size_(size), isGrid_(isGrid) {}
   PKA_INTRINSIC explicit thread_group(unsigned lanes)
       : rank_(details::countBelow(lanes, details::lane())), size_(__popc(lanes)), lanes_(lanes) {
     __builtin_assume(lanes != 0);
   }
 
   unsigned long long rank_, size_;
-  unsigned* gridBarrier_ = nullptr;
   unsigned lanes_ = 0;  // 0 for a block or the grid
+  bool isGrid_ = false;
 };
 
 }  // namespace cooperative_groups
