@@ -27,10 +27,14 @@ void printLauncherVariables(const char* purpose, std::span<const environment::Va
 }
 
 void printEnvironment() {
+  std::size_t width = 0;
+  for (const environment::Variable& variable : environment::kAll) {
+    width = std::max(width, std::string_view(variable.name).size() + 2);
+  }
   std::cout << "Environment\n";
   for (const environment::Variable& variable : environment::kAll) {
-    std::cout << "  " << std::left << std::setw(21) << variable.name << variable.meaning << '\n';
-    if (!variable.value().empty()) std::cout << std::string(23, ' ') << "now: " << variable.value() << '\n';
+    std::cout << "  " << std::left << std::setw(static_cast<int>(width)) << variable.name << variable.meaning << '\n';
+    if (!variable.value().empty()) std::cout << std::string(2 + width, ' ') << "now: " << variable.value() << '\n';
   }
   printLauncherVariables("A selector's local_rank", environment::kLocalRanks);
   printLauncherVariables("A trace's %r", environment::kWorldRanks);
