@@ -64,6 +64,15 @@ class VendorTools(BuildCase):
             self.assertIn(f".version {version}", ptx.read_text())
             self.call("ptxas", "-arch=sm_90", ptx, "-o", "k.cubin")
 
+    @needs("ptxas")
+    def test_the_ptx_is_new_enough_for_large_parameters(self):
+        for version, count in {"7.8": 1022, "8.1": 8000}.items():
+            table = f"struct Table {{ int values[{count}]; }};"
+            self.build(table + "__global__ void k(int* out, Table t) { *out = t.values[*out]; }", "-tsm_90")
+            ptx = self.unpack("k.pka", "ptx").rename(self.folder / "k.ptx")
+            self.assertIn(f".version {version}", ptx.read_text())
+            self.call("ptxas", "-arch=sm_90", ptx, "-o", "k.cubin")
+
     @needs("llvm-readelf-22")
     def test_hsaco_signatures_match_llvm_readelf(self):
         self.require_math_library("gfx942")

@@ -16,15 +16,15 @@ namespace {
 void leaveUninitialised(clang::VarDecl& variable) {
   clang::ASTContext& context = variable.getASTContext();
   if (variable.getType()->isArrayType()) {
-    variable.addAttr(clang::LoaderUninitializedAttr::CreateImplicit(context));
-  } else if (variable.isTemplated()) {
+    return variable.addAttr(clang::LoaderUninitializedAttr::CreateImplicit(context));
+  }
+  if (variable.isTemplated()) {
     // An instance of such a loop variable waits for the loop to initialise it. Asking for the alignment that it has
     // anyway completes its type.
     variable.setObjCForDecl(true);
     variable.addAttr(clang::AlignedAttr::CreateImplicit(context, false, variable.getTypeSourceInfo()));
-  } else if (variable.getType()->isRecordType()) {
-    variable.demoteThisDefinitionToDeclaration();
   }
+  if (variable.getType()->isRecordType()) variable.demoteThisDefinitionToDeclaration();
 }
 
 // In relocatable code, clang renames a static variable once it sees that host code uses it. Kernels that it had

@@ -1,5 +1,5 @@
 // The driver refuses an instruction that is newer than the PTX says it is, and PTX that is newer than itself. So a
-// module states the oldest version that has all of its `asm` statements.
+// module states the oldest version that has all of its `asm` statements, and allows its kernels' parameters.
 #include "compiler/nvidia/ptx_version.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -30,9 +30,7 @@ constexpr std::array<Addition, 7> kAdditions{{
     {kInEveryDriver, "."},
 }};
 
-}  // namespace
-
-int ptxVersionOfInlineCode(llvm::Module& module) {
+int versionOfInlineCode(llvm::Module& module) {
   llvm::SmallSetVector<const llvm::InlineAsm*, 16> statements;
   for (const llvm::CallInst* call : instructionsOf<llvm::CallInst>(module)) {
     if (const auto* code = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand())) statements.insert(code);
@@ -44,6 +42,26 @@ int ptxVersionOfInlineCode(llvm::Module& module) {
     if (llvm::any_of(statements, uses)) return addition.version;
   }
   return 0;
+}
+
+int versionOfParameters(const llvm::Function& kernel) {
+  constexpr std::uint64_t kMostBytesBefore81 = 4096;
+  const llvm::DataLayout& layout = kernel.getDataLayout();
+  std::uint64_t bytes = 0;
+  for (const llvm::Argument& parameter : kernel.args()) {
+    llvm::Type* type = parameter.hasByValAttr() ? parameter.getParamByValType() : parameter.getType();
+    const llvm::Align alignment = std::max(parameter.getParamAlign().valueOrOne(), layout.getABITypeAlign(type));
+    bytes = llvm::alignTo(bytes, alignment) + layout.getTypeAllocSize(type);
+  }
+  return bytes > kMostBytesBefore81 ? 81 : 0;
+}
+
+}  // namespace
+
+int ptxVersionNeededBy(llvm::Module& module) {
+  int version = versionOfInlineCode(module);
+  for (const llvm::Function* kernel : kernelsOf(module)) version = std::max(version, versionOfParameters(*kernel));
+  return version;
 }
 
 }  // namespace pka::compiler

@@ -66,7 +66,7 @@ image::Image compileForNvidia(Compilation& compilation) {
   const std::string architecture = request.target.cudaArchitecture();
   // Addresses in shared memory take one register instead of two. PTX has no routines that convert an __int128.
   setLlvmOptions({"-nvptx-short-ptr", "-expand-fp-convert-bits=64"});
-  const int version = std::max(ptxVersionFor(architecture), ptxVersionOfInlineCode(compilation.module));
+  const int version = std::max(ptxVersionFor(architecture), ptxVersionNeededBy(compilation.module));
   const auto machine = makeMachine("nvptx64-nvidia-cuda", architecture, concat("+ptx", version));
   compilation.machine = machine.get();
 
