@@ -18,6 +18,8 @@ __global__ void sumAll(int* out, Numbers... numbers) {
   *out = (numbers + ...);
 }
 
+__global__ void addByReference(Mixed& total, const double& term) { total.value += term; }
+
 __global__ void count(int* out) { atomicAdd(out, 1); }
 
 __global__ void __launch_bounds__(64) reverse(int* out, int last) {
@@ -52,6 +54,9 @@ void arguments() {
   const OnDevice<int> number;
   launchSumAll(number, std::make_integer_sequence<int, 40>());
   CHECK(number.read()[0] == 780);
+  const OnDevice<Mixed> mixed;
+  addByReference<<<1, 1>>>(*mixed.data, *total.data);
+  CHECK(mixed.read()[0].value == total.read()[0]);
 }
 
 void everyWayToLaunch() {

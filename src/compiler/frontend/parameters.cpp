@@ -5,7 +5,6 @@
 #include <clang/Frontend/CompilerInstance.h>
 
 #include "compiler/frontend/hooks.h"
-#include "compiler/ir/errors.h"
 #include "compiler/ir/functions.h"
 #include "compiler/ir/kernel_facts.h"
 #include "image/demangle.h"
@@ -24,6 +23,7 @@ std::string spell(clang::QualType type, clang::MangleContext& mangler) {
 
 DeclaredParameter describeParameter(const clang::ParmVarDecl& parameter, clang::MangleContext& mangler) {
   clang::QualType type = parameter.getType().getCanonicalType().getUnqualifiedType();
+  if (type->isReferenceType()) type = parameter.getASTContext().getPointerType(type.getNonReferenceType());
   if (const clang::EnumDecl* enumeration = type->getAsEnumDecl()) type = enumeration->getIntegerType();
   const image::ParamKind kind = type->isPointerType()        ? image::ParamKind::Pointer
                                 : type->isIntegerType()      ? image::ParamKind::Int
@@ -40,9 +40,6 @@ void recordParameters(llvm::Module& module, clang::CodeGenerator& generator, cla
     const auto& declaration = llvm::cast<clang::FunctionDecl>(*generator.GetDeclForMangledName(kernel->getName()));
     std::vector<DeclaredParameter> parameters;
     for (const clang::ParmVarDecl* parameter : declaration.parameters()) {
-      if (parameter->getType()->isReferenceType()) {
-        refuse(*kernel, "a kernel cannot take a reference; pass a pointer or a value");
-      }
       parameters.push_back(describeParameter(*parameter, *mangler));
     }
     attachParameters(*kernel, parameters);
