@@ -49,6 +49,9 @@ TokenWatcher makeTemplateKeywordSupplier(clang::Sema& sema);
 // Hides the user's macros while a header under `ownHeaders` is read.
 void shieldHeadersFromMacros(clang::Preprocessor& preprocessor, const std::string& ownHeaders);
 
+// Lets a macro's body be a `#pragma` directive.
+void allowPragmasInMacros(clang::Preprocessor& preprocessor);
+
 // The files, less those headers of NVIDIA's CUDA toolkit that pka has its own version of.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> hideReplacedHeaders(
     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files);

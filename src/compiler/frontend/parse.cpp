@@ -74,6 +74,7 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
     instance.getLangOpts().MicrosoftExt = 1;
     shieldHeadersFromMacros(instance.getPreprocessor(), compilerFile("include"));
     refuseToolkitHeaders(instance.getPreprocessor());
+    allowPragmasInMacros(instance.getPreprocessor());
     explainMissingCccl(instance.getPreprocessor());
     instance.getLangOpts().DebuggerSupport = hasLaxComparisons;
     instance.createSema(getTranslationUnitKind(), nullptr);

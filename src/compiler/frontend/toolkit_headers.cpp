@@ -16,8 +16,9 @@ namespace pka::compiler {
 namespace {
 
 bool isForHostLibrary(llvm::StringRef header) {
-  constexpr std::array kPrefixes{"cublas", "cudalibxt", "cudnn",  "cufft",  "cupti", "curand", "cusolver",  "cusparse",
-                                 "nccl",   "npp",       "nvblas", "nvjpeg", "nvml",  "nvrtc",  "nvToolsExt"};
+  constexpr std::array kPrefixes{"cublas", "cuda_stdint", "cudalibxt", "cudnn",     "cufft", "cupti",
+                                 "curand", "cusolver",    "cusparse",  "nccl",      "npp",   "nvblas",
+                                 "nvjpeg", "nvml",        "nvrtc",     "nvToolsExt"};
   return llvm::any_of(kPrefixes, [&](const char* prefix) { return header.starts_with(prefix); });
 }
 

@@ -1,6 +1,9 @@
 // Device code that nvcc at most warns of.
 // block 1
-// want: [5, 6, 7, 4, 2, 1, 3, 10]
+// want: [5, 6, 7, 4, 2, 1, 3, 10, 5]
+#define ROUNDS 2
+#define UNROLL #pragma unroll ROUNDS
+
 __device__ int store(int* to, int value) {
   *to = value;
   return;
@@ -30,4 +33,6 @@ extern "C" __global__ void k(int* out, const int* in) {
   for (int i = 0; i < in[4]; ++i) ++out[7];
 #pragma unroll 0
   for (int i = 0; i < in[6]; ++i) ++out[7];
+  UNROLL
+  for (int i = 0; i < in[5]; ++i) ++out[8];
 }

@@ -1,6 +1,7 @@
 // A thread's place in its grid, barriers, fences and clocks. __syncthreads is built into clang, and clock is C's.
 #pragma once
 
+#ifdef __CUDA_ARCH__
 // Declares a variable such as threadIdx, whose members read the registers named `source`.
 #define PKA_INDEX_VARIABLE(name, source)                                                 \
   namespace pka::dialect {                                                               \
@@ -21,6 +22,11 @@ PKA_INDEX_VARIABLE(blockIdx, ctaid);
 PKA_INDEX_VARIABLE(blockDim, ntid);
 PKA_INDEX_VARIABLE(gridDim, nctaid);
 #undef PKA_INDEX_VARIABLE
+#else
+// No code that reads these runs on this side. They have CUDA's own types, since cuRAND's headers declare them again.
+static const uint3 threadIdx = {}, blockIdx = {};
+static const dim3 blockDim, gridDim;
+#endif
 
 namespace pka::fallback {
 // The same on every target, because CUDA sources take it for granted.

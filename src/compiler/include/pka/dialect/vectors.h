@@ -6,6 +6,9 @@
 // Libraries test these to learn whether the types exist.
 #define __VECTOR_TYPES_H__
 #define __VECTOR_FUNCTIONS_H__
+// They put these around their uses of double4, which CUDA 13 deprecates and pka does not.
+#define __NV_SILENCE_DEPRECATION_BEGIN
+#define __NV_SILENCE_DEPRECATION_END
 
 #ifdef __CUDACC__
 #define PKA_MAKER __host__ __device__ constexpr __attribute__((always_inline, nodebug))
