@@ -1,8 +1,8 @@
-// The blocks get threads of their own. The pool's workers may be busy with another queue's launch, and two cooperative
-// launches that each held some of them would wait for ever.
+// The blocks have threads of their own, since the pool's workers may be busy with another queue's launch. Cooperative
+// launches take turns at those threads: two that each held some of them would wait for ever.
 #include "plugins/host/all_at_once.h"
 
-#include <vector>
+#include <list>
 
 #include "plugins/host/spin.h"
 #include "support/thread.h"
@@ -53,32 +53,79 @@ class GridBarrier {
   Bell released_;
 };
 
-}  // namespace
-
-void runAllAtOnce(std::uint64_t count, const std::function<void(Ranges&, const WaitForGrid&)>& work) {
-  GridBarrier barrier(count);
-  const WaitForGrid wait = [&barrier] { return barrier.wait(); };
-  const auto runBlock = [&](std::uint64_t block) noexcept {
+struct Grid {
+  void runBlock(std::uint64_t block) noexcept {
     try {
       OneRange range({block, block + 1});
-      if (barrier.wait()) work(range, wait);
+      work(range, [this] { return barrier.wait(); });
       barrier.leave();
     } catch (...) {
       barrier.fail();
     }
-  };
-  std::vector<std::thread> threads;
-  try {
-    threads.reserve(count);
-    for (std::uint64_t block = 1; block < count; ++block) {
-      threads.push_back(startThread("pka-block", [&runBlock, block] { runBlock(block); }));
-    }
-  } catch (...) {
-    barrier.fail();
   }
-  runBlock(0);
-  for (std::thread& thread : threads) thread.join();
-  barrier.throwIfFailed();
+
+  const std::function<void(Ranges&, const WaitForGrid&)>& work;
+  GridBarrier barrier;
+};
+
+struct BlockThread {
+  std::atomic<Grid*> grid = nullptr;  // null while the thread is idle
+  Bell changed;
+};
+
+struct BlockThreads {
+  std::mutex turn;
+  std::mutex mutex;  // guards the list
+  std::list<BlockThread> all;
+};
+
+// Never destroyed, since the process may exit with work in flight.
+BlockThreads& blockThreads() {
+  static auto* const instance = new BlockThreads;
+  return *instance;
+}
+
+[[noreturn]] void serveBlock(BlockThread& self, std::uint64_t block) {
+  for (;;) {
+    self.changed.waitUntil([&] { return self.grid != nullptr; });
+    self.grid.load()->runBlock(block);
+    self.grid = nullptr;
+    self.changed.ring();
+  }
+}
+
+}  // namespace
+
+void reserveThreads(std::uint64_t count) {
+  BlockThreads& threads = blockThreads();
+  const std::lock_guard lock(threads.mutex);
+  for (std::uint64_t block = threads.all.size() + 1; block < count; ++block) {
+    std::list<BlockThread> added(1);
+    startThread("pka-block", [&self = added.front(), block] { serveBlock(self, block); }).detach();
+    threads.all.splice(threads.all.end(), added);
+  }
+}
+
+void runAllAtOnce(std::uint64_t count, const std::function<void(Ranges&, const WaitForGrid&)>& work) {
+  BlockThreads& threads = blockThreads();
+  const std::lock_guard turn(threads.turn);
+  Grid grid{work, GridBarrier(count)};
+  const auto forEachThread = [&](const auto& visit) {
+    std::unique_lock lock(threads.mutex);
+    auto thread = threads.all.begin();
+    for (std::uint64_t block = 1; block < count; ++block, ++thread) {
+      lock.unlock();
+      visit(*thread);
+      lock.lock();
+    }
+  };
+  forEachThread([&](BlockThread& thread) {
+    thread.grid = &grid;
+    thread.changed.ring();
+  });
+  grid.runBlock(0);
+  forEachThread([](BlockThread& thread) { thread.changed.waitUntil([&] { return thread.grid == nullptr; }); });
+  grid.barrier.throwIfFailed();
 }
 
 }  // namespace pka::host

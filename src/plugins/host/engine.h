@@ -65,15 +65,15 @@ inline std::uint64_t blocksIn(const Launch& launch) {
 // Null if the launch runs on the scalar entry.
 const dialect::HostVectorCode* vectorCodeFor(const Launch& launch);
 
-// Sets aside the memory that a block of this launch needs, so that runGrid cannot lack it later. Throws
+// Sets aside the memory and the threads that this launch needs, so that runGrid cannot lack them later. Throws
 // PKA_ERROR_OUT_OF_MEMORY.
 void reserveMemory(const Launch& launch);
 // Unmaps the stacks and workspaces that are idle, except those that are reserved.
 void releaseSpareMemory() noexcept;
 
 // Runs the grid on this thread and on the shared pool, and returns when it is done. Any number of threads may call it
-// at once. A kernel that traps or deadlocks throws PKA_ERROR_DEVICE_LOST. Unless the launch is cooperative,
-// PKA_ERROR_OUT_OF_MEMORY comes only before anything has run.
+// at once. A kernel that traps or deadlocks throws PKA_ERROR_DEVICE_LOST. PKA_ERROR_OUT_OF_MEMORY comes only before
+// anything has run.
 void runGrid(const Launch& launch);
 // One system thread's part of that. Call reserveMemory first. `waitForGrid` is null unless the launch is cooperative.
 void runBlocks(const Launch& launch, Ranges& blocks, const WaitForGrid* waitForGrid);

@@ -52,6 +52,10 @@ struct Plan : Cut {
   void reserveMemory() const {
     if (workspaceBytes != 0) reservedPool<Workspace>().reserve(workspaceBytes);
     if (stacks != 0) reservedPool<FiberStacks>().reserve(stacks);
+    if (!launch.isCooperative) return;
+    if (workspaceBytes != 0) reservedPool<Workspace>().reserveTogether(workspaceBytes, blocksIn(launch));
+    if (stacks != 0) reservedPool<FiberStacks>().reserveTogether(stacks, blocksIn(launch));
+    reserveThreads(blocksIn(launch));
   }
 
   std::uint32_t threads;
@@ -72,8 +76,8 @@ class BlockRunner {
     block_.isCooperative = launch.isCooperative ? 1 : 0;
     waitForGrid_ = waitForGrid;
     threadCount_ = plan.threads;
-    borrowMemory(plan);
-    if (workspace_) {
+    if (plan.workspaceBytes != 0) {
+      workspace_ = reservedPool<Workspace>().borrow(plan.workspaceBytes);
       block_.shared = workspace_->shared();
       block_.frames = workspace_->frames();
     }
@@ -113,17 +117,6 @@ class BlockRunner {
     kernel_->scalarEntry(&block_);
     if (loopThread_ != BlockState::kNobody) finishBlock();
     return 1;
-  }
-
-  // The blocks of a cooperative launch cannot wait for each other's memory.
-  void borrowMemory(const Plan& plan) {
-    if (!plan.launch.isCooperative) {
-      if (plan.workspaceBytes != 0) workspace_ = reservedPool<Workspace>().borrow(plan.workspaceBytes);
-      return;
-    }
-    Borrowed<FiberStacks> stacks = plan.stacks != 0 ? reservedPool<FiberStacks>().borrowNow(plan.stacks) : nullptr;
-    if (plan.workspaceBytes != 0) workspace_ = reservedPool<Workspace>().borrowNow(plan.workspaceBytes);
-    stacks_ = std::move(stacks);
   }
 
   void returnMemory() {
