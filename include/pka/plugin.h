@@ -184,8 +184,8 @@ typedef struct pkaPluginKernelDesc_st {
   const pkaPluginParam_t* params;
   const char* symbol;
   /* Since 1.1. NULL, or the one of `params` through which SPIR-V from `pka build` synchronises its grid. libpka passes
-   * a null pointer for it. For a cooperative launch, the plugin must pass the address of four zero bytes instead, which
-   * no other running launch uses. */
+   * a null pointer for it. For a cooperative launch, the plugin must pass the address of eight zero bytes instead,
+   * which no other running launch uses. */
   const pkaPluginParam_t* gridCounter;
 } pkaPluginKernelDesc_t;
 

@@ -13,7 +13,7 @@ __global__ void insist(T value) {
 }
 
 __global__ void waitForEver(unsigned failingBlock) {
-  assert(blockIdx.x != failingBlock);
+  assert(blockIdx.x != failingBlock || threadIdx.x != 0);
   for (int round = 0; round < INT_MAX; ++round) cooperative_groups::this_grid().sync();
 }
 
@@ -51,8 +51,8 @@ int main(int argumentCount, char** arguments) {
   } else if (mode == "grid_in_plain_launch") {
     waitForEver<<<2, 32>>>(2);
     CHECK(cudaDeviceSynchronize() != cudaSuccess);
-  } else if (mode == "assertion_in_grid") {
-    const unsigned blocks = attribute(cudaDevAttrMultiProcessorCount);
+  } else if (mode == "assertion_in_grid" || mode == "assertion_in_grid_of_one") {
+    const unsigned blocks = mode == "assertion_in_grid" ? attribute(cudaDevAttrMultiProcessorCount) : 1;
     unsigned last = blocks - 1;
     void* list[] = {&last};
     CHECK_OK(cudaLaunchCooperativeKernel(waitForEver, blocks, 32, list));

@@ -20,6 +20,18 @@ __device__ void __pka_copy_async(void* shared, const void* global, unsigned byte
 
 __device__ bool __pka_launch_is_cooperative() { return __pka_grid_counter() != nullptr; }
 
+#if PKA_TARGET_SPIRV
+// A failure ends only its own thread there. That thread calls this, and the others end at their next grid.sync().
+__device__ void __pka_abandon_grid(unsigned* counter) {
+  if (counter != nullptr) __scoped_atomic_store_n(counter + 1, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+static PKA_INTRINSIC bool __pka_grid_is_abandoned() {
+  return __scoped_atomic_load_n(__pka_grid_counter() + 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE) != 0;
+}
+#else
+static PKA_INTRINSIC bool __pka_grid_is_abandoned() { return false; }
+#endif
+
 // The blocks' contributions add up to 2^31, so the top bit flips when the last one arrives and nothing needs resetting.
 static PKA_INTRINSIC void __pka_wait_for_grid() {
   unsigned* counter = __pka_grid_counter();
@@ -28,6 +40,7 @@ static PKA_INTRINSIC void __pka_wait_for_grid() {
   __threadfence();
   const unsigned before = atomicAdd(counter, isFirst ? 0x80000000 - otherBlocks : 1);
   while ((__scoped_atomic_load_n(counter, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE) ^ before) >> 31 == 0) {
+    if (__pka_grid_is_abandoned()) break;
   }
   __threadfence();
 }
@@ -51,5 +64,8 @@ __device__ void __pka_sync_grid() {
   __pka_sync_block();
   if ((threadIdx.x | threadIdx.y | threadIdx.z) == 0) __pka_wait_for_grid();
   __pka_sync_block();
+#if PKA_TARGET_SPIRV
+  if (__pka_grid_is_abandoned()) __pka_trap();
+#endif
 }
 }

@@ -56,6 +56,9 @@ void reportFailures(Function& kernel, ArrayRef<CallInst*> failures) {
   }
   append_range(arguments, details);
   report(builder, true, format, arguments);
+  if (kernel.hasFnAttribute(kGridCounter)) {
+    callByName(builder, "__pka_abandon_grid", builder.getVoidTy(), {std::prev(kernel.arg_end(), 2)});
+  }
   builder.CreateRetVoid();
 
   for (CallInst* failure : failures) {

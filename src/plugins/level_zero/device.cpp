@@ -21,7 +21,7 @@ std::shared_ptr<ListLock> Device::lockOf(ze_command_list_handle_t list) {
 void* Device::gridCounterOf(ze_command_list_handle_t list) {
   const std::lock_guard lock(mutex_);
   auto& counter = gridCounters_.try_emplace(list, nullptr, FreeMemory{context_}).first->second;
-  if (!counter) counter.reset(allocate(PKA_MEMORY_DEVICE, sizeof(std::uint32_t)));
+  if (!counter) counter.reset(allocate(PKA_MEMORY_DEVICE, kGridCounterBytes));
   return counter.get();
 }
 

@@ -18,6 +18,8 @@ struct ListLock {
 
 class Device {
  public:
+  static constexpr std::size_t kGridCounterBytes = 8;
+
   // Works in the driver's shared context, unless it is given one.
   Device(const Adapter& adapter, void* nativeContext);
 

@@ -88,7 +88,8 @@ void* Queue::clearGridCounter() {
   void* counter = device_.gridCounterOf(list_);
   submit([&](ze_command_list_handle_t list, ze_event_handle_t done) {
     static constexpr std::uint8_t kZero = 0;
-    PKA_ZE(zeCommandListAppendMemoryFill, list, counter, &kZero, sizeof kZero, sizeof(std::uint32_t), done, 0, nullptr);
+    PKA_ZE(zeCommandListAppendMemoryFill, list, counter, &kZero, sizeof kZero, Device::kGridCounterBytes, done, 0,
+           nullptr);
   });
   return counter;
 }

@@ -29,7 +29,7 @@ class Queue {
 
   bool copy(const pkaPluginCopy_t& copy);
   void fill(const pkaPluginFill_t& fill);
-  // Appends a fill that zeroes the word at which the blocks of a cooperative launch meet, and returns its address.
+  // Appends a fill that zeroes the counter at which the blocks of a cooperative launch meet, and returns its address.
   void* clearGridCounter();
   void waitFor(const Event& event);
   // `owner` keeps the event from being reused until the wait is over; it is empty for another library's event.

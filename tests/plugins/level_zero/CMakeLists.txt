@@ -58,3 +58,8 @@ pka_add_device_test(failed_waits.level_zero_old ${on_old} COMMAND pka_faults "--
 # The validation layer is the first thing to go at exit.
 pka_add_device_test(processes.level_zero_new ${on_old} STAND_IN_LEVEL_ZERO=new "LD_LIBRARY_PATH=${loader_folder}"
   ZE_ENABLE_VALIDATION_LAYER=1 ZE_ENABLE_PARAMETER_VALIDATION=1 COMMAND pka_faults --test-suite=processes)
+# Only the new driver has cooperative launches.
+if(PKA_BUILD_COMPILER AND NOT PKA_SANITIZE)
+  pka_add_device_test(level_zero.abandoned_grid ${on_old} STAND_IN_LEVEL_ZERO=new
+    COMMAND "${PROJECT_BINARY_DIR}/tests/cuda_programs/failures" assertion_in_grid_of_one)
+endif()
