@@ -86,11 +86,10 @@ Queue::~Queue() {
 
 void* Queue::clearGridCounter() {
   void* counter = device_.gridCounterOf(list_);
-  submit([&](ze_command_list_handle_t list, ze_event_handle_t done) {
-    static constexpr std::uint8_t kZero = 0;
-    PKA_ZE(zeCommandListAppendMemoryFill, list, counter, &kZero, sizeof kZero, Device::kGridCounterBytes, done, 0,
-           nullptr);
-  });
+  fill({.structSize = sizeof(pkaPluginFill_t),
+        .patternBytes = 1,
+        .dst = {.pointer = counter},
+        .extent = {Device::kGridCounterBytes, 1, 1}});
   return counter;
 }
 

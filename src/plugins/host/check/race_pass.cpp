@@ -20,11 +20,7 @@ std::uint32_t firstAndLastAtEachAddress(Operand addresses, std::uint32_t lanes) 
   if (!addresses.varies) return std::bit_floor(lanes) | (lanes & (0 - lanes));
   if (addresses[0] != addresses[1]) return lanes;  // most accesses have no such lanes
   std::uint32_t kept = 0;
-  for (std::uint32_t left = lanes; left != 0;) {
-    const std::uint32_t same = runAt(std::countr_zero(left), left, addresses, 0);
-    kept |= std::bit_floor(same) | (same & (0 - same));
-    left &= ~same;
-  }
+  for (const auto [first, count] : Runs(lanes, addresses, 0)) kept |= 1U << first | 1U << (first + count - 1);
   return kept;
 }
 
