@@ -179,12 +179,12 @@ TEST_CASE("a cooperative grid synchronises") {
   // The stand-in for Level Zero runs kernels on PoCL, which need not run two blocks at once.
   const bool runsOneBlock = standIn() != nullptr && takes(PKA_FORMAT_SPIRV);
   const auto blocks = runsOneBlock ? 1 : static_cast<uint32_t>(attribute(PKA_DEVICE_COMPUTE_UNITS));
-  std::vector<uint32_t> expected(blocks);
+  std::vector<uint32_t> expected(blocks, UINT32_MAX);  // no block's number
   const Buffer slots = upload(expected, queue), out = upload(expected, queue);
   pkaLaunchConfig_t config = pkaLaunchConfig1D(blocks, 1);
   config.flags = PKA_LAUNCH_COOPERATIVE;
   REQUIRE_OK(launch(getKernel(module, "passAround"), config, {pkaArgBuffer(slots), pkaArgBuffer(out)}, queue));
-  for (uint32_t block = 0; block < blocks; ++block) expected[block] = (block + 1) % blocks + 1;
+  for (uint32_t block = 0; block < blocks; ++block) expected[block] = (block + 1) % blocks;
   CHECK(download<uint32_t>(out, queue) == expected);
 }
 

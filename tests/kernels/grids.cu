@@ -3,7 +3,7 @@
 
 // Each block reads what the next one wrote, which needs all blocks to run at once.
 extern "C" __global__ void passAround(unsigned* slots, unsigned* out) {
-  slots[blockIdx.x] = blockIdx.x + 1;
+  slots[blockIdx.x] = blockIdx.x;
   cooperative_groups::this_grid().sync();
   out[blockIdx.x] = slots[(blockIdx.x + 1) % gridDim.x];
 }
