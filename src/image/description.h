@@ -59,7 +59,7 @@ struct ParamSource {
     Zero,          // added by the compiler; all bytes are zero
     SharedMemory,  // a trailing Local parameter that receives the launch's sharedBytes
     Reports,       // a pointer to the ring that printf and assert write to; see support/kernel_reports.h
-    GridCounter,   // a pointer to the word at which blocks meet; null unless a plugin sets it for a cooperative launch
+    GridCounter,   // a pointer to two words at which blocks meet; null unless a plugin sets it for a cooperative launch
   };
   From from = From::Argument;
   std::uint32_t index = 0;

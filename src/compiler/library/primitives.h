@@ -34,6 +34,7 @@ __device__ __attribute__((const)) bool __pka_launch_is_cooperative();
 __device__ void __pka_wait_for_grid();
 #else
 // A word that no other running launch uses, and whose lower 31 bits start at 0. Null unless the launch is cooperative.
+// On SPIR-V a second word follows, which is 0 until a thread fails.
 __device__ __attribute__((const)) unsigned* __pka_grid_counter();
 #endif
 
