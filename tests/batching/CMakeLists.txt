@@ -1,9 +1,9 @@
 # Batched queues. The tests that count the driver's calls need the stand-in, and the others run on any device.
-pka_add_test_program(pka_batching_tests behaviour.cpp driver_calls.cpp random_programs.cpp)
+pka_add_test_program(pka_batching_tests behaviour.cpp driver_calls.cpp random_programs.cpp simulated_time.cpp timing.cpp)
 target_link_libraries(pka_batching_tests PRIVATE pka_test_support)
 add_dependencies(pka_batching_tests pka_plugins pka_test_kernels pka_stand_ins)
 
-set(anywhere COMMAND pka_batching_tests "--test-suite-exclude=driver calls")
+set(anywhere COMMAND pka_batching_tests "--test-suite-exclude=driver calls,timing")
 set(failed_assert COMMAND pka_batching_tests --no-skip "--test-case=a failed assert*")
 set(conformance COMMAND pka_conformance ENVIRONMENT PKA_BATCH=1)
 pka_add_test_on_devices(batching DEVICES host cuda ${anywhere})

@@ -11,9 +11,11 @@ TEST_SUITE_BEGIN("behaviour");
 
 TEST_CASE_FIXTURE(Stirring, "held launches start without any further call") {
   for (const int idleMilliseconds : {0, 120}) {  // the second is long enough for the timer to stop
+    time.emplace();
     repeatUntilBatched([&] { stirFiveTimes(); });
-    std::this_thread::sleep_for(std::chrono::milliseconds(idleMilliseconds));
+    SimulatedTime::pass(std::chrono::milliseconds(idleMilliseconds));
     for (int i = 0; i < (idleMilliseconds == 0 ? 5 : 3); ++i) stir();
+    time.reset();
     CHECK(eventually([&] { return seenByHost() == expected; }));
   }
 }
@@ -72,6 +74,7 @@ TEST_CASE_FIXTURE(Stirring, "a destroyed buffer is released only after the held 
   REQUIRE_OK(pkaBufferImport(imported.out(), device(), pointerOf(words), 4, PKA_BUFFER_PINNED, note, &release));
   hold();
   imported.destroy();
+  time.reset();
   CHECK(eventually([&] { return release.seen != 0; }));
   CHECK_EQ(release.seen.load(), expected);
 }
@@ -118,6 +121,7 @@ TEST_CASE_FIXTURE(Stirring, "batched kernels print in order") {
 
 TEST_CASE("threads may share a batched queue, while another waits for it") {
   Stirring shared;
+  shared.time.reset();  // so that the timer's thread joins in
   const Buffer counts = upload(std::vector<float>(1), shared.queue), one = upload(std::vector{1.0F}, shared.queue);
   const Launch add = makeLaunch(basicKernel("saxpy"), kOneThread,
                                 {pkaArgI32(1), pkaArgF32(1), pkaArgBuffer(one), pkaArgBuffer(counts)});

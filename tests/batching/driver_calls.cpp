@@ -1,6 +1,5 @@
 // What a batched queue asks of the driver, and what it does when the driver refuses.
 #include <cstdlib>
-#include <thread>
 
 #include "batching/stirring.h"
 #include "support/bytes.h"
@@ -15,7 +14,7 @@ constexpr const char* kUpdate = "cuGraphExecKernelNodeSetParams_v2";
 
 bool isBatched(Stirring& stirring) {
   const CallCounter graphs("cuGraphLaunch");
-  for (int round = 0; round < 100 && graphs() == 0; ++round) {
+  for (int round = 0; round < 10; ++round) {
     stirring.stirFiveTimes();
     stirring.checkResult();
   }
@@ -68,56 +67,58 @@ TEST_CASE_FIXTURE(Stirring, "only the launches whose arguments or grid have chan
     updated = updates();
   };
   repeatUntilBatched(work);
-  repeatUntilBatched(work);  // the first time may have ended by building the graph
   CHECK_EQ(updated, 2);
   checkResult();
 }
 
 TEST_CASE_FIXTURE(Stirring, "a sequence that alternates between two sets of grids gets a graph for each") {
   const pkaKernel_t same = basicKernel("noArguments");
-  CHECK(eventually([&] {
-    const CallCounter updates(kUpdate), graphs("cuGraphLaunch");
+  const auto work = [&] {
     for (const uint32_t blocks : {1, 2}) {
       for (int i = 0; i < 3; ++i) failures += launch(same, pkaLaunchConfig1D(blocks, 1), {}, queue) != 0;
       checkResult();
     }
-    return graphs() == 2 && updates() == 0;
-  }));
+  };
+  for (int round = 0; round < 10; ++round) work();
+  const CallCounter updates(kUpdate), graphs("cuGraphLaunch");
+  work();
+  CHECK_EQ(graphs(), 2);
+  CHECK_EQ(updates(), 0);
 }
 
 // Reads are copies once a kernel that prints has been loaded, so this runs in a process of its own.
 TEST_CASE("a small read joins the graph of the launches before it" * doctest::skip()) {
+  const SimulatedTime time;
   const Queue queue = makeQueue(PKA_QUEUE_BATCHED);
   const Digits digits;
   uint32_t expected = 0;
-  for (int round = 0; round < 100; ++round) {  // reads are posted by a kernel only once there have been many
-    digits.append(0, queue);
-    CHECK_EQ(digits.read(queue), 0);
-  }
-  CHECK(eventually([&] {
+  const auto work = [&] {
     uint32_t number = 0;
-    const CallCounter all(nullptr), graphs("cuGraphLaunch"), singles("cuLaunchKernel");
     for (const uint32_t digit : {1, 2, 3}) {
       launch(digits.kernel, kOneThread, {pkaArgBuffer(digits.number), pkaArgU32(digit)}, queue);
     }
     REQUIRE_OK(pkaBufferRead(&number, digits.number, 0, sizeof number, queue));
     expected = expected * 1000 + 123;
     REQUIRE_EQ(number, expected);
-    return graphs() == 1 && singles() == 0 && all() < 3;  // a copy and a wait would be two more calls
-  }));
+  };
+  for (int round = 0; round < 100; ++round) work();  // reads are posted by a kernel only once there have been many
+  const CallCounter copies("cuMemcpyAsync"), waits("cuStreamSynchronize");
+  const CallCounter graphs("cuGraphLaunch"), singles("cuLaunchKernel");
+  work();
+  CHECK_EQ(graphs(), 1);
+  CHECK_EQ(singles() + copies() + waits(), 0);
 }
 
 TEST_CASE("a long loop needs few graphs, whatever its period") {
   constexpr uint32_t kLaunches = 2000;
   for (const uint32_t period : {1, 13, 47}) {
     CAPTURE(period);
-    CHECK(eventually([&] {  // an interruption of this thread spoils an attempt
-      Stirring stirring;
-      const CallCounter built(kBuild), singles("cuLaunchKernel");
-      for (uint32_t i = 0; i < kLaunches; ++i) stirring.stir(1, 1 + i % period);
-      stirring.checkResult();
-      return built() <= 2 && singles() < kLaunches / 4;
-    }));
+    Stirring stirring;
+    const CallCounter built(kBuild), singles("cuLaunchKernel");
+    for (uint32_t i = 0; i < kLaunches; ++i) stirring.stir(1, 1 + i % period);
+    stirring.checkResult();
+    CHECK_LE(built(), 2);
+    CHECK_LT(singles(), kLaunches / 4);
   }
 }
 
@@ -130,15 +131,6 @@ TEST_CASE_FIXTURE(Stirring, "launches that do not repeat go to the driver at onc
   }
   checkResult();
   CHECK_EQ(built(), 0);
-}
-
-TEST_CASE_FIXTURE(Stirring, "launches that a pause has followed are next submitted at once") {
-  hold();
-  std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  checkResult();
-  const CallCounter graphs("cuGraphLaunch"), singles("cuLaunchKernel");
-  stirFiveTimes();
-  CHECK_GT(graphs() + singles(), 0);
 }
 
 TEST_CASE_FIXTURE(Stirring, "the cache is bounded, makes way for new work, and goes with its queue") {
@@ -171,26 +163,19 @@ TEST_CASE("if the driver cannot build or update a graph, the launches run one by
     CAPTURE(std::string(call));
     Stirring stirring;
     standIn()->failCall(call, call == kBuild ? 1 : 3, kOutOfMemory);
-    CHECK(eventually([&] {
+    for (int round = 0; round < 10; ++round) {
       stirring.stirFiveTimes();
       stirring.checkResult();
-      return standIn()->failedCall() != nullptr;
-    }));
-    stirring.stirFiveTimes();
-    stirring.checkResult();
+    }
+    CHECK(standIn()->failedCall() != nullptr);
   }
 }
 
 TEST_CASE_FIXTURE(Stirring, "if the driver refuses a batch, the next wait says so, once") {
   repeatUntilBatched([&] { stirFiveTimes(); });
   standIn()->failCall("cuGraphLaunch", 1, kOutOfMemory);
-  pkaResult_t result = PKA_SUCCESS;
-  REQUIRE(eventually([&] {
-    stirFiveTimes();
-    result = pkaQueueSynchronize(queue);
-    return standIn()->failedCall() != nullptr;
-  }));
-  CHECK_RESULT(result, PKA_ERROR_OUT_OF_MEMORY, "a batched launch", "cuGraphLaunch");
+  stirFiveTimes();
+  CHECK_RESULT(pkaQueueSynchronize(queue), PKA_ERROR_OUT_OF_MEMORY, "a batched launch", "cuGraphLaunch");
   expected = seenByHost();
   stirFiveTimes();
   checkResult();

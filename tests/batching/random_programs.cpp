@@ -1,6 +1,5 @@
 // Runs seeded random programs on batched queues and on plain ones, and compares all that the two could observe.
 #include <array>
-#include <thread>
 
 #include "batching/stirring.h"
 #include "support/bytes.h"
@@ -107,7 +106,7 @@ class Program {
       case 8:
         return onHost(lane.queue, [](pkaResult_t) {});
       case 9:
-        return std::this_thread::sleep_for(std::chrono::microseconds(value));
+        return SimulatedTime::pass(std::chrono::microseconds(value));
       case 10:
         order(other.queue, lane.queue);
         note(launch(blend_, shape, {pkaArgBuffer(lane.words), pkaArgBuffer(other.words)}, lane.queue));
@@ -134,6 +133,7 @@ class Program {
 }  // namespace
 
 TEST_CASE("random programs observe the same on batched queues as on plain ones") {
+  const SimulatedTime time;
   const CallCounter graphs("cuGraphLaunch");
   const std::uint64_t seeds = standIn() != nullptr ? 20 : text(PKA_DEVICE_BACKEND) == "cuda" ? 100 : 2;
   for (std::uint64_t seed = 1; seed <= seeds; ++seed) {

@@ -1,6 +1,9 @@
 // A batched queue with launches whose result the host can predict.
 #pragma once
 
+#include <optional>
+
+#include "batching/simulated_time.h"
 #include "support/stand_in.h"
 #include "support/work.h"
 
@@ -36,15 +39,15 @@ struct Stirring {
 
   // Repeats `work` and a wait until the queue has made it one or more graphs, if the driver can tell.
   void repeatUntilBatched(const std::function<void()>& work) const {
-    int rounds = 0;
-    REQUIRE(eventually([&] {
+    for (int round = 1; round <= 100; ++round) {
       const CallCounter singleLaunches("cuLaunchKernel");
       work();
       REQUIRE_OK(pkaQueueSynchronize(queue));
-      return ++rounds >= 6 && singleLaunches() == 0;
-    }));
+      if (round >= 6 && singleLaunches() == 0) return;
+    }
+    FAIL("the launches were never batched");
   }
-  // Leaves five launches held back, unless this thread is interrupted.
+  // Leaves five launches held back. On the real clock, they may start at any moment.
   void hold() {
     repeatUntilBatched([this] { stirFiveTimes(); });
     stirFiveTimes();
@@ -58,6 +61,7 @@ struct Stirring {
     CHECK_EQ(seenByHost(), expected);
   }
 
+  std::optional<SimulatedTime> time{std::in_place};
   Queue queue;
   Module module = loadModule("kernels/stir.pka");
   pkaKernel_t kernel = getKernel(module, "stir");

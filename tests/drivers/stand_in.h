@@ -1,5 +1,5 @@
 // What a test can ask of the stand-ins for libcuda, libamdhip64 and a Level Zero driver. Each exports
-// pkaStandInControl. Level Zero's lacks beforeFailure and setMemoryLimit.
+// pkaStandInControl. Level Zero's lacks beforeFailure, observeCalls and setMemoryLimit.
 #pragma once
 
 #include <cstdint>
@@ -29,6 +29,8 @@ struct Control {
   const char* (*failedCall)();
   // How often `name` has been called; null counts as failCall does.
   std::uint64_t (*callCount)(const char* name);
+  // Gives `observer` the name of every later call, on the caller's thread. It must not call the stand-in.
+  void (*observeCalls)(void (*observer)(const char* name));
   LiveObjects (*liveObjects)();
   // The size of each device's memory; 0 restores the default.
   void (*setMemoryLimit)(std::uint64_t bytes);

@@ -32,9 +32,9 @@ pkaKernel_t basicKernel(const std::string& name, pkaDevice_t on) {
 }
 
 bool eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + 6 * kPatience;
+  const auto deadline = std::chrono::system_clock::now() + 6 * kPatience;  // a test may have stopped the steady clock
   while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
+    if (std::chrono::system_clock::now() > deadline) return false;
     std::this_thread::sleep_for(1ms);
   }
   return true;

@@ -25,6 +25,7 @@ Failure failureFromEnvironment() {
 
 struct Calls : CallLog {
   Calls() { failure = failureFromEnvironment(); }
+  void (*observer)(const char* name) = nullptr;
 };
 
 // The caller's turn inside the stand-in.
@@ -45,6 +46,7 @@ constexpr Control kControl{
     .beforeFailure = [](void (*hook)()) { Visit().calls.failure.hook = hook; },
     .failedCall = [] { return Visit().calls.failure.failed; },
     .callCount = [](const char* name) { return Visit().calls.count(name); },
+    .observeCalls = [](void (*observer)(const char*)) { Visit().calls.observer = observer; },
     .liveObjects =
         [] {
           const Visit visit;
@@ -72,6 +74,7 @@ void abortBecause(const std::string& violation) {
 int enterWith(const char* name, CallKind kind, const std::function<void()>& body) {
   if (running == Running::Callback) abortBecause(std::string(name) + " was called from a stream callback");
   const Visit visit;
+  if (visit.calls.observer != nullptr) visit.calls.observer(name);
   const bool fails = visit.calls.countAndDecideFailure(name, kind);
   const int injected = visit.calls.failure.code;
   if (const auto hook = fails ? visit.calls.failure.hook : nullptr) {
