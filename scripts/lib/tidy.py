@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -10,23 +11,30 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 
-def for_each_source(entries: list[dict[str, str]]) -> Iterator[dict[str, str]]:
-    """A file that compiles a whole folder gives an entry for each source. So each must still compile alone."""
+def compilations(entries: list[dict[str, str]], unchecked: set[Path]) -> Iterator[dict[str, str]]:
+    """Covers each source once, though several targets may compile it.
+
+    Sources that are compiled as one file are checked as one too, which is several times as fast. The last of them takes
+    the generated file's place, since clang-tidy looks for its settings beside the main file.
+    """
     for entry in entries:
         file = entry["file"]
         is_folder = Path(file).parent.name == "Unity"
-        for source in re.findall(r'#include "(.*)"', Path(file).read_text(encoding="utf-8")) if is_folder else [file]:
-            yield entry | {"file": source, "command": entry["command"].replace(file, source)}
+        *others, last = re.findall(r'#include "(.*)"', Path(file).read_text(encoding="utf-8")) if is_folder else [file]
+        sources = {Path(source).resolve() for source in [*others, last]}
+        if sources.isdisjoint(unchecked):
+            continue
+        unchecked = unchecked - sources
+        command = re.sub(r" -include \S+/cmake_pch\.hxx", "", entry["command"])  # clang cannot read GCC's
+        words = [last if word == file else word for word in shlex.split(command)]
+        yield entry | {"file": last, "command": shlex.join([*words, *(f"-include{other}" for other in others)])}
 
 
 def main(build: Path, jobs: int) -> int:
     tracked = subprocess.run(["git", "ls-files", "-z", "*.c", "*.cpp"], check=True, capture_output=True, text=True)
     ours = {Path(name).resolve() for name in tracked.stdout.split("\0")}
-    # A source that several targets compile is listed for each, and clang-tidy would read it that many times.
-    entries = list(for_each_source(json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))))
-    commands = {entry["file"]: entry for entry in reversed(entries) if Path(entry["file"]).resolve() in ours}
-    for entry in commands.values():  # clang cannot read GCC's precompiled headers
-        entry["command"] = re.sub(r" -include \S+/cmake_pch\.hxx", "", entry["command"])
+    entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
+    commands = {entry["file"]: entry for entry in compilations(entries, ours)}
 
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(jobs) as pool:
         Path(database, "compile_commands.json").write_text(json.dumps(list(commands.values())), encoding="utf-8")
@@ -40,7 +48,7 @@ def main(build: Path, jobs: int) -> int:
             return result.returncode == 0
 
         clean = sum(pool.map(passes, commands))
-    print(f"clang-tidy: {clean} of {len(commands)} sources are clean")
+    print(f"clang-tidy: {clean} of {len(commands)} compilations are clean")
     return 0 if commands and clean == len(commands) else 1
 
 
