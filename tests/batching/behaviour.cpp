@@ -11,12 +11,12 @@ TEST_SUITE_BEGIN("behaviour");
 
 TEST_CASE_FIXTURE(Stirring, "held launches start without any further call") {
   for (const int idleMilliseconds : {0, 120}) {  // the second is long enough for the timer to stop
-    time.emplace();
     repeatUntilBatched([&] { stirFiveTimes(); });
     SimulatedTime::pass(std::chrono::milliseconds(idleMilliseconds));
     for (int i = 0; i < (idleMilliseconds == 0 ? 5 : 3); ++i) stir();
     time.reset();
     CHECK(eventually([&] { return seenByHost() == expected; }));
+    time.emplace();
   }
 }
 

@@ -14,7 +14,7 @@ constexpr const char* kUpdate = "cuGraphExecKernelNodeSetParams_v2";
 
 bool isBatched(Stirring& stirring) {
   const CallCounter graphs("cuGraphLaunch");
-  for (int round = 0; round < 10; ++round) {
+  for (int round = 0; round < 100; ++round) {
     stirring.stirFiveTimes();
     stirring.checkResult();
   }
@@ -103,8 +103,9 @@ TEST_CASE("a small read joins the graph of the launches before it" * doctest::sk
   };
   for (int round = 0; round < 100; ++round) work();  // reads are posted by a kernel only once there have been many
   const CallCounter copies("cuMemcpyAsync"), waits("cuStreamSynchronize");
-  const CallCounter graphs("cuGraphLaunch"), singles("cuLaunchKernel");
+  const CallCounter graphs("cuGraphLaunch"), singles("cuLaunchKernel"), all(nullptr);
   work();
+  CHECK_LT(all(), 3);
   CHECK_EQ(graphs(), 1);
   CHECK_EQ(singles() + copies() + waits(), 0);
 }

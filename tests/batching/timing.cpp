@@ -54,7 +54,8 @@ TEST_CASE_FIXTURE(Paced, "held launches start after half a millisecond") {
 
 TEST_CASE_FIXTURE(Paced, "launches that a pause has followed are submitted at once, until the pauses stop") {
   hold();
-  SimulatedTime::pass(100us);
+  SUBCASE("a short pause") { SimulatedTime::pass(100us); }
+  SUBCASE("a pause past the longest hold") { SimulatedTime::pass(1ms); }
   checkResult();
   CHECK_FALSE(holdsLaunchesBack());
   for (int round = 0; round < 10; ++round) holdsLaunchesBack();
