@@ -73,14 +73,16 @@ add_fatbin(solver "${solver}/solver.cu")
 pka_add_kernels(pka_benchmark_everyday_ptx SOURCES kernels/everyday.cu OUTPUT "${kernel_folder}/everyday_ptx.pka" TARGETS sm_70)
 pka_add_kernels(pka_benchmark_everyday_fast_ptx SOURCES kernels/everyday.cu OUTPUT "${kernel_folder}/everyday_fast_ptx.pka"
                 TARGETS sm_70 OPTIONS --use_fast_math)
-set_target_properties(pka_benchmark_everyday_ptx pka_benchmark_everyday_fast_ptx PROPERTIES EXCLUDE_FROM_ALL TRUE)
+pka_add_kernels(pka_benchmark_instruments SOURCES kernels/instruments.cu OUTPUT "${kernel_folder}/instruments.pka" TARGETS sm_70)
+set(bundles pka_benchmark_everyday_ptx pka_benchmark_everyday_fast_ptx pka_benchmark_instruments)
+set_target_properties(${bundles} PROPERTIES EXCLUDE_FROM_ALL TRUE)
 
 add_executable(benchmark_cuda
   cuda/allocation.cpp cuda/batching.cpp cuda/boxes.cpp cuda/compiler.cpp cuda/gpu.cpp cuda/graphs.cpp
   cuda/kernels.cpp cuda/launches.cpp cuda/main.cpp
   cuda/plain_solver.cpp cuda/runtime_api.cpp cuda/solver.cpp cuda/startup.cpp cuda/threads.cpp cuda/transfers.cpp ${fatbins})
 target_link_libraries(benchmark_cuda PRIVATE pka_benchmark_harness heat_solver CUDA::cuda_driver)
-add_dependencies(benchmark_cuda pka_benchmark_everyday_ptx pka_benchmark_everyday_fast_ptx)
+add_dependencies(benchmark_cuda ${bundles})
 add_executable(first_result_cuda cuda/first_result_cuda.c)
 target_link_libraries(first_result_cuda PRIVATE CUDA::cuda_driver)
 add_dependencies(pka_benchmarks benchmark_cuda first_result_cuda)

@@ -4,6 +4,7 @@
 
 #include "image/byte_reader.h"
 #include "image/compression.h"
+#include "image/early_start.h"
 #include "image/formats/bundle.h"
 #include "image/formats/contents.h"
 #include "image/formats/formats.h"
@@ -41,6 +42,13 @@ void checkKernels(const std::vector<Kernel>& kernels) {
 template <Format format>
 void parseImage(Bytes input) {
   checkKernels(makeImage(format, {input.begin(), input.end()}).description.kernels);
+}
+
+// The CUDA plugin changes all PTX that libpka has accepted.
+void parsePtx(Bytes input) {
+  const Image image = makeImage(Format::Ptx, {input.begin(), input.end()});
+  checkKernels(image.description.kernels);
+  (void)allowEarlyStart(asText(image.code));
 }
 
 void checkEntries(const std::vector<Entry>& entries) {
@@ -123,7 +131,7 @@ void packAnything(Bytes input) {
 }
 
 constexpr auto kTargets = std::to_array<Target>({
-    {"ptx", ".ptx", parseImage<Format::Ptx>},
+    {"ptx", ".ptx", parsePtx},
     {"spirv", ".spv", parseImage<Format::Spirv>},
     {"cubin", ".cubin", parseImage<Format::Cubin>},
     {"hsaco", ".hsaco", parseImage<Format::Hsaco>},

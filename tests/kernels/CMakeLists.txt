@@ -44,6 +44,7 @@ add_image(unit_broken.pka DEPENDS pka_test_unit1 unit1.pka "${here}/broken.ptx"
   COMMAND ${tool} pack -o unit_broken.pka unit1.pka "${here}/broken.ptx")
 
 add_bundle(stir stir.cu ${not_spirv})
+add_bundle(relay relay.cu host sm_70)
 add_bundle(dropped_first dropped.cu ${not_spirv})
 set(dropped dropped_first.pka --drop combine=1@dropped_first.pka)
 if(PKA_KERNEL_CLANG)
@@ -93,5 +94,6 @@ if(CUDAToolkit_NVCC_EXECUTABLE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.
   endforeach()
   add_image(units.so DEPENDS unit1.o unit2.o COMMAND ${nvcc} -arch=sm_90 -shared unit1.o unit2.o -o units.so)
   add_image(units.a DEPENDS unit1.o unit2.o COMMAND ${nvcc} -arch=sm_90 -lib unit1.o unit2.o -o units.a)
+  add_bundle(relay_cubin relay.cu sm_90-real)
   add_image(grids.cubin DEPENDS grids.cu COMMAND ${nvcc} -arch=sm_90 -cubin "${here}/grids.cu" -o grids.cubin)
 endif()

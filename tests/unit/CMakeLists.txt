@@ -7,8 +7,8 @@ add_custom_target(pka_test_images
 find_package(ZLIB REQUIRED)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pka_add_test_program(pka_image_tests
-  argument_maps.cpp bundles.cpp containers.cpp indices.cpp libraries.cpp names.cpp ptx.cpp readers.cpp selection.cpp
-  source_types.cpp)
+  argument_maps.cpp bundles.cpp containers.cpp early_start.cpp indices.cpp libraries.cpp names.cpp ptx.cpp readers.cpp
+  selection.cpp source_types.cpp)
 target_link_libraries(pka_image_tests PRIVATE pka_image pka_test_files ZLIB::ZLIB PkgConfig::lz4)
 add_dependencies(pka_image_tests pka_test_images)
 add_test(NAME unit.images COMMAND pka_image_tests)

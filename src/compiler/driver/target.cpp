@@ -28,9 +28,14 @@ std::string Target::cudaArchitecture() const {
   return family == Family::Nvidia ? name.substr(0, name.find('-')) : "sm_70";
 }
 
-int ptxVersionFor(std::string_view architecture) {
+int smNumberOf(std::string_view architecture) {
   int sm = 0;
   std::from_chars(architecture.data() + architecture.find('_') + 1, architecture.data() + architecture.size(), sm);
+  return sm;
+}
+
+int ptxVersionFor(std::string_view architecture) {
+  const int sm = smNumberOf(architecture);
   if (sm == 88 || sm == 110) return 90;
   if (architecture.ends_with('f') || sm == 103 || sm == 121) return 88;
   if (sm >= 120) return 87;

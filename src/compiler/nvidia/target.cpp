@@ -13,6 +13,7 @@
 #include "compiler/nvidia/passes.h"
 #include "compiler/nvidia/ptx_version.h"
 #include "compiler/passes/passes.h"
+#include "image/early_start.h"
 #include "support/text.h"
 
 namespace pka::compiler {
@@ -78,7 +79,9 @@ image::Image compileForNvidia(Compilation& compilation) {
              PKA_PASS(refuseCircularVariables), PKA_PASS(checkConstantMemory), PKA_PASS(dropLineNumbers)});
   const std::string ptx = emitAssembly(compilation);
   if (!request.target.wantsCubin()) return readImage(ptx);
-  writeText(request.output + ".ptx", ptx);
+  // For PTX, the CUDA plugin does this when it knows the GPU.
+  const bool mayStartEarly = smNumberOf(architecture) >= image::kFirstSmWithEarlyStart;
+  writeText(request.output + ".ptx", mayStartEarly ? image::allowEarlyStart(ptx).value_or(ptx) : ptx);
   return readImageFile(assemblePtx(request.settings, request.target, request.output + ".ptx"));
 }
 

@@ -5,6 +5,7 @@
 
 #include "image/byte_reader.h"
 #include "image/demangle.h"
+#include "image/early_start.h"
 #include "image/formats/formats.h"
 #include "image/host_object.h"
 #include "image/limits.h"
@@ -85,7 +86,7 @@ bool isCompilerGenerated(std::string_view variable) {
   variable = symbolAsDeclared(variable);
   constexpr std::array<std::string_view, 8> kPrefixes{"$",        ".",     "_$_",       "__hip_cuid",
                                                       "__spirv_", "__nv_", "__cudart_", "__unnamed_"};
-  return variable.empty() ||
+  return variable.empty() || variable.starts_with(kEarlyStartMark) ||
          std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return variable.starts_with(prefix); });
 }
 

@@ -13,6 +13,7 @@ endif()
 include(../common/cuda_like/sources.cmake)
 pka_add_plugin(cuda device.cpp driver.cpp graph.cpp jit_options.cpp memory.cpp module.cpp ranges.cpp)
 pka_add_cuda_like_sources(pka_cuda cuda)
+target_link_libraries(pka_cuda PRIVATE pka_image)
 target_include_directories(pka_cuda SYSTEM PRIVATE "${PKA_CUDA_INCLUDE_DIR}")
 
 find_path(PKA_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS "${PKA_CUDA_INCLUDE_DIR}" DOC "Folder that holds nvtx3/")

@@ -92,11 +92,22 @@
 
 namespace pka::vendor {
 
+// CUgraphEdgeData, which headers before 12.3 lack.
+struct GraphEdge {
+  unsigned char fromPort;
+  unsigned char toPort;
+  unsigned char type;
+  std::array<unsigned char, 5> reserved;
+};
+
 struct Api {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name
 #define PKA_DECLARE(member, symbol, signature) cuda_like::EntryPoint<PFN_##signature> member{symbol};
   PKA_CUDA_FUNCTIONS(PKA_DECLARE)
 #undef PKA_DECLARE
+  // Null in drivers before 12.3.
+  cuda_like::EntryPoint<CUresult (*)(CUgraph, const CUgraphNode*, const CUgraphNode*, const GraphEdge*, std::size_t)>
+      graphAddEdges{"cuGraphAddDependencies_v2"};
   int driverVersion = 0;  // 12040 is 12.4
 };
 inline constinit Api api;

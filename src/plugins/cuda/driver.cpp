@@ -7,6 +7,7 @@ namespace pka::vendor {
 namespace {
 
 constexpr int kOldestDriver = 12000;
+constexpr int kFirstWithTypedEdges = 12030;
 
 int majorVersion() { return api.driverVersion / 1000; }
 int minorVersion() { return api.driverVersion % 1000 / 10; }
@@ -41,6 +42,7 @@ std::uint32_t loadDriver() {
 #define PKA_BIND(member, symbol, signature) library.bind(api.member.function, symbol);
   PKA_CUDA_FUNCTIONS(PKA_BIND)
 #undef PKA_BIND
+  if (api.driverVersion >= kFirstWithTypedEdges) library.bind(api.graphAddEdges.function, api.graphAddEdges.name);
 
   const Outcome started = api.init(0);
   if (started.status == CUDA_ERROR_NO_DEVICE) return 0;

@@ -14,6 +14,9 @@ namespace {
 using cuda_like::as;
 using cuda_like::check;
 
+// CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC and CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC.
+constexpr GraphEdge kProgrammaticEdge{.fromPort = 1, .type = 1};
+
 CUDA_KERNEL_NODE_PARAMS describeLaunch(Function function, const pkaPluginLaunch_t& launch, void** params,
                                        void** extra) {
   return {function,        launch.grid[0],  launch.grid[1],     launch.grid[2], launch.block[0],
@@ -42,7 +45,11 @@ Outcome addLaunchNode(const NewNode& node, Function function, const pkaPluginLau
   LaunchAttributes room{};
   const std::span attributes = prepareAttributes(room, function, launch);
   const CUDA_KERNEL_NODE_PARAMS description = describeLaunch(function, launch, params, extra);
-  Outcome outcome = api.graphAddKernelNode(node.added, node.graph, node.after.data(), node.after.size(), &description);
+  const std::size_t plainEdges = node.startsEarly ? 0 : node.after.size();
+  Outcome outcome = api.graphAddKernelNode(node.added, node.graph, node.after.data(), plainEdges, &description);
+  if (outcome.ok() && node.startsEarly) {
+    outcome = api.graphAddEdges(node.graph, node.after.data(), node.added, &kProgrammaticEdge, 1);
+  }
   for (const CUlaunchAttribute& attribute : attributes) {
     if (outcome.ok()) outcome = api.graphSetKernelAttribute(*node.added, attribute.id, &attribute.value);
   }

@@ -1,6 +1,7 @@
 // Loads PTX and cubins, and makes cooperative and cluster launches.
 #include <array>
 
+#include "image/early_start.h"
 #include "plugins/common/boundary.h"
 #include "plugins/common/cuda_like/status.h"
 #include "plugins/cuda/extensions.h"
@@ -35,9 +36,14 @@ std::string adviceFor(Status status, std::uint32_t format) {
   return "";
 }
 
+bool startsKernelsEarly(DeviceId device) {
+  const auto major = static_cast<int>(cuda_like::readAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
+  return api.graphAddEdges && 10 * major >= image::kFirstSmWithEarlyStart;
+}
+
 }  // namespace
 
-Module loadModule(const pkaPluginImage_t& image) {
+Module loadModule(const pkaPluginImage_t& image, DeviceId device) {
   if (image.buildOptions != nullptr && image.format != PKA_FORMAT_PTX) {
     fail(PKA_ERROR_NOT_SUPPORTED, "a cubin is compiled already, so build options cannot apply; load PTX instead");
   }
@@ -46,8 +52,16 @@ Module loadModule(const pkaPluginImage_t& image) {
   const JitLog remarks(options, CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES);
 
   Module module = nullptr;
-  const Outcome outcome = api.moduleLoad(&module, image.data, static_cast<unsigned>(options.keys.size()),
-                                         options.keys.data(), options.values.data());
+  const auto load = [&](const void* code) {
+    std::vector values = options.values;  // the driver replaces the logs' sizes
+    return api.moduleLoad(&module, code, static_cast<unsigned>(values.size()), options.keys.data(), values.data());
+  };
+  const std::optional<std::string> withWaits = image.format == PKA_FORMAT_PTX && startsKernelsEarly(device)
+                                                   ? image::allowEarlyStart(static_cast<const char*>(image.data))
+                                                   : std::nullopt;
+  Outcome outcome = load(withWaits ? withWaits->c_str() : image.data);
+  // Only the PTX as it was given may be refused, since its target may allow what sm_90 does not.
+  if (withWaits && outcome.status == CUDA_ERROR_INVALID_PTX) outcome = load(image.data);
   if (!outcome.ok()) {
     std::string detail = adviceFor(outcome.status, image.format);
     if (!errors.text().empty()) detail += concat(detail.empty() ? "" : "; ", "the build log:\n", errors.text());
@@ -57,6 +71,14 @@ Module loadModule(const pkaPluginImage_t& image) {
     plugin::logIfPossible(PKA_LOG_INFO, [&] { return concat("the PTX compiler says:\n", remarks.text()); });
   }
   return module;
+}
+
+bool mayStartEarly(Module module, const char* symbol) {
+  CUdeviceptr address = 0;
+  std::size_t bytes = 0;
+  const std::string mark = concat(image::kEarlyStartMark, symbol);
+  return api.graphAddEdges &&
+         !cuda_like::failedWith(kNotFound, api.moduleGetVariable(&address, &bytes, module, mark.c_str()));
 }
 
 bool readsPastArguments() { return false; }

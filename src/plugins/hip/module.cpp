@@ -27,7 +27,7 @@ void adaptImage(std::span<std::byte> code, std::uint32_t format, DeviceId device
   image::relabelAsVersion5(code, text.architecture);
 }
 
-Module loadModule(const pkaPluginImage_t& image) {
+Module loadModule(const pkaPluginImage_t& image, DeviceId /*device*/) {
   if (image.buildOptions != nullptr) {
     fail(PKA_ERROR_NOT_SUPPORTED, "HIP compiles nothing when it loads a module, so build options cannot apply");
   }
@@ -45,6 +45,8 @@ Module loadModule(const pkaPluginImage_t& image) {
   cuda_like::raise(outcome, concat("ROCm ", runtimeRelease(), " refused a code object of version ", version,
                                    "; AMD_LOG_LEVEL=1 makes it say why"));
 }
+
+bool mayStartEarly(Module /*module*/, const char* /*symbol*/) { return false; }
 
 // On AMD a kernel may use all of a compute unit's shared memory without opting in. The launch itself refuses more.
 Outcome allowDynamicSharedBytes(Function /*function*/, std::uint32_t /*bytes*/) { return {}; }

@@ -62,9 +62,9 @@ class ByDriver : public Sums {
 
 class ByBatchedQueue : public Sums {
  public:
-  explicit ByBatchedQueue(const Gpu& gpu)
+  ByBatchedQueue(const Gpu& gpu, const char* file)
       : Sums(gpu),
-        module_(Module::fromData(gpu.device, kernelFile("instruments.fatbin"))),
+        module_(Module::fromData(gpu.device, kernelFile(file))),
         queue_(gpu.device, {.batched = Batched::Yes}) {}
 
   void add(int n, float amount, unsigned threads = 256) {
@@ -87,7 +87,8 @@ class ByBatchedQueue : public Sums {
 };
 
 // Times `work`, which takes either way of launching and ends with a wait. The time is for one of its `parts`.
-void row(const Gpu& gpu, const std::string& name, int parts, Target target, const auto& work) {
+void row(const Gpu& gpu, const std::string& name, int parts, Target target, const auto& work,
+         const char* file = "instruments.pka") {
   const auto side = [&](auto& way) -> Side {
     return [&] {
       const double seconds = timeOnce([&] { work(way); }) / parts;
@@ -97,7 +98,7 @@ void row(const Gpu& gpu, const std::string& name, int parts, Target target, cons
   };
   attempt(name, [&] {
     ByDriver driver(gpu);
-    ByBatchedQueue batched(gpu);
+    ByBatchedQueue batched(gpu, file);
     report(name, "cuLaunchKernel", compare(side(driver), side(batched), kSeconds), target);
   });
 }
@@ -117,9 +118,11 @@ void launchSteps(auto& way, int launches, int changing) {
 
 void measureBatching() {
   const Gpu gpu;
-  row(gpu, "Batched: 500 launches between waits, each with new arguments", 4 * 500, speedAtLeast(3.0), [](auto& way) {
+  const auto manyLaunches = [](auto& way) {
     for (int wait = 0; wait < 4; ++wait) launchSteps(way, 500, kKernelsInAStep);
-  });
+  };
+  row(gpu, "Batched: 500 launches between waits, each with new arguments", 4 * 500, speedAtLeast(3.0), manyLaunches);
+  row(gpu, "Batched: the same, of a cubin from nvcc", 4 * 500, kSpeedOnly, manyLaunches, "instruments.fatbin");
   row(gpu, "Batched: the same, with unchanged arguments", 4 * 500, kSpeedOnly, [](auto& way) {
     for (int wait = 0; wait < 4; ++wait) launchSteps(way, 500, 0);
   });

@@ -6,10 +6,17 @@
 
 #include "drivers/cuda/front.h"
 #include "drivers/engine/identity.h"
+#include "image/early_start.h"
 
 using namespace pka::stand_in;
 
 namespace {
+
+#if CUDA_VERSION >= 12030
+using EdgeData = CUgraphEdgeData;
+#else
+using EdgeData = void;
+#endif
 
 struct JitOptions {
   std::span<const CUjit_option> keys;
@@ -36,11 +43,22 @@ void checkPtx(std::string_view text, const std::string& version, const JitOption
     std::size_t start = end;
     while (start > 0 && std::isalpha(static_cast<unsigned char>(text[start - 1])) != 0) --start;
     const std::string_view word = text.substr(start, end - start);
-    const bool alone = std::strchr("{;", text[text.find_last_not_of(" \t\r\n", start - 1)]) != nullptr;
+    const bool alone = std::strchr("{};", text[text.find_last_not_of(" \t\r\n", start - 1)]) != nullptr;
     if (alone && !word.empty() && word != "ret" && word != "exit" && word != "trap" && word != "brkpt") {
       options.failWithLog(CUDA_ERROR_INVALID_PTX, "Not a name of any known instruction: '" + std::string(word) + "'");
     }
   }
+}
+
+// A name ends with a semicolon in PTX, and with a NUL in a cubin.
+std::set<std::string> earlyStartMarksIn(pka::image::Bytes image) {
+  using pka::image::kEarlyStartMark;
+  const std::string_view code(reinterpret_cast<const char*>(image.data()), image.size());
+  std::set<std::string> marks;
+  for (std::size_t at = code.find(kEarlyStartMark); at != code.npos; at = code.find(kEarlyStartMark, at + 1)) {
+    marks.emplace(code.substr(at, code.find_first_of(std::string_view(";\0", 2), at) - at));
+  }
+  return marks;
 }
 
 std::shared_ptr<Function> functionOf(CUfunction handle) {
@@ -84,6 +102,7 @@ CUresult cuModuleLoadDataEx(CUmodule* module, const void* data, unsigned count, 
       checkPtx(static_cast<const char*>(data), description.version, {{keys, count}, values});
     }
     const std::shared_ptr<Module> loaded = loadModule(current(), kCudaTarget, std::move(description));
+    loaded->earlyStartMarks = earlyStartMarksIn(imageAt(data));
     const auto registers =
         reinterpret_cast<std::uintptr_t>(JitOptions{{keys, count}, values}.find(CU_JIT_MAX_REGISTERS));
     if (registers != 0) loaded->registers = std::min(loaded->registers, static_cast<int>(registers));
@@ -104,6 +123,7 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
 CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char* symbol) {
   return call(__func__, [&] {
     current();
+    if (Handles<Module>::get(module)->earlyStartMarks.contains(symbol)) return;
     const std::span<std::byte> variable = findVariable(*Handles<Module>::get(module), symbol);
     *address = addressOf(variable.data());
     *bytes = variable.size();
@@ -161,7 +181,27 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, voi
 
 CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
                               const CUDA_KERNEL_NODE_PARAMS* with) {
-  return call(__func__, [&] { addNode(node, graph, after, count, nodeCommand(*with)); });
+  return call(__func__, [&] {
+    addNode(node, graph, after, count, nodeCommand(*with));
+    const std::shared_ptr<Function> function = functionOf(with->func);
+    Node& added = Handles<Graph>::get(graph)->find(*node);
+    added.isLaunch = true;
+    added.beginsWithWait = function->module->earlyStartMarks.contains(std::string(pka::image::kEarlyStartMark) +
+                                                                      function->description->symbol);
+  });
+}
+
+// Takes only programmatic edges. Each is eight bytes: two ports, a type and zeros.
+CUresult cuGraphAddDependencies_v2(CUgraph handle, const CUgraphNode* from, const CUgraphNode* to,
+                                   const EdgeData* edges, size_t count) {
+  return call(__func__, [&] {
+    if (driverVersion() < 12030) abortBecause("an edge has a type, which this driver does not know of");
+    require(count == 1 && std::memcmp(edges, "\1\0\1\0\0\0\0", 8) == 0);
+    const std::shared_ptr<Graph> graph = Handles<Graph>::get(handle);
+    require(graph->find(*from).isLaunch);
+    if (!graph->find(*to).beginsWithWait) abortBecause("a kernel that does not wait may start early, which is a race");
+    graph->find(*to).after.push_back(graph->find(*from).index);
+  });
 }
 
 // Neither attribute changes what a kernel does here.

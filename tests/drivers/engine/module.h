@@ -52,6 +52,7 @@ struct Module : Resource, std::enable_shared_from_this<Module> {
   std::map<std::string_view, const image::Kernel*> kernels;
   std::map<std::string_view, std::shared_ptr<Function>> functions;
   std::set<void*> variables;
+  std::set<std::string> earlyStartMarks;  // variables that no host build has
 };
 
 // The drivers are given no length: an ELF file tells its own, and PTX ends with a NUL.

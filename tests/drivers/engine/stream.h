@@ -32,6 +32,8 @@ struct Node {
   Command command;
   std::size_t index = 0;
   std::vector<std::size_t> after;
+  bool isLaunch = false;
+  bool beginsWithWait = false;  // for the kernel before it
 };
 
 struct Graph {

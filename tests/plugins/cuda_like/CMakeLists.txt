@@ -4,8 +4,8 @@ if(NOT PKA_STAND_INS)
   return()
 endif()
 
-pka_add_test_program(pka_cuda_like_tests code_objects.cpp driver_calls.cpp guest.cpp held_calls.cpp host_calls.cpp
-  native_graphs.cpp other_library.cpp staged_copies.cpp stand_in_rules.cpp)
+pka_add_test_program(pka_cuda_like_tests code_objects.cpp driver_calls.cpp early_start.cpp guest.cpp held_calls.cpp
+  host_calls.cpp native_graphs.cpp other_library.cpp staged_copies.cpp stand_in_rules.cpp)
 target_link_libraries(pka_cuda_like_tests PRIVATE pka_test_support pka_support ${CMAKE_DL_LIBS})
 
 add_library(pka_test_profiler MODULE profiler.cpp)

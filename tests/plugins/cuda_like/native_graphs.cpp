@@ -1,23 +1,12 @@
 // Which of a graph's work goes into the driver's own graphs, and how often those are built.
 #include <atomic>
 
-#include "other_library.h"
+#include "call_count.h"
 #include "support/graphs.h"
 
 using namespace pka::test;
 
 namespace {
-
-// Counts the calls of a driver function since it was made.
-class CallCount {
- public:
-  CallCount(const char* cuda, const char* hip) : name_(byVendor(cuda, hip)) {}
-  std::uint64_t operator()() const { return standIn()->callCount(name_) - before_; }
-
- private:
-  const char* name_;
-  std::uint64_t before_ = standIn() != nullptr ? standIn()->callCount(name_) : 0;
-};
 
 struct TwoChains : Digits {
   static bool countable() { return standIn() != nullptr && attribute(PKA_DEVICE_SUPPORT_GRAPHS) == PKA_SUPPORT_NATIVE; }

@@ -32,12 +32,16 @@ vendor::Outcome Recorder::append(const AddNode& addNode) {
 
 void Recorder::add(const pkaPluginLaunch_t& launch) {
   auto& kernel = as<Kernel>(launch.kernel);
-  check(append([&](const vendor::NewNode& node) {
+  const bool isPlain = !hasAttributes(launch);
+  check(append([&](vendor::NewNode node) {
+    node.startsEarly =
+        isPlain && kernel.mayStartEarly() && node.after.size() == 1 && node.after[0] == latestPlainLaunch_;
     kernel.prepareLaunch(launch.sharedBytes);
     LaunchArguments arguments(launch);
     return vendor::addLaunchNode(node, kernel.function(), launch, arguments.params(), arguments.extra());
   }));
   graph_->launches.push_back(ends_.back().front());
+  if (isPlain) latestPlainLaunch_ = graph_->launches.back();
 }
 
 vendor::Outcome Recorder::add(const pkaPluginCopy_t& copy) {

@@ -37,6 +37,7 @@ class Recorder final : public Queue {
   std::unique_ptr<Graph> graph_;
   // For each section, the nodes that whatever comes after that section must follow.
   std::vector<std::vector<vendor::GraphNode>> ends_{1};
+  vendor::GraphNode latestPlainLaunch_ = nullptr;
 };
 
 // Null for an ordinary queue.

@@ -30,6 +30,7 @@ Kernel::Kernel(const Module& module, const pkaPluginKernelDesc_t& desc, pkaPlugi
   info.privateBytes = read(vendor::kKernelPrivateBytes);
   info.subGroupSize = vendor::kFixedSubGroupSize;
   allowedSharedBytes_ = read(vendor::kKernelMaxDynamicSharedBytes);
+  mayStartEarly_ = vendor::mayStartEarly(module.native(), desc.symbol);
 }
 
 void Kernel::prepareLaunch(std::uint32_t sharedBytes) {
@@ -70,10 +71,6 @@ void getOccupancy(std::uint32_t* blocksPerUnit, pkaPluginKernel_t handle, std::u
     check(api.functionGetOccupancy(&blocks, kernel.function(), static_cast<int>(threadsPerBlock), sharedBytes));
   }
   *blocksPerUnit = static_cast<std::uint32_t>(blocks);
-}
-
-bool hasAttributes(const pkaPluginLaunch_t& launch) {
-  return ((launch.flags & PKA_LAUNCH_COOPERATIVE) | launch.cluster[0]) != 0;
 }
 
 inline vendor::Outcome launchWithoutAttributes(Queue& queue, const pkaPluginLaunch_t& launch, void** params,

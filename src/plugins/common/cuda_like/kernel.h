@@ -16,6 +16,7 @@ class Kernel : Immovable {
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] vendor::Function function() const { return function_; }
   [[nodiscard]] std::uint32_t paramCount() const { return paramCount_; }
+  [[nodiscard]] bool mayStartEarly() const { return mayStartEarly_; }
   // Whether a launch with this much dynamic shared memory needs neither prepareLaunch nor vendor::padArguments.
   [[nodiscard]] bool isReadyFor(std::uint32_t sharedBytes) const {
     return sharedBytes <= allowedSharedBytes_.load(std::memory_order_acquire) && takesPlainArguments_;
@@ -31,8 +32,13 @@ class Kernel : Immovable {
   std::uint32_t paramCount_;
   bool hasLocalParams_;
   bool takesPlainArguments_ = !hasLocalParams_ && !vendor::readsPastArguments();
+  bool mayStartEarly_ = false;
   std::mutex limitMutex_;
 };
+
+inline bool hasAttributes(const pkaPluginLaunch_t& launch) {
+  return ((launch.flags & PKA_LAUNCH_COOPERATIVE) | launch.cluster[0]) != 0;
+}
 
 // A launch's arguments, as the driver's launch call takes them. At most one of params() and extra() is not null.
 class LaunchArguments : Immovable {

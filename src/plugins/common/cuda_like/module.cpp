@@ -12,7 +12,7 @@ Module::Module(Device& device, pkaPluginImage_t image) : device_(device) {
     image.data = image_.c_str();
   }
   const DeviceScope scope(device.context());
-  native_ = vendor::loadModule(image);
+  native_ = vendor::loadModule(image, device.id());
 }
 
 Module::~Module() {

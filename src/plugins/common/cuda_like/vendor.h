@@ -83,7 +83,9 @@ bool queryWouldEndCapture(Stream recordedOn);
 // Adapts the module's own copy of its image to the driver. Needed only with kModulesBorrowTheirImage.
 void adaptImage(std::span<std::byte> code, std::uint32_t format, DeviceId device);
 // Throws Error.
-Module loadModule(const pkaPluginImage_t& image);
+Module loadModule(const pkaPluginImage_t& image, DeviceId device);
+// Whether the kernel may start in a graph before the launch that it follows has quite ended. Throws Error.
+bool mayStartEarly(Module module, const char* symbol);
 Outcome allowDynamicSharedBytes(Function function, std::uint32_t bytes);
 // Whether the driver reads more arguments than a kernel has. Every launch then goes through `padArguments`.
 bool readsPastArguments();
@@ -99,6 +101,7 @@ struct NewNode {
   Graph graph;
   std::span<const GraphNode> after;
   Context context;
+  bool startsEarly = false;  // only for a kernel that may, after one other launch
 };
 Outcome addLaunchNode(const NewNode& node, Function function, const pkaPluginLaunch_t& launch, void** params,
                       void** extra);

@@ -1,0 +1,117 @@
+#include "image/early_start.h"
+
+#include <charconv>
+#include <vector>
+
+#include "image/formats/ptx_lexer.h"
+#include "support/text.h"
+
+namespace pka::image {
+namespace {
+
+// PTX orders no ld.global.nc against the wait, but an assembler cannot move a load above a loop that might not end.
+// The condition needs no memory, and does no harm when it happens to hold.
+constexpr std::string_view kWait =
+    " { .reg .pred %pka_again; .reg .b32 %pka_clock; $pka_wait: griddepcontrol.wait; mov.u32 %pka_clock, %clock;"
+    " setp.eq.u32 %pka_again, %pka_clock, 0; @%pka_again bra.uni $pka_wait; }";
+constexpr std::string_view kFirstVersionWithWait = "7.8";
+
+// Older PTX may have instructions that these lack, or rely on warps that run in step.
+constexpr double kOldestVersion = 7.0;
+constexpr int kOldestSm = 70;
+
+struct Body {
+  std::string_view kernel;  // empty for anything else in braces
+  std::string_view openingBrace;
+  bool calls = false;
+  bool mustStartLate = false;
+};
+
+// The wait does not refresh the cache of constant memory, which the earlier kernel may have written through a pointer.
+// And a kernel that has a wait of its own may mean to do some work before it.
+bool forbidsEarlyStart(std::string_view token) {
+  return token.find(".const") != std::string_view::npos || token.starts_with("griddepcontrol");
+}
+
+Body readBody(PtxLexer& lexer, std::string_view kernel, std::string_view openingBrace) {
+  Body body{kernel, openingBrace};
+  for (std::size_t depth = 1; depth > 0;) {
+    const std::string_view token = lexer.take();
+    if (token == "{") ++depth;
+    if (token == "}") --depth;
+    body.calls |= token == "call" || token == "call.uni";
+    body.mustStartLate |= forbidsEarlyStart(token);
+  }
+  return body;
+}
+
+std::vector<Body> findKernelsThatMayStartEarly(PtxLexer& lexer) {
+  std::vector<Body> kernels;
+  bool callsForbidIt = false;
+  for (std::string_view kernel; !lexer.peek().empty();) {
+    const std::string_view token = lexer.take();
+    if (token == ".entry") kernel = lexer.take();
+    while (token == ".pragma" && lexer.take() != ";") {
+    }
+    if (token == "{") {
+      const Body body = readBody(lexer, kernel, token);
+      if (kernel.empty()) callsForbidIt |= body.mustStartLate;
+      if (!kernel.empty() && !body.mustStartLate) kernels.push_back(body);
+    }
+    if (token == "{" || token == ";") kernel = {};
+  }
+  std::erase_if(kernels, [&](const Body& body) { return body.calls && callsForbidIt; });
+  return kernels;
+}
+
+// Zero if the text does not start with a number.
+template <typename Number>
+Number numberAtStartOf(std::string_view text) {
+  Number number{};
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+struct Header {
+  std::string_view version;
+  std::string_view target;
+  bool isForDebugger = false;
+
+  explicit Header(PtxLexer& lexer) {
+    lexer.expect(".version");
+    version = lexer.take();
+    lexer.expect(".target");
+    do {
+      const std::string_view word = lexer.take();
+      if (word.starts_with("sm_")) target = word;
+      isForDebugger |= word == "debug";
+    } while (lexer.accept(","));
+  }
+  [[nodiscard]] int sm() const { return target.empty() ? 0 : numberAtStartOf<int>(target.substr(3)); }
+};
+
+}  // namespace
+
+std::optional<std::string> allowEarlyStart(std::string_view ptx) {
+  PtxLexer lexer(ptx);
+  const Header header(lexer);
+  const auto version = numberAtStartOf<double>(header.version);
+  if (version < kOldestVersion || header.sm() < kOldestSm || header.isForDebugger) return std::nullopt;
+  const std::vector<Body> kernels = findKernelsThatMayStartEarly(lexer);
+  if (kernels.empty()) return std::nullopt;
+
+  std::string result;
+  const char* copied = ptx.data();
+  const auto replace = [&](std::string_view token, std::string_view text) {
+    result.append(copied, token.data()).append(text);
+    copied = token.data() + token.size();
+  };
+  if (version < numberAtStartOf<double>(kFirstVersionWithWait)) replace(header.version, kFirstVersionWithWait);
+  if (header.sm() < kFirstSmWithEarlyStart) replace(header.target, concat("sm_", kFirstSmWithEarlyStart));
+  for (const Body& body : kernels) replace(body.openingBrace, concat('{', kWait));
+  result.append(copied, ptx.data() + ptx.size());
+  for (const Body& body : kernels) result += concat("\n.visible .global .b8 ", kEarlyStartMark, body.kernel, ';');
+  return result + '\n';
+}
+
+}  // namespace pka::image
