@@ -90,6 +90,10 @@ pka_add_test_on_devices(cuda_programs.whole_grids DEVICES host_baseline COMMAND 
 pka_add_test_on_devices(cuda_programs.graphs.shared DEVICES cuda
   COMMAND env LD_PRELOAD=libcuda.so.1 "${CMAKE_CURRENT_BINARY_DIR}/graphs" shared)
 
+# The host code of a CUDA source has other conversions than a C++ file.
+add_test(NAME cuda_programs.host_types.as_cuda
+  COMMAND pka::cli cc -x cu -O2 --pka-target host "${here}/host_types.cpp" -o host_types_as_cuda -run)
+
 add_cuda_program(unloading host,sm_70)
 add_custom_command(OUTPUT unloading APPEND
   COMMAND pka::cli cc --pka-target host,sm_70 -shared -Xcompiler -fPIC -DAS_LIBRARY "${here}/unloading.cu" -o libunloaded.so)

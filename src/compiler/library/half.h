@@ -10,6 +10,26 @@ namespace pka::math {
 
 using Bits16 = unsigned short;
 
+// Has no branches, so that loops over it can be vectorised.
+struct HalfInSoftware {
+  PKA_INTRINSIC static float toFloat(Bits16 bits) {
+    const unsigned magnitude = bits & 0x7fff;
+    const unsigned normal = (magnitude << 13) + (magnitude >= 0x7c00 ? 0x70000000 : 0x38000000);
+    const unsigned subnormal = bitsOf(static_cast<float>(static_cast<int>(magnitude)) * 0x1p-24F);
+    return fromBits<float>((magnitude < 0x400 ? subnormal : normal) | (bits & 0x8000U) << 16);
+  }
+
+  PKA_INTRINSIC static Bits16 nearest(float x) {
+    PKA_NO_FUSING
+    const unsigned magnitude = bitsOf(abs(x));
+    const unsigned normal = (magnitude - 0x38000000 + 0xfff + (magnitude >> 13 & 1)) >> 13;
+    // The floats after 0.5 are as far apart as subnormal halves, so adding it does the rounding.
+    const unsigned subnormal = bitsOf(abs(x) + 0.5F) - bitsOf(0.5F);
+    const unsigned narrow = magnitude >= 0x47800000 ? 0x7c00 : magnitude < 0x38800000 ? subnormal : normal;
+    return x != x ? 0x7fff : narrow | (bitsOf(x) >> 16 & 0x8000);
+  }
+};
+
 #if PKA_TARGET_NVIDIA || PKA_TARGET_AMD
 struct Half {
   using Native = _Float16;
@@ -31,24 +51,7 @@ struct Half {
   }
 };
 #else
-struct Half {
-  PKA_INTRINSIC static float toFloat(Bits16 bits) {
-    const unsigned magnitude = bits & 0x7fff;
-    const unsigned normal = (magnitude << 13) + (magnitude >= 0x7c00 ? 0x70000000 : 0x38000000);
-    const unsigned subnormal = bitsOf(static_cast<float>(static_cast<int>(magnitude)) * 0x1p-24F);
-    return fromBits<float>((magnitude < 0x400 ? subnormal : normal) | (bits & 0x8000U) << 16);
-  }
-
-  PKA_INTRINSIC static Bits16 nearest(float x) {
-    PKA_NO_FUSING
-    const unsigned magnitude = bitsOf(abs(x));
-    const unsigned normal = (magnitude - 0x38000000 + 0xfff + (magnitude >> 13 & 1)) >> 13;
-    // The floats after 0.5 are as far apart as subnormal halves, so adding it does the rounding.
-    const unsigned subnormal = bitsOf(abs(x) + 0.5F) - bitsOf(0.5F);
-    const unsigned narrow = magnitude >= 0x47800000 ? 0x7c00 : magnitude < 0x38800000 ? subnormal : normal;
-    return x != x ? 0x7fff : narrow | (bitsOf(x) >> 16 & 0x8000);
-  }
-};
+using Half = HalfInSoftware;
 #endif
 
 struct Bfloat {

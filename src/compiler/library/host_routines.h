@@ -2,6 +2,8 @@
 // them may use the operation that it implements.
 #pragma once
 
+#include "half.h"
+
 namespace pka::host {
 
 using Wide = unsigned __int128;
@@ -93,14 +95,10 @@ __device__ __int128 __fixsfti(float a) { return toSigned(a); }
 __device__ __int128 __fixdfti(double a) { return toSigned(a); }
 
 __device__ float __extendhfsf2(_Float16 a) {
-  const unsigned bits = __builtin_bit_cast(unsigned short, a);
-  const unsigned moved = (bits & 0x7fff) << 13;
-  const float size = (bits & 0x7c00) == 0x7c00 ? __builtin_bit_cast(float, moved | 0x7f800000)
-                                               : __builtin_bit_cast(float, moved) * 0x1p112f;
-  return bits & 0x8000 ? -size : size;
+  return math::HalfInSoftware::toFloat(__builtin_bit_cast(math::Bits16, a));
 }
+__device__ _Float16 __truncsfhf2(float a) { return __builtin_bit_cast(_Float16, math::HalfInSoftware::nearest(a)); }
 __device__ _Float16 __truncdfhf2(double a) { return __builtin_bit_cast(_Float16, narrow<10>(a)); }
-__device__ _Float16 __truncsfhf2(float a) { return __truncdfhf2(a); }
 __device__ __bf16 __truncdfbf2(double a) { return __builtin_bit_cast(__bf16, narrow<7>(a)); }
 __device__ __bf16 __truncsfbf2(float a) { return __truncdfbf2(a); }
 

@@ -1,12 +1,14 @@
 #include "compiler/program/host_objects.h"
 
 #include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/driver/device_units.h"
 #include "compiler/driver/system.h"
 #include "compiler/ir/bitcode.h"
 #include "compiler/ir/compilation.h"
+#include "compiler/ir/functions.h"
 #include "compiler/ir/machine.h"
 #include "compiler/program/registration.h"
 
@@ -15,6 +17,26 @@ namespace {
 
 // The symbol of the record that a relocatable unit registers. A linker names it if the device link was left out.
 std::string recordOfUnit(const std::string& id) { return "__pka_needs_device_link_" + id; }
+
+bool convertsHalvesInHardware(const llvm::Module& module) {
+  return !module.getTargetTriple().isX86() || llvm::any_of(module, [](const llvm::Function& function) {
+    return function.getFnAttribute("target-features").getValueAsString().contains("+f16c");
+  });
+}
+
+// LLVM would otherwise call libgcc's routines of these names, which are many times slower and cannot be inlined.
+void convertHalvesInSoftware(llvm::Module& module) {
+  for (llvm::CastInst* cast : instructionsOf<llvm::CastInst>(module)) {
+    llvm::Type *from = cast->getSrcTy(), *to = cast->getDestTy();
+    const char* routine = from->isHalfTy() && to->isFloatTy()   ? "__extendhfsf2"
+                          : from->isFloatTy() && to->isHalfTy() ? "__truncsfhf2"
+                                                                : nullptr;
+    if (routine == nullptr) continue;
+    llvm::ReplaceInstWithInst(
+        cast, llvm::CallInst::Create(module.getOrInsertFunction(routine, to, from), cast->getOperand(0)));
+  }
+  linkWhatIsNeeded(module, compilerFile("host.bc"));
+}
 
 // Gives host code its own copies of the built-in functions that it calls.
 void linkBuiltInFunctions(llvm::Module& module) {
@@ -28,6 +50,7 @@ void linkBuiltInFunctions(llvm::Module& module) {
   }
   if (names.empty()) return;
   linkWhatIsNeeded(*wanted, compilerFile("host.bc"));
+  if (!convertsHalvesInHardware(module)) convertHalvesInSoftware(*wanted);
   for (const std::string& name : names) {
     if (llvm::Function* function = wanted->getFunction(name)) function->setLinkage(llvm::GlobalValue::ExternalLinkage);
   }
