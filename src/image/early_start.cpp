@@ -9,10 +9,11 @@
 namespace pka::image {
 namespace {
 
-// PTX orders no ld.global.nc against the wait, but an assembler cannot move a load above a loop that might not end.
+constexpr std::string_view kWait = " griddepcontrol.wait;";
+// PTX orders no read-only load against the wait, but an assembler cannot move a load above a loop that might not end.
 // The condition needs no memory, and does no harm when it happens to hold.
-constexpr std::string_view kWait =
-    " { .reg .pred %pka_again; .reg .b32 %pka_clock; $pka_wait: griddepcontrol.wait; mov.u32 %pka_clock, %clock;"
+constexpr std::string_view kWaitInLoop =
+    " { .reg .pred %pka_again; .reg .b32 %pka_clock; $pka_wait: mov.u32 %pka_clock, %clock; griddepcontrol.wait;"
     " setp.eq.u32 %pka_again, %pka_clock, 0; @%pka_again bra.uni $pka_wait; }";
 constexpr std::string_view kFirstVersionWithWait = "7.8";
 
@@ -24,6 +25,7 @@ struct Body {
   std::string_view kernel;  // empty for anything else in braces
   std::string_view openingBrace;
   bool calls = false;
+  bool hasReadOnlyLoads = false;
   bool mustStartLate = false;
 };
 
@@ -33,6 +35,11 @@ bool forbidsEarlyStart(std::string_view token) {
   return token.find(".const") != std::string_view::npos || token.starts_with("griddepcontrol");
 }
 
+bool isReadOnlyLoad(std::string_view token) {
+  return token.find(".nc") != std::string_view::npos || token.starts_with("ldu.") || token.starts_with("tex.") ||
+         token.starts_with("tld4.");
+}
+
 Body readBody(PtxLexer& lexer, std::string_view kernel, std::string_view openingBrace) {
   Body body{kernel, openingBrace};
   for (std::size_t depth = 1; depth > 0;) {
@@ -40,6 +47,7 @@ Body readBody(PtxLexer& lexer, std::string_view kernel, std::string_view opening
     if (token == "{") ++depth;
     if (token == "}") --depth;
     body.calls |= token == "call" || token == "call.uni";
+    body.hasReadOnlyLoads |= isReadOnlyLoad(token);
     body.mustStartLate |= forbidsEarlyStart(token);
   }
   return body;
@@ -108,7 +116,9 @@ std::optional<std::string> allowEarlyStart(std::string_view ptx) {
   };
   if (version < numberAtStartOf<double>(kFirstVersionWithWait)) replace(header.version, kFirstVersionWithWait);
   if (header.sm() < kFirstSmWithEarlyStart) replace(header.target, concat("sm_", kFirstSmWithEarlyStart));
-  for (const Body& body : kernels) replace(body.openingBrace, concat('{', kWait));
+  for (const Body& body : kernels) {
+    replace(body.openingBrace, concat('{', body.hasReadOnlyLoads || body.calls ? kWaitInLoop : kWait));
+  }
   result.append(copied, ptx.data() + ptx.size());
   for (const Body& body : kernels) result += concat("\n.visible .global .b8 ", kEarlyStartMark, body.kernel, ';');
   return result + '\n';

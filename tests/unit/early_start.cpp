@@ -11,7 +11,8 @@ std::string waitingKernels(const std::string& ptx) {
   std::vector<std::string> names;
   for (const Kernel& kernel : describe(changed).kernels) {
     const std::size_t body = changed.find('{', changed.find(concat(".entry ", kernel.symbol, '(')));
-    const bool waits = changed.compare(body, 8, "{ { .reg") == 0;
+    const bool waits =
+        changed.compare(body, 22, "{ griddepcontrol.wait;") == 0 || changed.compare(body, 8, "{ { .reg") == 0;
     CHECK(waits == (changed.find(concat(kEarlyStartMark, kernel.symbol, ';')) != std::string::npos));
     if (waits) names.push_back(kernel.symbol);
   }
@@ -57,11 +58,22 @@ TEST_CASE("a kernel that may read constant memory, or has a wait of its own, is 
       .const .b32 c;
       .entry loads() { ld.const.b32 %r1, [c]; }
       .entry points() { cvta.const.u64 %rd1, c; }
-      .entry own() { griddepcontrol.wait; }
+      .entry own() { mov.b32 %r1, 0; griddepcontrol.wait; }
       .func later();
       .entry calls() { call.uni later; }
       .entry plain() { ld.global.nc.b32 %r1, [%rd1]; }
       .func later() { ld.const.b32 %r1, [c]; })")) == "plain");
+}
+
+TEST_CASE("the wait is in a loop if the kernel may have a load that could move above it") {
+  const auto loops = [](const char* statement) {
+    return allowEarlyStart(ptxWith(concat(".entry k() { ", statement, " }"))).value().find("bra") != std::string::npos;
+  };
+  for (const char* statement : {"ld.global.nc.b32 %r1, [%rd1];", "ld.global.L1::evict_last.nc.b32 %r1, [%rd1];",
+                                "ldu.global.b32 %r1, [%rd1];", "tex.1d.v4.s32.s32 {%r1}, [t];", "call f;"}) {
+    CHECK_MESSAGE(loops(statement), statement);
+  }
+  CHECK_FALSE(loops("ld.global.b32 %r1, [%rd1];"));
 }
 
 TEST_CASE("the wait raises PTX's version and target only as far as it must") {

@@ -52,7 +52,7 @@ TEST_CASE_FIXTURE(Relay, "each kernel of a chain starts early, and sees what oth
   SKIP_UNLESS(isCuda(), "only CUDA starts kernels early");
   SUBCASE("PTX") { load("kernels/relay.pka"); }
   SUBCASE("a cubin from pka") {
-    SKIP_UNLESS_BUILT("kernels/relay_cubin.pka");
+    SKIP_UNLESS_BUILT("relay_cubin.pka");
     SKIP_UNLESS(text(PKA_DEVICE_ARCHITECTURE) == "sm_90" && hasEarlyStart(),
                 "the cubin is for sm_90 and a newer driver");
     load("kernels/relay_cubin.pka");
