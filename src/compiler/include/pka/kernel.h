@@ -37,8 +37,11 @@ using std::lerp;
 // clang-format off
 #include <pka/dialect/vectors.h>
 #include <pka/dialect/threads.h>
+// None of these meets another thread, so a function that calls them keeps its __restrict__.
+#pragma clang attribute alone.push(__attribute__((noconvergent)), apply_to = function)
 #include <pka/dialect/integer.h>
 #include <pka/dialect/math.h>
+#pragma clang attribute alone.pop
 #include <pka/dialect/warp.h>
 #include <pka/dialect/atomics.h>
 #include <pka/dialect/memory.h>

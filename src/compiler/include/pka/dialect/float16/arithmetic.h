@@ -4,14 +4,15 @@
 #define PKA_FROM_WORD(word) __builtin_bit_cast(PKA_PAIR, word)
 
 // The library has each of these for one value and for a pair, since GPUs have instructions for both.
-#define PKA_BINARY(name, suffix)                                                                                \
-  extern "C" __host__ __device__ unsigned short PKA_LIBRARY(, _##name##suffix)(unsigned short, unsigned short); \
-  extern "C" __host__ __device__ unsigned PKA_LIBRARY(, 2_##name##suffix)(unsigned, unsigned);                  \
-  PKA_HOST_INTRINSIC PKA_SCALAR __h##name##suffix(PKA_SCALAR a, PKA_SCALAR b) {                                 \
-    return PKA_FROM_BITS(PKA_LIBRARY(, _##name##suffix)(PKA_BITS(a), PKA_BITS(b)));                             \
-  }                                                                                                             \
-  PKA_HOST_INTRINSIC PKA_PAIR __h##name##2##suffix(PKA_PAIR a, PKA_PAIR b) {                                    \
-    return PKA_FROM_WORD(PKA_LIBRARY(, 2_##name##suffix)(PKA_WORD(a), PKA_WORD(b)));                            \
+#define PKA_BINARY(name, suffix)                                                                                      \
+  extern "C" __host__ __device__                                                                                      \
+      __attribute__((const)) unsigned short PKA_LIBRARY(, _##name##suffix)(unsigned short, unsigned short);           \
+  extern "C" __host__ __device__ __attribute__((const)) unsigned PKA_LIBRARY(, 2_##name##suffix)(unsigned, unsigned); \
+  PKA_HOST_INTRINSIC PKA_SCALAR __h##name##suffix(PKA_SCALAR a, PKA_SCALAR b) {                                       \
+    return PKA_FROM_BITS(PKA_LIBRARY(, _##name##suffix)(PKA_BITS(a), PKA_BITS(b)));                                   \
+  }                                                                                                                   \
+  PKA_HOST_INTRINSIC PKA_PAIR __h##name##2##suffix(PKA_PAIR a, PKA_PAIR b) {                                          \
+    return PKA_FROM_WORD(PKA_LIBRARY(, 2_##name##suffix)(PKA_WORD(a), PKA_WORD(b)));                                  \
   }
 PKA_BINARY(add, )
 PKA_BINARY(sub, )
@@ -26,8 +27,8 @@ PKA_BINARY(max, _nan)
 #undef PKA_BINARY
 
 extern "C" {
-__device__ unsigned short PKA_LIBRARY(, _fma)(unsigned short, unsigned short, unsigned short);
-__device__ unsigned PKA_LIBRARY(, 2_fma)(unsigned, unsigned, unsigned);
+__device__ __attribute__((const)) unsigned short PKA_LIBRARY(, _fma)(unsigned short, unsigned short, unsigned short);
+__device__ __attribute__((const)) unsigned PKA_LIBRARY(, 2_fma)(unsigned, unsigned, unsigned);
 __device__ unsigned short PKA_LIBRARY(, _atomic_add)(unsigned short*, unsigned short);
 __device__ unsigned PKA_LIBRARY(, 2_atomic_add)(unsigned*, unsigned);
 }

@@ -9,11 +9,11 @@
 #define PKA_FLOAT(x) PKA_LIBRARY(, _to_float)(PKA_BITS(x))
 
 extern "C" {
-__host__ __device__ float PKA_LIBRARY(, _to_float)(unsigned short);
-__host__ __device__ unsigned short PKA_LIBRARY(float_to_, )(float, int rounding);
-__host__ __device__ unsigned short PKA_LIBRARY(double_to_, )(double);
-__host__ __device__ unsigned short PKA_LIBRARY(ll_to_, )(long long, int rounding);
-__host__ __device__ unsigned short PKA_LIBRARY(ull_to_, )(unsigned long long, int rounding);
+__host__ __device__ __attribute__((const)) float PKA_LIBRARY(, _to_float)(unsigned short);
+__host__ __device__ __attribute__((const)) unsigned short PKA_LIBRARY(float_to_, )(float, int rounding);
+__host__ __device__ __attribute__((const)) unsigned short PKA_LIBRARY(double_to_, )(double);
+__host__ __device__ __attribute__((const)) unsigned short PKA_LIBRARY(ll_to_, )(long long, int rounding);
+__host__ __device__ __attribute__((const)) unsigned short PKA_LIBRARY(ull_to_, )(unsigned long long, int rounding);
 }
 
 struct alignas(2) PKA_RAW {
