@@ -26,6 +26,35 @@ class Instructions(BuildCase):
                 with self.subTest(statement):
                     self.assertIn(instruction, ptx)
 
+    def test_nvidia_copies_and_clears_whole_words(self):
+        types = "struct Three { int a, b, c; }; struct Large { double v[40]; };"
+        for parameters, body, instructions in [
+            ("float4* to, const float4* from", "*to = *from", ["ld.global.v4", "st.global.v4"]),
+            ("Three* __restrict__ to, const Three* __restrict__ from", "*to = *from", ["ld.global.nc.b32"]),
+            ("Large* to, const Large* from", "*to = *from", ["ld.global.b64", "st.global.b64"]),
+            ("double* to, int i", "double a[200] = {}; a[i] = 1; *to = a[threadIdx.x]", ["st.local.v"]),
+            ("double* to, int i, Large a", "a.v[i] = 1; *to = a.v[threadIdx.x]", ["st.local"]),
+        ]:
+            with self.subTest(parameters):
+                self.build(f"{types} __global__ void k({parameters}) {{ {body}; }}", "-t", "sm_80")
+                ptx = self.unpack("k.pka", "ptx").read_text()
+                self.assertNotRegex(ptx, r"(ld|st)\.\S*[bu]8\b")
+                for instruction in instructions:
+                    self.assertIn(instruction, ptx)
+
+    def test_only_what_meets_other_threads_cancels_restrict(self):
+        for statement, keeps in [
+            ("to[0] = rsqrtf(__expf(from[0])) + min(__popc(i), __dp4a(i, i, 1))", True),
+            ("to[0] = __hfma(__half(i), __hadd(__half(from[0]), __half(i)), __half(i))", True),
+            ("to[0] = from[0]; __syncwarp()", False),
+            ("to[0] = __shfl_sync(~0U, from[0], 1)", False),
+            ("atomicAdd((__half*)to, __half(from[0]))", False),
+        ]:
+            with self.subTest(statement):
+                parameters = "float* __restrict__ to, float* __restrict__ from, int i"
+                self.build(f"__global__ void k({parameters}) {{ {statement}; }}", "-t", "sm_80")
+                self.assertEqual("ld.global.nc" in self.unpack("k.pka", "ptx").read_text(), keeps)
+
     def test_atomics_and_fences_keep_their_scopes_on_amd(self):
         body = "atomicAdd(u, 1); __syncthreads(); atomicXor_block(u, 1); __threadfence(); atomicOr_system(u, 1);"
         dump = self.folder / "ir"

@@ -7,6 +7,7 @@ namespace pka::compiler {
 
 void packPrintfArguments(Compilation& compilation);
 void passStructsByAddress(Compilation& compilation);
+void copyChangedKernelStructs(Compilation& compilation);  // after optimising, which finds out what is only read
 void chooseSubnormals(Compilation& compilation);
 void alignLocalArrays(Compilation& compilation);
 void refuseCircularVariables(Compilation& compilation);

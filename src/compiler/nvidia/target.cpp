@@ -75,8 +75,9 @@ image::Image compileForNvidia(Compilation& compilation) {
   runPasses(compilation,
             {PKA_PASS(packPrintfArguments), PKA_PASS(passStructsByAddress), PKA_PASS(linkLibdevice),
              PKA_PASS(chooseSubnormals), PKA_PASS(limitRegisters), PKA_PASS(adoptMachine), PKA_PASS(alignLocalArrays),
-             PKA_PASS(optimise), PKA_PASS(spellOutAtomics), PKA_PASS(refuseWhatTheDriverLacks),
-             PKA_PASS(refuseCircularVariables), PKA_PASS(checkConstantMemory), PKA_PASS(dropLineNumbers)});
+             PKA_PASS(optimise), PKA_PASS(copyChangedKernelStructs), PKA_PASS(expandMemoryFunctions),
+             PKA_PASS(spellOutAtomics), PKA_PASS(refuseWhatTheDriverLacks), PKA_PASS(refuseCircularVariables),
+             PKA_PASS(checkConstantMemory), PKA_PASS(dropLineNumbers)});
   const std::string ptx = emitAssembly(compilation);
   if (!request.target.wantsCubin()) return readImage(ptx);
   // For PTX, the CUDA plugin does this when it knows the GPU.

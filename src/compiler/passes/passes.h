@@ -38,6 +38,9 @@ void fixLayout(Compilation& compilation);
 // variables that have no address space, such as strings, in kGlobal. Their users get a cast to kGeneric.
 void assignAddressSpaces(Compilation& compilation);
 
+// For NVIDIA and SPIR-V, after optimising.
+void expandMemoryFunctions(Compilation& compilation);
+
 // For a target that runs a warp's lanes one after another. Inlines the functions that may wait for other threads,
 // turns __pka_active_mask into __pka_meet, and adds the calls of __pka_meet that keep lanes in step where the source
 // counts on it: around volatile accesses, and in loops that wait for another thread.

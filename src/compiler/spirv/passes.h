@@ -19,7 +19,6 @@ void deferInitialValues(Compilation& compilation);
 
 // These leave only what the writer knows: single numbers and pointers, and operations that SPIR-V has.
 void dropHints(Compilation& compilation);
-void expandMemoryFunctions(Compilation& compilation);
 void expandAtomics(Compilation& compilation);
 void expandOverflowChecks(Compilation& compilation);
 void expandFloatPairs(Compilation& compilation);
