@@ -109,17 +109,18 @@ std::optional<std::string> allowEarlyStart(std::string_view ptx) {
   if (kernels.empty()) return std::nullopt;
 
   std::string result;
-  const char* copied = ptx.data();
+  std::size_t copied = 0;
   const auto replace = [&](std::string_view token, std::string_view text) {
-    result.append(copied, token.data()).append(text);
-    copied = token.data() + token.size();
+    const auto start = static_cast<std::size_t>(token.data() - ptx.data());
+    result.append(ptx, copied, start - copied).append(text);
+    copied = start + token.size();
   };
   if (version < numberAtStartOf<double>(kFirstVersionWithWait)) replace(header.version, kFirstVersionWithWait);
   if (header.sm() < kFirstSmWithEarlyStart) replace(header.target, concat("sm_", kFirstSmWithEarlyStart));
   for (const Body& body : kernels) {
     replace(body.openingBrace, concat('{', body.hasReadOnlyLoads || body.calls ? kWaitInLoop : kWait));
   }
-  result.append(copied, ptx.data() + ptx.size());
+  result.append(ptx, copied);
   for (const Body& body : kernels) result += concat("\n.visible .global .b8 ", kEarlyStartMark, body.kernel, ';');
   return result + '\n';
 }
