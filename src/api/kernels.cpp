@@ -95,8 +95,8 @@ pkaResult_t pkaKernelSuggestLaunch(pkaLaunchConfig_t* config, pkaKernel_t kernel
   });
 }
 
-pkaResult_t pkaLaunchKernel(pkaKernel_t kernel, const pkaLaunchConfig_t* config, const pkaArg_t* args,
-                            uint32_t argCount, pkaQueue_t queue) {
+[[gnu::hot]] pkaResult_t pkaLaunchKernel(pkaKernel_t kernel, const pkaLaunchConfig_t* config, const pkaArg_t* args,
+                                         uint32_t argCount, pkaQueue_t queue) {
   return call([&] { launchKernel(toHandle(kernel), config, {args, argCount}, toHandle(queue)); });
 }
 
@@ -121,7 +121,7 @@ pkaResult_t pkaLaunchSetConfig(pkaLaunch_t launch, const pkaLaunchConfig_t* conf
   return call([&] { object<Launch>(launch)->setConfig(config); });
 }
 
-pkaResult_t pkaLaunchSubmit(pkaLaunch_t launch, pkaQueue_t queue) {
+[[gnu::hot]] pkaResult_t pkaLaunchSubmit(pkaLaunch_t launch, pkaQueue_t queue) {
   return call([&] { Launch::submit(toHandle(launch), toHandle(queue)); });
 }
 

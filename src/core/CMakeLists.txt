@@ -36,3 +36,6 @@ set_source_files_properties(base/log.cpp PROPERTIES COMPILE_DEFINITIONS "${spdlo
 # GCC 13 sees an overflow that is not there inside fmt 9.
 set_source_files_properties(base/log.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow>")
+# In a larger unit GCC stops inlining the launch's small helpers. The driver's own call pushes them out of the caches, so
+# each further line or page of code costs time.
+set_source_files_properties(launch/launch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)

@@ -6,7 +6,7 @@
 namespace pka {
 namespace {
 
-void checkSameDevice(const Kernel& kernel, const Device& device) {
+[[gnu::always_inline]] inline void checkSameDevice(const Kernel& kernel, const Device& device) {
   if (&kernel.device() != &device) [[unlikely]] {
     refuseOtherDevice(concat("the kernel ", kernel.name()), kernel.device(), device);
   }
@@ -49,7 +49,8 @@ template <typename Arguments>
 
 }  // namespace
 
-void launchKernel(Handle handle, const pkaLaunchConfig_t* config, std::span<const pkaArg_t> args, Handle queue) {
+[[gnu::hot]] void launchKernel(Handle handle, const pkaLaunchConfig_t* config, std::span<const pkaArg_t> args,
+                               Handle queue) {
   Ref<Queue> keep;
   Submission submission(lockQueue(queue, keep));
   const FastPathEntry<const Kernel> kernel = handles::readFastPath<KernelHandle>(handle);
@@ -86,7 +87,7 @@ void Launch::setConfig(const pkaLaunchConfig_t* config) {
   prepared_.setConfig(whole);
 }
 
-void Launch::submit(Handle launch, Handle queue) {
+[[gnu::hot]] void Launch::submit(Handle launch, Handle queue) {
   Ref<Queue> keep;
   Submission submission(lockQueue(queue, keep));
   {

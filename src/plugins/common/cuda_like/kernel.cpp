@@ -93,7 +93,7 @@ inline vendor::Outcome launchWithoutAttributes(Queue& queue, const pkaPluginLaun
   return vendor::launchWithAttributes(kernel.function(), launch, arguments.params(), arguments.extra(), queue.stream());
 }
 
-[[gnu::flatten]] void launch(pkaPluginQueue_t handle, const pkaPluginLaunch_t* launch) {
+[[gnu::always_inline, gnu::flatten]] inline void launch(pkaPluginQueue_t handle, const pkaPluginLaunch_t* launch) {
   auto& queue = as<Queue>(handle);
   if (queue.isRecorder()) [[unlikely]] {
     return asRecorder(queue)->add(*launch);
