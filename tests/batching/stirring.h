@@ -9,19 +9,6 @@
 
 namespace pka::test {
 
-// How often the stand-in's function has been called since this object was made. Always 0 on other drivers.
-class CallCounter {
- public:
-  explicit CallCounter(const char* name) : name_(name) {}
-  std::uint64_t operator()() const { return total() - before_; }
-
- private:
-  [[nodiscard]] std::uint64_t total() const { return standIn() != nullptr ? standIn()->callCount(name_) : 0; }
-
-  const char* name_;
-  std::uint64_t before_ = total();
-};
-
 struct Stirring {
   static constexpr uint32_t kWords = 64;
 

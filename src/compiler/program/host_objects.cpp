@@ -26,16 +26,18 @@ bool convertsHalvesInHardware(const llvm::Module& module) {
 
 // LLVM would otherwise call libgcc's routines of these names, which are many times slower and cannot be inlined.
 void convertHalvesInSoftware(llvm::Module& module) {
+  bool needsRoutines = false;
   for (llvm::CastInst* cast : instructionsOf<llvm::CastInst>(module)) {
     llvm::Type *from = cast->getSrcTy(), *to = cast->getDestTy();
     const char* routine = from->isHalfTy() && to->isFloatTy()   ? "__extendhfsf2"
                           : from->isFloatTy() && to->isHalfTy() ? "__truncsfhf2"
                                                                 : nullptr;
     if (routine == nullptr) continue;
+    needsRoutines = true;
     llvm::ReplaceInstWithInst(
         cast, llvm::CallInst::Create(module.getOrInsertFunction(routine, to, from), cast->getOperand(0)));
   }
-  linkWhatIsNeeded(module, compilerFile("host.bc"));
+  if (needsRoutines) linkWhatIsNeeded(module, compilerFile("host.bc"));
 }
 
 // Gives host code its own copies of the built-in functions that it calls.

@@ -84,9 +84,9 @@ void moveLocatorsToVariables(Description& description) {
 
 bool isCompilerGenerated(std::string_view variable) {
   variable = symbolAsDeclared(variable);
-  constexpr std::array<std::string_view, 8> kPrefixes{"$",        ".",     "_$_",       "__hip_cuid",
-                                                      "__spirv_", "__nv_", "__cudart_", "__unnamed_"};
-  return variable.empty() || variable.starts_with(kEarlyStartMark) ||
+  constexpr std::array<std::string_view, 9> kPrefixes{"$",     ".",         "_$_",        "__hip_cuid",   "__spirv_",
+                                                      "__nv_", "__cudart_", "__unnamed_", kEarlyStartMark};
+  return variable.empty() ||
          std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return variable.starts_with(prefix); });
 }
 

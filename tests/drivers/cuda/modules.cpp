@@ -6,6 +6,7 @@
 
 #include "drivers/cuda/front.h"
 #include "drivers/engine/identity.h"
+#include "image/byte_reader.h"
 #include "image/early_start.h"
 
 using namespace pka::stand_in;
@@ -53,7 +54,7 @@ void checkPtx(std::string_view text, const std::string& version, const JitOption
 // A name ends with a semicolon in PTX, and with a NUL in a cubin.
 std::set<std::string> earlyStartMarksIn(pka::image::Bytes image) {
   using pka::image::kEarlyStartMark;
-  const std::string_view code(reinterpret_cast<const char*>(image.data()), image.size());
+  const std::string_view code = pka::image::asText(image);
   std::set<std::string> marks;
   for (std::size_t at = code.find(kEarlyStartMark); at != code.npos; at = code.find(kEarlyStartMark, at + 1)) {
     marks.emplace(code.substr(at, code.find_first_of(std::string_view(";\0", 2), at) - at));

@@ -1,5 +1,5 @@
 // In a CUDA graph, a kernel may start before the previous one has quite ended. It must still see all of its results.
-#include "call_count.h"
+#include "other_library.h"
 #include "support/bytes.h"
 #include "support/graphs.h"
 
@@ -17,10 +17,10 @@ struct Relay {
     module = loadModule(file);
     relay = getKernel(module, "relay");
   }
-  void step(uint32_t number, pkaQueue_t on, uint32_t flags = 0) const {
+  void step(uint32_t number, uint32_t flags = 0) const {
     pkaLaunchConfig_t config = shape;
     config.flags = flags;
-    REQUIRE_OK(launch(relay, config, {pkaArgBuffer(words[1 - number % 2]), pkaArgBuffer(words[number % 2])}, on));
+    REQUIRE_OK(launch(relay, config, {pkaArgBuffer(words[1 - number % 2]), pkaArgBuffer(words[number % 2])}, queue));
   }
   void checkEdges(std::uint64_t expected) const {
     if (standIn() != nullptr) CHECK_EQ(earlyEdges(), hasEarlyStart() ? expected : 0);
@@ -41,7 +41,7 @@ struct Relay {
   std::array<Buffer, 2> words{upload(zeros, queue), upload(zeros, queue)};
   Module module;
   pkaKernel_t relay = nullptr;
-  CallCount earlyEdges{"cuGraphAddDependencies_v2", "none"};
+  CallCounter earlyEdges{"cuGraphAddDependencies_v2"};
 };
 
 }  // namespace
@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(Relay, "each kernel of a chain starts early, and sees what oth
     load("kernels/relay_cubin.pka");
   }
   const Graph graph = capture(queue, [&] {
-    for (uint32_t number = 0; number < kRelaysInGraph; ++number) step(number, queue);
+    for (uint32_t number = 0; number < kRelaysInGraph; ++number) step(number);
   });
   checkSteps(graph, kRelaysInGraph);
   checkEdges(kRelaysInGraph - 1);
@@ -71,14 +71,14 @@ TEST_CASE_FIXTURE(Relay, "a kernel starts early only after one plain launch") {
   const Graph graph = captureBranches(queue, [&] {
     follow(side.queue, queue);
     side.append(0);
-    step(0, queue);
+    step(0);
     follow(queue, side.queue);
-    step(1, queue);
-    step(2, queue, PKA_LAUNCH_COOPERATIVE);
-    step(3, queue);
+    step(1);
+    step(2, PKA_LAUNCH_COOPERATIVE);
+    step(3);
     REQUIRE_OK(pkaBufferFill(side.number, 0, 4, "", 1, queue));
-    step(4, queue);
-    step(5, queue);
+    step(4);
+    step(5);
   });
   checkSteps(graph, 6);
   checkEdges(1);
@@ -106,6 +106,6 @@ TEST_CASE_FIXTURE(Relay, "if the driver refuses PTX with the waits, it gets the 
   constexpr int kInvalidPtx = 218;
   standIn()->failCall("cuModuleLoadDataEx", 1, kInvalidPtx);
   load("kernels/relay.pka");
-  checkSteps(capture(queue, [&] { step(0, queue), step(1, queue); }), 2);
+  checkSteps(capture(queue, [&] { step(0), step(1); }), 2);
   checkEdges(0);
 }

@@ -1,7 +1,7 @@
 // Which of a graph's work goes into the driver's own graphs, and how often those are built.
 #include <atomic>
 
-#include "call_count.h"
+#include "other_library.h"
 #include "support/graphs.h"
 
 using namespace pka::test;
@@ -28,8 +28,8 @@ struct TwoChains : Digits {
   }
 
   Digits side;
-  CallCount builds{"cuGraphInstantiateWithFlags", "hipGraphInstantiateWithFlags"};
-  CallCount launches{"cuLaunchKernel", "hipModuleLaunchKernel"};
+  CallCounter builds{byVendor("cuGraphInstantiateWithFlags", "hipGraphInstantiateWithFlags")};
+  CallCounter launches{byVendor("cuLaunchKernel", "hipModuleLaunchKernel")};
 };
 
 }  // namespace
@@ -38,12 +38,12 @@ TEST_SUITE_BEGIN("native graphs");
 
 TEST_CASE_FIXTURE(TwoChains, "CUDA gets one graph with branches, and HIP a graph for each branch") {
   SKIP_UNLESS(countable(), "it needs a driver that has graphs and counts its calls");
-  const CallCount captures("cuStreamBeginCapture_v2", "hipStreamBeginCapture");
+  const CallCounter captures(byVendor("cuStreamBeginCapture_v2", "hipStreamBeginCapture"));
   const Graph lazy = make(1, PKA_CAPTURE_LAZY);
   CHECK_EQ(builds(), 0);
   const Graph graph = make(1);
   CHECK_EQ(builds(), isCuda() ? 1 : 2);
-  const CallCount submits("cuGraphLaunch", "hipGraphLaunch");
+  const CallCounter submits(byVendor("cuGraphLaunch", "hipGraphLaunch"));
   CHECK_EQ(run(graph) + run(lazy), 2);
   CHECK_EQ(builds(), isCuda() ? 2 : 4);
   CHECK_EQ(submits(), isCuda() ? 2 : 4);
@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(TwoChains, "CUDA gets one graph with branches, and HIP a graph
 TEST_CASE_FIXTURE(TwoChains, "CUDA hears once of each changed launch, and HIP gets such a launch outside its graph") {
   SKIP_UNLESS(countable(), "it needs a driver that has graphs and counts its calls");
   const Graph graph = make(0);
-  const CallCount changes("cuGraphExecKernelNodeSetParams_v2", "hipGraphExecKernelNodeSetParams");
+  const CallCounter changes(byVendor("cuGraphExecKernelNodeSetParams_v2", "hipGraphExecKernelNodeSetParams"));
   for (uint32_t digit = 1; digit <= 4; ++digit) {
     const pkaArg_t nine = pkaArgU32(9);
     REQUIRE_OK(pkaGraphSetArg(graph, 8, 1, &nine));
