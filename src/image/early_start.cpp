@@ -1,9 +1,10 @@
 #include "image/early_start.h"
 
-#include <charconv>
 #include <vector>
 
+#include "image/formats/ptx_header.h"
 #include "image/formats/ptx_lexer.h"
+#include "image/sm_target.h"
 #include "support/text.h"
 
 namespace pka::image {
@@ -18,7 +19,7 @@ constexpr std::string_view kWaitInLoop =
 constexpr std::string_view kFirstVersionWithWait = "7.8";
 
 // Older PTX may have instructions that these lack, or rely on warps that run in step.
-constexpr double kOldestVersion = 7.0;
+constexpr std::string_view kOldestVersion = "7.0";
 constexpr int kOldestSm = 70;
 
 struct Body {
@@ -72,39 +73,17 @@ std::vector<Body> findKernelsThatMayStartEarly(PtxLexer& lexer) {
   return kernels;
 }
 
-// Zero if the text does not start with a number.
-template <typename Number>
-Number numberAtStartOf(std::string_view text) {
-  Number number{};
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
+bool isOlder(std::string_view version, std::string_view other) {
+  return takeLeadingNumber<double>(version) < takeLeadingNumber<double>(other);
 }
-
-struct Header {
-  std::string_view version;
-  std::string_view target;
-  bool isForDebugger = false;
-
-  explicit Header(PtxLexer& lexer) {
-    lexer.expect(".version");
-    version = lexer.take();
-    lexer.expect(".target");
-    do {
-      const std::string_view word = lexer.take();
-      if (word.starts_with("sm_")) target = word;
-      isForDebugger |= word == "debug";
-    } while (lexer.accept(","));
-  }
-  [[nodiscard]] int sm() const { return target.empty() ? 0 : numberAtStartOf<int>(target.substr(3)); }
-};
 
 }  // namespace
 
 std::optional<std::string> allowEarlyStart(std::string_view ptx) {
   PtxLexer lexer(ptx);
-  const Header header(lexer);
-  const auto version = numberAtStartOf<double>(header.version);
-  if (version < kOldestVersion || header.sm() < kOldestSm || header.isForDebugger) return std::nullopt;
+  const PtxHeader header = readPtxHeader(lexer);
+  const int sm = SmTarget(header.target).number;
+  if (isOlder(header.version, kOldestVersion) || sm < kOldestSm || header.isForDebugger) return std::nullopt;
   const std::vector<Body> kernels = findKernelsThatMayStartEarly(lexer);
   if (kernels.empty()) return std::nullopt;
 
@@ -115,8 +94,8 @@ std::optional<std::string> allowEarlyStart(std::string_view ptx) {
     result.append(ptx, copied, start - copied).append(text);
     copied = start + token.size();
   };
-  if (version < numberAtStartOf<double>(kFirstVersionWithWait)) replace(header.version, kFirstVersionWithWait);
-  if (header.sm() < kFirstSmWithEarlyStart) replace(header.target, concat("sm_", kFirstSmWithEarlyStart));
+  if (isOlder(header.version, kFirstVersionWithWait)) replace(header.version, kFirstVersionWithWait);
+  if (sm < kFirstSmWithEarlyStart) replace(header.target, concat("sm_", kFirstSmWithEarlyStart));
   for (const Body& body : kernels) {
     replace(body.openingBrace, concat('{', body.hasReadOnlyLoads || body.calls ? kWaitInLoop : kWait));
   }

@@ -1,12 +1,12 @@
 #include "image/selection.h"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <unordered_set>
 
 #include "image/amd_targets.h"
 #include "image/host_object.h"
+#include "image/sm_target.h"
 #include "support/error.h"
 
 namespace pka::image {
@@ -19,30 +19,11 @@ struct Fit {
   std::int64_t nearness = 0;
 };
 
-// Takes a leading number, or gives 0.
-std::uint32_t takeNumber(std::string_view& text) {
-  std::uint32_t number = 0;
-  text.remove_prefix(
-      static_cast<std::size_t>(std::from_chars(text.data(), text.data() + text.size(), number).ptr - text.data()));
-  return number;
-}
-
 std::pair<std::uint32_t, std::uint32_t> parseVersion(std::string_view text) {
-  const std::uint32_t major = takeNumber(text);
+  const auto major = takeLeadingNumber<std::uint32_t>(text);
   if (!text.empty()) text.remove_prefix(1);
-  return {major, takeNumber(text)};
+  return {major, takeLeadingNumber<std::uint32_t>(text)};
 }
-
-struct SmTarget {
-  std::uint32_t number = 0;  // 0 if unknown
-  std::string_view suffix;
-
-  explicit SmTarget(std::string_view name) {
-    if (!name.starts_with("sm_")) return;
-    suffix = name.substr(3);
-    number = takeNumber(suffix);
-  }
-};
 
 // A target with the suffix "a" runs on that one architecture. A cubin, or a target with the suffix "f", also runs on
 // later members of the same family. Plain PTX runs on all later architectures.

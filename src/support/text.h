@@ -61,6 +61,15 @@ inline std::string_view takeWord(std::string_view& text) {
   return word;
 }
 
+// Removes the number at the start of `text`, and returns it. Zero if there is none.
+template <typename Number>
+Number takeLeadingNumber(std::string_view& text) {
+  Number number{};
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+  return number;
+}
+
 // Returns nothing unless `text` consists only of decimal digits, and the number fits in 64 bits.
 inline std::optional<std::uint64_t> parseWholeNumber(std::string_view text) {
   std::uint64_t number = 0;

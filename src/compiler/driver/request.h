@@ -35,8 +35,6 @@ struct Target {
   [[nodiscard]] bool wantsCubin() const { return name.ends_with("-real"); }
 };
 
-// 90 for "sm_90a".
-int smNumberOf(std::string_view architecture);
 // The oldest PTX that has the architecture, so that the oldest drivers take it: 70 for PTX 7.0.
 int ptxVersionFor(std::string_view architecture);
 

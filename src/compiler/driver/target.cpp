@@ -1,8 +1,8 @@
 #include <array>
-#include <charconv>
 
 #include "compiler/driver/request.h"
 #include "image/host_object.h"
+#include "image/sm_target.h"
 
 namespace pka::compiler {
 namespace {
@@ -28,14 +28,8 @@ std::string Target::cudaArchitecture() const {
   return family == Family::Nvidia ? name.substr(0, name.find('-')) : "sm_70";
 }
 
-int smNumberOf(std::string_view architecture) {
-  int sm = 0;
-  std::from_chars(architecture.data() + architecture.find('_') + 1, architecture.data() + architecture.size(), sm);
-  return sm;
-}
-
 int ptxVersionFor(std::string_view architecture) {
-  const int sm = smNumberOf(architecture);
+  const int sm = image::SmTarget(architecture).number;
   if (sm == 88 || sm == 110) return 90;
   if (architecture.ends_with('f') || sm == 103 || sm == 121) return 88;
   if (sm >= 120) return 87;

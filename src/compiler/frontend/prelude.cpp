@@ -17,6 +17,7 @@
 #include "compiler/driver/system.h"
 #include "compiler/frontend/macro_shield.h"
 #include "compiler/ir/bitcode.h"
+#include "image/sm_target.h"
 #include "support/text.h"
 
 namespace pka::compiler {
@@ -256,11 +257,8 @@ std::unique_ptr<clang::ASTConsumer> makePreludeWriter(clang::CompilerInstance& i
 std::optional<std::string> usePrelude(clang::CompilerInstance& instance) {
   clang::CompilerInvocation& invocation = instance.getInvocation();
   clang::PreprocessorOptions& preprocessor = invocation.getPreprocessorOpts();
-  llvm::StringRef processor = invocation.getTargetOpts().CPU;
-  int architecture = 0;
-  if (!processor.consume_front("sm_") || processor.consumeInteger(10, architecture) || architecture < kArchitecture) {
-    return std::nullopt;
-  }
+  const int architecture = image::SmTarget(invocation.getTargetOpts().CPU).number;
+  if (architecture < kArchitecture) return std::nullopt;
   const std::string path = preludeFile(invocation, ".pch");
   const auto text = llvm::MemoryBuffer::getFile(preludeFile(invocation, ".conditions"));
   if (!text || !fileExists(path)) return std::nullopt;

@@ -14,6 +14,7 @@
 #include "compiler/nvidia/ptx_version.h"
 #include "compiler/passes/passes.h"
 #include "image/early_start.h"
+#include "image/sm_target.h"
 #include "support/text.h"
 
 namespace pka::compiler {
@@ -81,7 +82,7 @@ image::Image compileForNvidia(Compilation& compilation) {
   const std::string ptx = emitAssembly(compilation);
   if (!request.target.wantsCubin()) return readImage(ptx);
   // For PTX, the CUDA plugin does this when it knows the GPU.
-  const bool mayStartEarly = smNumberOf(architecture) >= image::kFirstSmWithEarlyStart;
+  const bool mayStartEarly = image::SmTarget(architecture).number >= image::kFirstSmWithEarlyStart;
   writeText(request.output + ".ptx", mayStartEarly ? image::allowEarlyStart(ptx).value_or(ptx) : ptx);
   return readImageFile(assemblePtx(request.settings, request.target, request.output + ".ptx"));
 }

@@ -1,6 +1,7 @@
 #include "compiler/run_time/device_target.h"
 
 #include "image/amd_targets.h"
+#include "image/sm_target.h"
 #include "support/error.h"
 
 namespace pka::compiler {
@@ -8,9 +9,10 @@ namespace {
 
 // PTX runs on all later GPUs too, so one that LLVM does not know gets the PTX of the nearest earlier one.
 Target ptxFor(std::string_view architecture) {
-  constexpr std::array<std::uint64_t, 16> kKnown{121, 120, 110, 103, 100, 90, 89, 87, 86, 80, 75, 72, 70, 61, 60, 50};
-  const std::uint64_t number = parseWholeNumber(trim(architecture, "sm_af")).value_or(70);
-  const auto* known = std::ranges::find_if(kKnown, [&](std::uint64_t each) { return each <= number; });
+  constexpr std::array kKnown{121, 120, 110, 103, 100, 90, 89, 87, 86, 80, 75, 72, 70, 61, 60, 50};
+  const int number = image::SmTarget(architecture).number;
+  if (number == 0) return {Family::Nvidia, "sm_70"};
+  const auto* known = std::ranges::find_if(kKnown, [&](int each) { return each <= number; });
   return {Family::Nvidia, concat("sm_", known != kKnown.end() ? *known : number)};
 }
 

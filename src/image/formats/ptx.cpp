@@ -3,6 +3,7 @@
 
 #include "image/formats/call_graph.h"
 #include "image/formats/formats.h"
+#include "image/formats/ptx_header.h"
 #include "image/formats/ptx_lexer.h"
 #include "image/limits.h"
 
@@ -100,19 +101,9 @@ class PtxReader {
 
  private:
   void readHeader() {
-    lexer_.expect(".version");
-    if (lexer_.peek().size() > 8 || lexer_.peek().find_first_not_of("0123456789.") != std::string_view::npos) {
-      lexer_.refuseToken("a version");
-    }
-    description_.version = lexer_.take();
-    lexer_.expect(".target");
-    do {
-      const std::string_view word = lexer_.take();
-      if (word.starts_with("sm_") || word.starts_with("compute_")) {
-        description_.target = concat("sm", word.substr(word.find('_'), 16));
-      }
-    } while (lexer_.accept(","));
-    if (description_.target.empty()) refuse("the PTX is truncated or damaged: its .target line names no sm_ target");
+    const PtxHeader header = readPtxHeader(lexer_);
+    description_.version = header.version;
+    description_.target = concat("sm", header.target.substr(header.target.find('_'), 16));
   }
 
   // Skips to the matching `close`. The opening token has been consumed.
