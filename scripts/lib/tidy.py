@@ -28,8 +28,7 @@ def compilations(entries: list[dict[str, str]], unchecked: set[Path]) -> Iterato
         command = re.sub(r" -include \S+/cmake_pch\.hxx", "", entry["command"])  # clang cannot read GCC's
         words = [last if word == file else word for word in shlex.split(command)]
         included = [f"-include{other}" for other in others]
-        checks = "-bugprone-suspicious-include" if included else ""
-        yield entry | {"file": last, "command": shlex.join([*words, *included]), "checks": checks}
+        yield entry | {"file": last, "command": shlex.join([*words, *included])}
 
 
 def main(build: Path, jobs: int) -> int:
@@ -39,13 +38,13 @@ def main(build: Path, jobs: int) -> int:
     commands = {entry["file"]: entry for entry in compilations(entries, ours)}
 
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(jobs) as pool:
-        checks = {source: entry.pop("checks") for source, entry in commands.items()}
         Path(database, "compile_commands.json").write_text(json.dumps(list(commands.values())), encoding="utf-8")
 
         def passes(source: str) -> bool:
             # The flags are GCC's, and clang knows only most of them.
             flags = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-error"]
-            flags.append(f"--checks={checks[source]}")
+            if re.search(r"-include\S.*\.c(pp)?\b", commands[source]["command"]):
+                flags.append("--checks=-bugprone-suspicious-include")
             result = subprocess.run(["clang-tidy-22", "-p", database, *flags, source], capture_output=True, text=True)
             if result.returncode != 0:
                 print(result.stdout or result.stderr, flush=True)
