@@ -65,6 +65,10 @@ class BuildCase(unittest.TestCase):
         self.call(PKA, "unpack", bundle, "-o", "unpacked")
         return next((self.folder / "unpacked").glob(f"*.{extension}"))
 
+    def ptx_of(self, source, target="sm_80"):
+        self.build(source, "-t", target)
+        return self.unpack("k.pka", "ptx").read_text()
+
     def path_with(self, *programs):
         """A PATH that holds only these programs."""
         folder = self.folder / "bin"

@@ -41,8 +41,7 @@ class InlinePtx(BuildCase):
                 self.assertLess(len(output), 1000)
 
     def test_nvidia_takes_what_the_others_refuse(self):
-        self.build(kernel_with("bar.sync 1, 64;"), "-t", "sm_70")
-        self.assertIn("bar.sync 1, 64;", self.unpack("k.pka", "ptx").read_text())
+        self.assertIn("bar.sync 1, 64;", self.ptx_of(kernel_with("bar.sync 1, 64;"), "sm_70"))
 
     def test_a_carry_cannot_cross_a_recursive_call(self):
         source = """__device__ int sum(int n) {

@@ -80,6 +80,12 @@ void replaceInstruction(llvm::Instruction& instruction, llvm::Value* value) {
   instruction.eraseFromParent();
 }
 
+llvm::Instruction* freezeResult(llvm::Instruction& instruction) {
+  auto* frozen = llvm::cast<llvm::Instruction>(llvm::IRBuilder<>(instruction.getNextNode()).CreateFreeze(&instruction));
+  instruction.replaceUsesWithIf(frozen, [frozen](const llvm::Use& use) { return use.getUser() != frozen; });
+  return frozen;
+}
+
 llvm::Function* changeParameters(llvm::Function& kernel, llvm::ArrayRef<llvm::Type*> types,
                                  llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::Argument&)> convert) {
   auto* changed = llvm::Function::Create(llvm::FunctionType::get(kernel.getReturnType(), types, false),

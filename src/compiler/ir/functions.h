@@ -48,6 +48,9 @@ llvm::CallInst* callByName(llvm::IRBuilderBase& builder, const llvm::Twine& name
 // Puts `value` in the instruction's place, and erases the instruction.
 void replaceInstruction(llvm::Instruction& instruction, llvm::Value* value);
 
+// Makes all users of the instruction, which must not be a phi, take a freeze of it instead, and returns that.
+llvm::Instruction* freezeResult(llvm::Instruction& instruction);
+
 // Gives a kernel other parameter types, and returns the new function, which has the old one's name, body and
 // attributes. `types` may be longer than the old list. For each parameter whose type changes, `convert` gets a builder
 // at the start of the body and the new parameter, and returns the value that the old one had; such a parameter has no

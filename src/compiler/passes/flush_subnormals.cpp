@@ -47,10 +47,7 @@ void flushSubnormals(Compilation& compilation) {
     for (llvm::Use& operand : instruction->operands()) flush(operand);
     if (!instruction->getType()->isFloatTy() || isFusedProduct(*instruction)) continue;
     // All users take the result from one copy, which is then flushed.
-    auto* result =
-        llvm::cast<llvm::Instruction>(llvm::IRBuilder<>(instruction->getNextNode()).CreateFreeze(instruction));
-    instruction->replaceUsesWithIf(result, [&](const llvm::Use& use) { return use.getUser() != result; });
-    flush(result->getOperandUse(0));
+    flush(freezeResult(*instruction)->getOperandUse(0));
   }
 }
 

@@ -15,8 +15,7 @@ __global__ void brain(nv_bfloat162* b) { b[0] = __hmax2(__hfma2(b[1], b[2], b[3]
 
 class Instructions(BuildCase):
     def test_nvidia(self):
-        self.build(FAST_FORMS, "-t", "sm_80")
-        code = self.unpack("k.pka", "ptx").read_text()
+        code = self.ptx_of(FAST_FORMS)
         for name in ["sin.approx", "ex2.approx", "lg2.approx", "div.approx"]:
             self.assertIn(f"{name}.f32", code)
         for name in ["fma.rn.f16x2", "add.rn.f16x2", "fma.rn.bf16x2", "max.bf16x2"]:
