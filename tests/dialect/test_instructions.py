@@ -1,5 +1,6 @@
 """Built-ins become the instruction that the GPU has for them, with the scope that the source asks for."""
 
+import re
 import unittest
 
 from build_case import BuildCase
@@ -19,8 +20,7 @@ NVIDIA = {
 
 class Instructions(BuildCase):
     def test_nvidia(self):
-        self.build(f"__global__ void k(float4* v, float* f, unsigned* u) {{ {'; '.join(NVIDIA)}; }}", "-t", "sm_80")
-        ptx = self.unpack("k.pka", "ptx").read_text()
+        ptx = self.ptx_of(f"__global__ void k(float4* v, float* f, unsigned* u) {{ {'; '.join(NVIDIA)}; }}")
         for statement, instructions in NVIDIA.items():
             for instruction in instructions:
                 with self.subTest(statement):
@@ -36,24 +36,73 @@ class Instructions(BuildCase):
             ("double* to, int i, Large a", "a.v[i] = 1; *to = a.v[threadIdx.x]", ["st.local"]),
         ]:
             with self.subTest(parameters):
-                self.build(f"{types} __global__ void k({parameters}) {{ {body}; }}", "-t", "sm_80")
-                ptx = self.unpack("k.pka", "ptx").read_text()
+                ptx = self.ptx_of(f"{types} __global__ void k({parameters}) {{ {body}; }}")
                 self.assertNotRegex(ptx, r"(ld|st)\.\S*[bu]8\b")
                 for instruction in instructions:
                     self.assertIn(instruction, ptx)
+
+    def test_nvidia_unrolls_a_long_loop_to_keep_its_array_in_registers(self):
+        steps = "x = __sinf(x) * x + __cosf(x * x);" * 12
+        for pragma, is_in_memory in [("", False), ('_Pragma("unroll 1")', True)]:
+            with self.subTest(pragma):
+                loop = f"{pragma} for (int i = 0; i < 16; ++i) {{ {steps} a[i] = x; }}"
+                body = f"float a[16], x = *f; {loop} for (int i = 0; i < 16; ++i) f[i] = a[15 - i];"
+                ptx = self.ptx_of(f"__global__ void k(float* f) {{ {body} }}")
+                self.assertEqual(".local" in ptx, is_in_memory)
+
+    def test_nvidia_loops_jump_back_on_true(self):
+        adds, triples = (f"do {step}; while ((i += blockDim.x) <= n);" for step in ("f[i] += 1", "f[i] *= 3"))
+        body = f"int i = threadIdx.x; if (n & 1) {adds} else {triples}"
+        ptx = self.ptx_of(f"__global__ void k(float* f, int n) {{ {body} }}")
+        jumps_back = re.findall(r"(?s)(\$\w+):(?=.*@%p\d+ bra\s+\1;)", ptx)
+        self.assertEqual(len(jumps_back), 2)
+
+    def test_nvidia_computes_only_the_powers_that_it_must(self):
+        self.require_math_library("sm_80")
+        for value, calls in [
+            ("pow(x, 2) + pow(x, -1) + pow(x, 0.5)", 0),
+            ("x * pow(2.5, 1.5)", 0),
+            ("pow(x, 0.7) / (1 + pow(x, 0.7))", 1),
+            ("pow(8, x)", 1),  # exp2(3 * x) is less exact
+        ]:
+            with self.subTest(value):
+                ptx = self.ptx_of(f"__global__ void k(double* to, double x) {{ *to = {value}; }}")
+                self.assertEqual(ptx.count("call.uni"), calls)
+
+    def test_nvidia_divides_a_loop_counter_in_32_bits(self):
+        for term in ["i % 3", "table[i % 7]", "table[i + i / 3]"]:
+            with self.subTest(term):
+                body = f"long sum = 0; for (int i = 0; i < n; ++i) sum += {term}; *to = sum;"
+                ptx = self.ptx_of(f"__global__ void k(long* to, const int* table, int n) {{ {body} }}")
+                self.assertNotRegex(ptx, r"(mul\.hi|div|rem)\.[su]64")
+
+    def test_nvidia_still_caches_an_array_whose_alignment_is_tested(self):
+        for statement, is_read_only in [
+            ("if ((size_t)from % 16 == 0) to[1] = 1", True),
+            ("if (((size_t)from | (size_t)to) & 7) to[1] = 1", True),
+            ("if ((size_t)from % 16 == 0) from[i] = 1", False),
+            ("*(float*)((size_t)from & ~15UL) = 1", False),
+            ("*saved = (size_t)from", False),
+        ]:
+            with self.subTest(statement):
+                parameters = "float* to, float* __restrict__ from, size_t* saved, int i"
+                ptx = self.ptx_of(f"__global__ void k({parameters}) {{ {statement}; *to = *from; }}")
+                self.assertEqual("ld.global.nc" in ptx, is_read_only)
 
     def test_only_what_meets_other_threads_cancels_restrict(self):
         for statement, keeps in [
             ("to[0] = rsqrtf(__expf(from[0])) + min(__popc(i), __dp4a(i, i, 1))", True),
             ("to[0] = __hfma(__half(i), __hadd(__half(from[0]), __half(i)), __half(i))", True),
+            ("to[0] = from[0] + __ldg(table)", True),
+            ("to[0] = from[0] + __ldcg(table)", False),
             ("to[0] = from[0]; __syncwarp()", False),
             ("to[0] = __shfl_sync(~0U, from[0], 1)", False),
             ("atomicAdd((__half*)to, __half(from[0]))", False),
         ]:
             with self.subTest(statement):
-                parameters = "float* __restrict__ to, float* __restrict__ from, int i"
-                self.build(f"__global__ void k({parameters}) {{ {statement}; }}", "-t", "sm_80")
-                self.assertEqual("ld.global.nc" in self.unpack("k.pka", "ptx").read_text(), keeps)
+                parameters = "float* __restrict__ to, float* __restrict__ from, int i, const short* table"
+                ptx = self.ptx_of(f"__global__ void k({parameters}) {{ {statement}; }}")
+                self.assertEqual("ld.global.nc.b32" in ptx, keeps)
 
     def test_atomics_and_fences_keep_their_scopes_on_amd(self):
         body = "atomicAdd(u, 1); __syncthreads(); atomicXor_block(u, 1); __threadfence(); atomicOr_system(u, 1);"

@@ -31,10 +31,11 @@ void runPasses(Compilation& compilation, std::initializer_list<Pass> passes) {
   }
 }
 
-void runLlvmPasses(Compilation& compilation, const std::string& pipeline) {
+void runLlvmPasses(Compilation& compilation, const std::string& pipeline, void (*extend)(llvm::PassBuilder&)) {
   llvm::PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.SLPVectorization = compilation.machine != nullptr;
   llvm::PassBuilder builder(compilation.machine, tuning);
+  if (extend != nullptr) extend(builder);
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager callGraph;

@@ -11,6 +11,7 @@
 
 namespace llvm {
 class Module;
+class PassBuilder;
 class TargetMachine;
 }  // namespace llvm
 
@@ -40,7 +41,8 @@ struct Pass {
 // Runs the passes in order. With PKA_DUMP_IR, it writes and verifies the IR after each.
 void runPasses(Compilation& compilation, std::initializer_list<Pass> passes);
 
-// Runs LLVM's own passes, named as for `opt -passes=`, with the compilation's target machine.
-void runLlvmPasses(Compilation& compilation, const std::string& pipeline);
+// Runs LLVM's own passes, named as for `opt -passes=`, with the compilation's target machine. `extend` may add
+// passes to LLVM's standard pipelines.
+void runLlvmPasses(Compilation& compilation, const std::string& pipeline, void (*extend)(llvm::PassBuilder&) = nullptr);
 
 }  // namespace pka::compiler

@@ -43,7 +43,7 @@ void limitRegisters(Compilation& compilation) {
   }
 }
 
-void optimise(Compilation& compilation) { runLlvmPasses(compilation, "default<O3>"); }
+void optimise(Compilation& compilation) { runLlvmPasses(compilation, "default<O3>", unrollLoopsOverLocalArrays); }
 
 void refuseWhatTheDriverLacks(Compilation& compilation) { refuseUndefinedSymbols(compilation, isProvidedByNvidia); }
 
@@ -68,17 +68,20 @@ image::Image compileForNvidia(Compilation& compilation) {
   const std::string architecture = request.target.cudaArchitecture();
   // Addresses in shared memory take one register instead of two. PTX has no routines that convert an __int128.
   setLlvmOptions({"-nvptx-short-ptr", "-expand-fp-convert-bits=64"});
+  // LLVM moves arithmetic down to its use and leaves the loads behind, which holds a register for each of them.
+  setLlvmOptions({"-instcombine-code-sinking=false", "-disable-machine-sink"});
   const int version = std::max(ptxVersionFor(architecture), ptxVersionNeededBy(compilation.module));
   const auto machine = makeMachine("nvptx64-nvidia-cuda", architecture, concat("+ptx", version));
   compilation.machine = machine.get();
 
   runCommonPasses(compilation);
   runPasses(compilation,
-            {PKA_PASS(packPrintfArguments), PKA_PASS(passStructsByAddress), PKA_PASS(linkLibdevice),
-             PKA_PASS(chooseSubnormals), PKA_PASS(limitRegisters), PKA_PASS(adoptMachine), PKA_PASS(alignLocalArrays),
-             PKA_PASS(optimise), PKA_PASS(copyChangedKernelStructs), PKA_PASS(expandMemoryFunctions),
-             PKA_PASS(spellOutAtomics), PKA_PASS(refuseWhatTheDriverLacks), PKA_PASS(refuseCircularVariables),
-             PKA_PASS(checkConstantMemory), PKA_PASS(dropLineNumbers)});
+            {PKA_PASS(packPrintfArguments), PKA_PASS(passStructsByAddress), PKA_PASS(simplifyPowers),
+             PKA_PASS(linkLibdevice), PKA_PASS(chooseSubnormals), PKA_PASS(limitRegisters), PKA_PASS(adoptMachine),
+             PKA_PASS(alignLocalArrays), PKA_PASS(optimise), PKA_PASS(copyChangedKernelStructs),
+             PKA_PASS(expandMemoryFunctions), PKA_PASS(spellOutAtomics), PKA_PASS(findReadOnlyParameters),
+             PKA_PASS(keepDivisionsNarrow), PKA_PASS(repeatLoopsOnTrue), PKA_PASS(refuseWhatTheDriverLacks),
+             PKA_PASS(refuseCircularVariables), PKA_PASS(checkConstantMemory), PKA_PASS(dropLineNumbers)});
   const std::string ptx = emitAssembly(compilation);
   if (!request.target.wantsCubin()) return readImage(ptx);
   // For PTX, the CUDA plugin does this when it knows the GPU.

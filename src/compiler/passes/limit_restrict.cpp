@@ -16,7 +16,7 @@ bool maySynchronise(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   if (call == nullptr || !call->isConvergent() || call->doesNotAccessMemory()) return false;
   const llvm::Function* callee = call->getCalledFunction();
-  return call->isInlineAsm() || (callee != nullptr && callee->isDeclaration());
+  return call->isInlineAsm() || (callee != nullptr && callee->isDeclaration() && callee->isConvergent());
 }
 
 }  // namespace

@@ -63,7 +63,10 @@ union Unconstructed {
   PKA_INTRINSIC void __##name(T* address, typename pka::dialect::Unconstructed<T>::Type value, None...) { \
     pka::dialect::name<T>(address, __builtin_addressof(value));                                           \
   }
+// Threads cannot meet through memory that nobody writes; see pka/kernel.h.
+#pragma clang attribute alone.push(__attribute__((noconvergent)), apply_to = function)
 PKA_HINTED_LOAD(ldg)
+#pragma clang attribute alone.pop
 PKA_HINTED_LOAD(ldca)
 PKA_HINTED_LOAD(ldcg)
 PKA_HINTED_LOAD(ldcs)
