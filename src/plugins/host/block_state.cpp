@@ -19,15 +19,31 @@ void BlockState::reset(std::uint32_t first, std::uint32_t count) {
     const auto lanesBefore = [base = warp * kWarpSize](std::uint32_t thread) {
       return static_cast<std::uint32_t>((std::uint64_t{1} << (std::clamp(thread, base, base + kWarpSize) - base)) - 1);
     };
-    warps_[warp] = {.live = lanesBefore(count) & ~lanesBefore(first), .atExchange = 0, .atSite = 0};
+    warps_[warp] = {.live = lanesBefore(count) & ~lanesBefore(first), .waiting = 0, .atExchange = 0, .atSite = 0};
   }
   live_ = count - first;
   readyBegin_ = readyEnd_ = atBarrier_ = votes_ = 0;
 }
 
-void BlockState::arriveAtBarrier(bool vote) {
+void BlockState::makeReady(std::uint32_t thread) {
+  warps_[thread / kWarpSize].waiting &= ~(1U << thread % kWarpSize);
+  ready_[readyEnd_++ % ready_.size()] = thread;
+}
+
+// An exchange ends only once the whole warp has stopped, since lanes that its mask leaves out may still come to it.
+void BlockState::stop(std::uint32_t thread) {
+  Warp& warp = warps_[thread / kWarpSize];
+  warp.waiting |= 1U << thread % kWarpSize;
+  if ((warp.live & ~warp.waiting) != 0) return;
+  forEachLane(warp.atExchange, [&](std::uint32_t lane) {
+    if ((warp.atExchange >> lane & 1) != 0) releaseExchangeIfComplete(thread - thread % kWarpSize + lane);
+  });
+}
+
+void BlockState::arriveAtBarrier(std::uint32_t thread, bool vote) {
   ++atBarrier_;
   votes_ += static_cast<std::uint32_t>(vote);
+  stop(thread);
   releaseBarrierIfComplete();
 }
 
@@ -42,27 +58,29 @@ void BlockState::releaseBarrierIfComplete() {
 
 void BlockState::arriveAtExchange(std::uint32_t thread, std::uint32_t mask, std::uint64_t value,
                                   std::uint32_t sourceLane) {
-  const std::uint32_t self = 1U << thread % kWarpSize;
   lanes_[thread].value = value;
-  lanes_[thread].mask = mask | self;
+  lanes_[thread].mask = mask;
   lanes_[thread].source = sourceLane % kWarpSize;
-  warps_[thread / kWarpSize].atExchange |= self;
-  releaseExchangeIfComplete(thread);
+  warps_[thread / kWarpSize].atExchange |= 1U << thread % kWarpSize;
+  stop(thread);
 }
 
 void BlockState::releaseExchangeIfComplete(std::uint32_t thread) {
   Warp& warp = warps_[thread / kWarpSize];
-  const std::uint32_t group = lanes_[thread].mask & warp.live;
-  if ((warp.atExchange & group) != group) return;
+  const std::uint32_t named = lanes_[thread].mask & warp.live;
+  if ((warp.atExchange & named) != named) return;
 
   const std::uint32_t base = thread - thread % kWarpSize;
+  const std::uint32_t partners = named | 1U << thread % kWarpSize;
+  std::uint32_t group = 0;
   std::uint32_t ballot = 0;
-  bool agreed = true;  // false while some lane is still in an exchange with other partners
-  forEachLane(group, [&](std::uint32_t lane) {
-    agreed = agreed && (lanes_[base + lane].mask & warp.live) == group;
+  forEachLane(warp.atExchange, [&](std::uint32_t lane) {
+    const std::uint32_t theirs = lanes_[base + lane].mask & warp.live;
+    if (theirs != named && (theirs | 1U << lane) != partners) return;
+    group |= 1U << lane;
     ballot |= static_cast<std::uint32_t>(lanes_[base + lane].value != 0) << lane;
   });
-  if (!agreed) return;
+  if ((named & ~group) != 0) return;  // some lane is still in an exchange with other partners
   warp.atExchange &= ~group;
   forEachLane(group, [&](std::uint32_t lane) {
     Lane& receiver = lanes_[base + lane];
@@ -75,6 +93,7 @@ void BlockState::releaseExchangeIfComplete(std::uint32_t thread) {
 void BlockState::arriveAtSite(std::uint32_t thread, std::uint32_t site) {
   lanes_[thread].value = site;
   warps_[thread / kWarpSize].atSite |= 1U << thread % kWarpSize;
+  stop(thread);
 }
 
 // Only the lanes at each warp's earliest site go on, so that lanes which took a branch catch up with those that skipped
@@ -98,12 +117,9 @@ void BlockState::releaseSites() {
 }
 
 void BlockState::exit(std::uint32_t thread) {
-  Warp& warp = warps_[thread / kWarpSize];
-  warp.live &= ~(1U << thread % kWarpSize);
+  warps_[thread / kWarpSize].live &= ~(1U << thread % kWarpSize);
   --live_;
-  forEachLane(warp.atExchange, [&](std::uint32_t lane) {
-    if ((warp.atExchange >> lane & 1) != 0) releaseExchangeIfComplete(thread - thread % kWarpSize + lane);
-  });
+  stop(thread);
   releaseBarrierIfComplete();
 }
 

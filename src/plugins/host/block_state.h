@@ -20,7 +20,7 @@ class BlockState {
   void reset(std::uint32_t first, std::uint32_t count);
 
   // After each of these the thread waits until takeReady returns it.
-  void arriveAtBarrier(bool vote);
+  void arriveAtBarrier(std::uint32_t thread, bool vote);
   void arriveAtExchange(std::uint32_t thread, std::uint32_t mask, std::uint64_t value, std::uint32_t sourceLane);
   void arriveAtSite(std::uint32_t thread, std::uint32_t site);
   void exit(std::uint32_t thread);
@@ -44,11 +44,13 @@ class BlockState {
   };
   struct Warp {  // each field is a mask of lanes
     std::uint32_t live;
+    std::uint32_t waiting;  // anywhere
     std::uint32_t atExchange;
     std::uint32_t atSite;
   };
 
-  void makeReady(std::uint32_t thread) { ready_[readyEnd_++ % ready_.size()] = thread; }
+  void makeReady(std::uint32_t thread);
+  void stop(std::uint32_t thread);
   void releaseBarrierIfComplete();
   void releaseExchangeIfComplete(std::uint32_t thread);
 

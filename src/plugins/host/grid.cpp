@@ -145,7 +145,7 @@ class BlockRunner {
 
   static std::uint32_t barrier(const HostCall* call, std::uint32_t thread, std::uint32_t vote) {
     BlockRunner& self = enter(call, thread);
-    self.state_.arriveAtBarrier(vote != 0);
+    self.state_.arriveAtBarrier(thread, vote != 0);
     self.yield(thread);
     return self.state_.barrierResult();
   }

@@ -75,8 +75,11 @@ void widenShuffle(WarpBuilder& builder, llvm::CallInst& call) {
     return builder.setBases(&call, {builder.CreateExtractElement(values, lane)});
   }
   Value* lanes = builder.CreateAnd(builder.vectorOf(source), kWarpSize - 1);
-  Value* named = builder.vectorOf(call.getArgOperand(0));
-  Value* present = builder.CreateAnd(named, builder.splat(builder.toBits(builder.mask)));
+  Value* present = builder.splat(builder.toBits(builder.mask));
+  // Lanes that pass the same mask all take part, even those that it leaves out.
+  if (Value* named = call.getArgOperand(0); !builder.isUniform(named)) {
+    present = builder.CreateAnd(present, builder.vectorOf(named));
+  }
   Value* result = permute(builder, values, lanes);
   if (const auto* known = llvm::dyn_cast<llvm::Constant>(present); known == nullptr || !known->isAllOnesValue()) {
     result = builder.CreateSelect(builder.CreateIsNotNull(builder.CreateAnd(builder.CreateLShr(present, lanes), 1)),
