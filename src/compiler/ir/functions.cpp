@@ -58,6 +58,15 @@ FunctionSet functionsThatReach(llvm::Module& module, llvm::function_ref<bool(con
   return found;
 }
 
+bool releasesWrites(const llvm::Instruction& instruction) {
+  llvm::AtomicOrdering ordering = llvm::AtomicOrdering::NotAtomic;
+  if (const auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction)) ordering = fence->getOrdering();
+  if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) ordering = store->getOrdering();
+  if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) ordering = update->getOrdering();
+  if (const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) ordering = swap->getSuccessOrdering();
+  return llvm::isReleaseOrStronger(ordering);
+}
+
 llvm::CallInst* callByName(llvm::IRBuilderBase& builder, const llvm::Twine& name, llvm::Type* result,
                            llvm::ArrayRef<llvm::Value*> arguments) {
   const auto types = llvm::map_to_vector(arguments, [](const llvm::Value* value) { return value->getType(); });

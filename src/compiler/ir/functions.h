@@ -41,6 +41,9 @@ std::vector<llvm::CallInst*> callsOf(llvm::Module& module, llvm::StringRef name)
 // through a pointer may call any function whose address is taken.
 FunctionSet functionsThatReach(llvm::Module& module, llvm::function_ref<bool(const llvm::Instruction&)> matches);
 
+// Whether this is a fence or an atomic with release order, or a stronger one.
+bool releasesWrites(const llvm::Instruction& instruction);
+
 // Calls a function of the device library or a primitive by name, and declares it if the module has not yet.
 llvm::CallInst* callByName(llvm::IRBuilderBase& builder, const llvm::Twine& name, llvm::Type* result,
                            llvm::ArrayRef<llvm::Value*> arguments);

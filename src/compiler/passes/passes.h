@@ -43,7 +43,7 @@ void expandMemoryFunctions(Compilation& compilation);
 
 // For a target that runs a warp's lanes one after another. Inlines the functions that may wait for other threads,
 // turns __pka_active_mask into __pka_meet, and adds the calls of __pka_meet that keep lanes in step where the source
-// counts on it: around volatile accesses, and in loops that wait for another thread.
+// counts on it: around volatile accesses, at fences, and in loops that wait for another thread.
 void placeMeetingPoints(Compilation& compilation);
 
 // Refuses, at the user's line, any use of a function or variable that is only declared and that `isProvided` rejects.

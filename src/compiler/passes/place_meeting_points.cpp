@@ -1,7 +1,7 @@
 // On a GPU the lanes of a warp run in step, and after a branch they come together again. Kernels count on that when
-// they call __activemask, and when they share `volatile` memory with no __syncwarp. A target that runs one lane after
-// another gets the same results if each lane stops at those places, and the lanes at the earliest place always go on
-// first.
+// they call __activemask, when they share `volatile` memory with no __syncwarp, and when one lane sets a flag after a
+// fence, for what all have written. A target that runs one lane after another gets the same results if each lane stops
+// at those places, and the lanes at the earliest place always go on first.
 //
 // So the places are numbered in the order in which a warp would pass them. The top of a loop comes after its body, so
 // that no lane starts the next round early.
@@ -35,6 +35,10 @@ bool isSharedVolatile(const llvm::Instruction& instruction) {
          !llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address));
 }
 
+bool countsOnWarp(const llvm::Instruction& instruction) {
+  return isActiveMask(instruction) || isSharedVolatile(instruction) || releasesWrites(instruction);
+}
+
 // Whether this reads memory in order to see if another thread has changed it. Taking a ticket does not, and neither
 // does a compare-and-swap that retries with the value it has just seen.
 bool isPoll(const llvm::Instruction& instruction) {
@@ -46,6 +50,14 @@ bool isPoll(const llvm::Instruction& instruction) {
     return !llvm::isa<llvm::PHINode>(swap->getCompareOperand());
   }
   return llvm::isa<llvm::LoadInst>(instruction) && (instruction.isAtomic() || isSharedVolatile(instruction));
+}
+
+// In a loop that waits, such a poll claims something for its thread. Adding zero only reads.
+bool takesLock(const llvm::Instruction& instruction) {
+  const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
+  const auto* operand = update != nullptr ? llvm::dyn_cast<llvm::Constant>(update->getValOperand()) : nullptr;
+  return isPoll(instruction) && !llvm::isa<llvm::LoadInst>(instruction) &&
+         (operand == nullptr || !operand->isNullValue());
 }
 
 // Whether leaving the loop depends on a poll inside it.
@@ -87,7 +99,7 @@ bool mayWait(const llvm::Loop& loop, const FunctionSet& polling) {
 class Placer {
  public:
   Placer(llvm::Function& function, const FunctionSet& polling, unsigned& points)
-      : function_(function), loops_(llvm::DominatorTree(function)), polling_(polling), points_(points) {
+      : function_(function), dominators_(function), loops_(dominators_), polling_(polling), points_(points) {
     llvm::append_range(order_, llvm::ReversePostOrderTraversal<llvm::Function*>(&function));
   }
 
@@ -106,7 +118,12 @@ class Placer {
     return llvm::ConstantInt::get(llvm::Type::getInt32Ty(function_.getContext()), ++points_);
   }
 
-  void placeIn(llvm::BasicBlock& block) {
+  // A lane that holds a lock of its own has nobody to meet, and all others would spin for as long as it was stopped.
+  [[nodiscard]] bool followsOwnLock(const llvm::BasicBlock& block) const {
+    return llvm::any_of(locks_, [&](const llvm::BasicBlock* lock) { return dominators_.dominates(lock, &block); });
+  }
+
+  void placeIn(llvm::BasicBlock& block, bool isInWaitingLoop) {
     bool isInStep = false;  // the lanes have met, and none has written since
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(block)) {
       if (isActiveMask(instruction)) {
@@ -118,6 +135,8 @@ class Placer {
         if (isStore) meet(*instruction.getNextNode(), nextPoint());
         isInStep = true;
       } else if (instruction.mayWriteToMemory()) {
+        if (isInWaitingLoop && takesLock(instruction)) locks_.push_back(&block);
+        if (releasesWrites(instruction) && !isInStep && !followsOwnLock(block)) meet(instruction, nextPoint());
         isInStep = false;
       }
     }
@@ -130,7 +149,7 @@ class Placer {
     for (llvm::BasicBlock* block : order_) {
       const llvm::Loop* inner = loops_.getLoopFor(block);
       if (inner == loop) {
-        placeIn(*block);
+        placeIn(*block, waits);
       } else if (inner != nullptr && inner->getParentLoop() == loop && inner->getHeader() == block) {
         placeIn(inner);
       }
@@ -165,17 +184,18 @@ class Placer {
   }
 
   llvm::Function& function_;
+  llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;
   const FunctionSet& polling_;
   unsigned& points_;
   std::vector<llvm::BasicBlock*> order_;
+  std::vector<const llvm::BasicBlock*> locks_;  // the blocks so far that take one
   std::vector<std::pair<llvm::BasicBlock*, llvm::Value*>> waitingLoops_;
 };
 
 // A place in a function stands for one place in the kernel only once the function is inlined.
 void inlineFunctionsThatMeet(Compilation& compilation) {
-  const FunctionSet meeting = functionsThatReach(
-      compilation.module, [](const llvm::Instruction& at) { return isActiveMask(at) || isSharedVolatile(at); });
+  const FunctionSet meeting = functionsThatReach(compilation.module, countsOnWarp);
   if (meeting.empty()) return;
   for (llvm::CallInst* call : instructionsOf<llvm::CallInst>(compilation.module)) {
     llvm::Function* callee = call->getCalledFunction();
@@ -196,9 +216,7 @@ void placeMeetingPoints(Compilation& compilation) {
   unsigned points = 0;
   for (llvm::Function& function : compilation.module) {
     if (function.isDeclaration()) continue;
-    if (polling.contains(&function) || llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& at) {
-          return isActiveMask(at) || isSharedVolatile(at);
-        })) {
+    if (polling.contains(&function) || llvm::any_of(llvm::instructions(function), countsOnWarp)) {
       Placer(function, polling, points).run();
     }
   }

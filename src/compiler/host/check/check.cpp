@@ -19,11 +19,13 @@ void addChecks(Compilation& compilation) {
   markers.addTables();
 }
 
-// A volatile access happens once the warp's lanes have met, and that is when the others' earlier writes are done.
+// A volatile or atomic access happens once the warp's lanes have met, and that is when the others' earlier writes are
+// done.
 void checkAfterMeeting(Compilation& compilation) {
   for (llvm::CallInst* marker : callsOf(compilation.module, kCheck)) {
     llvm::Instruction* next = marker->getNextNode();
-    if (calleeName(*next) == "__pka_meet" && next->getNextNode()->isVolatile()) marker->moveAfter(next);
+    if (calleeName(*next) != "__pka_meet") continue;
+    if (next->getNextNode()->isVolatile() || next->getNextNode()->isAtomic()) marker->moveAfter(next);
   }
 }
 

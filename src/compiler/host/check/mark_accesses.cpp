@@ -98,7 +98,7 @@ class AccessMarker {
       // The address of an access that is out of bounds must still reach the checker.
       if (auto* index = llvm::dyn_cast<llvm::GetElementPtrInst>(instruction)) index->setNoWrapFlags({});
       if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(instruction)) clearPadding(*local);
-      if (instruction->isAtomic()) markRelease(*instruction);
+      if (releasesWrites(*instruction)) markRelease(*instruction);
       mark(*instruction);
     }
   }
@@ -172,12 +172,6 @@ class AccessMarker {
   }
 
   void markRelease(Instruction& atomic) {
-    llvm::AtomicOrdering ordering = llvm::AtomicOrdering::Monotonic;
-    if (const auto* fence = llvm::dyn_cast<llvm::FenceInst>(&atomic)) ordering = fence->getOrdering();
-    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&atomic)) ordering = store->getOrdering();
-    if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&atomic)) ordering = update->getOrdering();
-    if (const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&atomic)) ordering = swap->getSuccessOrdering();
-    if (!llvm::isReleaseOrStronger(ordering)) return;
     // adaptToCpu has given that scope to the fences for one block.
     const bool isForBlock = llvm::getAtomicSyncScopeID(&atomic) == llvm::SyncScope::SingleThread;
     markers_.addBefore(atomic, {.event = isForBlock ? CheckEvent::BlockFence : CheckEvent::DeviceFence});

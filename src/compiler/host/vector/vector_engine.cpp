@@ -70,7 +70,7 @@ Arguments VectorEngine::finish(HostCompilation& compilation) {
     }
   }
   for (KernelCode& code : compilation.code) {
-    if (code.whyScalar.empty()) code.whyScalar = "it has warp functions or volatile accesses";
+    if (code.whyScalar.empty()) code.whyScalar = "it has warp functions, fences or volatile accesses";
   }
   return objects;
 }
