@@ -98,6 +98,22 @@ void badLaunchesRunNothing() {
   CHECK(threads.read() == std::vector<int>(128));
 }
 
+__global__ void countInShared(int* out, int last) {
+  extern __shared__ int cells[];
+  cells[last - threadIdx.x] = static_cast<int>(threadIdx.x);
+  const int count = __syncthreads_count(1);
+  out[threadIdx.x] = count + __shfl_xor_sync(3, cells[last - threadIdx.x], 1);
+}
+
+// Some targets keep barriers and shuffles in shared memory of their own, which must not count.
+void usualSharedMemoryIsAllTheProgramsOwn() {
+  const OnDevice<int> out(2);
+  const int bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlock);
+  countInShared<<<1, 2, bytes>>>(out, bytes / 4 - 1);
+  CHECK_OK(cudaGetLastError());
+  CHECK(out.read() == std::vector<int>{3, 2});
+}
+
 void largeSharedMemoryMustBeAskedFor() {
   const OnDevice<int> out(2);
   const int most = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
@@ -141,6 +157,7 @@ int main() {
   arguments();
   everyWayToLaunch();
   badLaunchesRunNothing();
+  usualSharedMemoryIsAllTheProgramsOwn();
   largeSharedMemoryMustBeAskedFor();
   attributesAndOccupancy();
   return verdict();

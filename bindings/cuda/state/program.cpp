@@ -226,7 +226,10 @@ Kernel::Kernel(pkaKernel_t found, pkaModule_t module, const Source& from, const 
     check(pkaKernelGetParam(&parameter, handle, index));
     parameters.push_back(argumentFor(parameter));
   }
-  const std::int64_t usual = kUsualSharedBytes - attribute(PKA_KERNEL_STATIC_SHARED_BYTES);
+  // On AMD and SPIR-V the static bytes include some of pka's own, which the program cannot have allowed for.
+  const std::string_view format = outputOf(pkaModuleGetString, module, PKA_MODULE_FORMAT);
+  const bool hasHiddenBytes = format == "hsaco" || format == "spirv";
+  const std::int64_t usual = kUsualSharedBytes - (hasHiddenBytes ? 0 : attribute(PKA_KERNEL_STATIC_SHARED_BYTES));
   maxDynamicSharedBytes =
       static_cast<std::size_t>(std::clamp<std::int64_t>(usual, 0, attribute(PKA_KERNEL_MAX_DYNAMIC_SHARED_BYTES)));
 }
