@@ -31,6 +31,16 @@ PKA_INTRINSIC unsigned lanesAlike(const Request& request, bool isAsking) {
   return alike;
 }
 
+// The same, except that lanes whose masks name each other but not themselves also belong together.
+PKA_INTRINSIC unsigned partnersOf(const Request& request, bool isAsking, bool hasExited) {
+  const unsigned alike = lanesAlike(request, isAsking);
+  const bool isLeftOut = isAsking & ((request.mask >> __pka_lane() & 1) == 0);
+  const unsigned leftOut = __pka_ballot(~0U, isLeftOut);
+  const unsigned otherNamed = __pka_ballot(request.mask, !hasExited) & ~leftOut;
+  const bool nameOnlyEachOther = __pka_ballot(leftOut, otherNamed != 0) == 0;
+  return isLeftOut && nameOnlyEachOther ? leftOut : alike;
+}
+
 extern "C" {
 
 __device__ Verdict __pka_step(bool hasExited, unsigned /*round*/, Request& request) {
@@ -41,7 +51,7 @@ __device__ Verdict __pka_step(bool hasExited, unsigned /*round*/, Request& reque
     return Verdict::GoOn;
   }
   __pka_sync_warp(~0U);
-  const unsigned group = lanesAlike(request, isAsking);
+  const unsigned group = partnersOf(request, isAsking, hasExited);
   const bool isComplete = isAsking & ((__pka_ballot(request.mask, !hasExited) & ~group) == 0);
   // Masks that can never be complete are the source's mistake, and no reason to hang.
   const bool goesOn = library::ballotOfWave(isComplete) != 0 ? isComplete : isAsking;

@@ -66,6 +66,8 @@ PKA_INTRINSIC void release(volatile Slot* warp, unsigned group) {
 PKA_INTRINSIC bool advanceWarp(volatile Slot* warp, unsigned size) {
   unsigned waiting = 0;
   unsigned withMask = 0;
+  unsigned leftOut = 0;  // of their own masks
+  unsigned namedByThose = 0;
   unsigned first = 0;  // the lane to release if no mask is complete: the one at the lowest meeting point, if any
   unsigned lowestPoint = ~0U;
   for (unsigned lane = 0; lane < size; ++lane) {
@@ -75,6 +77,10 @@ PKA_INTRINSIC bool advanceWarp(volatile Slot* warp, unsigned size) {
     waiting |= 1U << lane;
     if (state != State::AtMeeting) {
       withMask |= 1U << lane;
+      if (const unsigned mask = warp[lane].key; (mask >> lane & 1) == 0) {
+        leftOut |= 1U << lane;
+        namedByThose |= mask;
+      }
     } else if (warp[lane].key <= lowestPoint) {
       lowestPoint = warp[lane].key;
       first = lane;
@@ -82,7 +88,12 @@ PKA_INTRINSIC bool advanceWarp(volatile Slot* warp, unsigned size) {
   }
   if (waiting == 0) return false;
 
-  bool released = false;
+  // Such lanes belong together if they name only each other, though their masks differ.
+  bool released = leftOut != 0 && (namedByThose & waiting & ~leftOut) == 0;
+  if (released) {
+    release(warp, leftOut);
+    withMask &= ~leftOut;
+  }
   while (withMask != 0) {
     const unsigned group = lanesLike(warp, withMask, __builtin_ctz(withMask));
     withMask &= ~group;

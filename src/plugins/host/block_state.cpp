@@ -34,10 +34,7 @@ void BlockState::makeReady(std::uint32_t thread) {
 void BlockState::stop(std::uint32_t thread) {
   Warp& warp = warps_[thread / kWarpSize];
   warp.waiting |= 1U << thread % kWarpSize;
-  if ((warp.live & ~warp.waiting) != 0) return;
-  forEachLane(warp.atExchange, [&](std::uint32_t lane) {
-    if ((warp.atExchange >> lane & 1) != 0) releaseExchangeIfComplete(thread - thread % kWarpSize + lane);
-  });
+  if (warp.atExchange != 0 && (warp.live & ~warp.waiting) == 0) releaseCompleteExchanges(thread / kWarpSize);
 }
 
 void BlockState::arriveAtBarrier(std::uint32_t thread, bool vote) {
@@ -65,23 +62,34 @@ void BlockState::arriveAtExchange(std::uint32_t thread, std::uint32_t mask, std:
   stop(thread);
 }
 
-void BlockState::releaseExchangeIfComplete(std::uint32_t thread) {
-  Warp& warp = warps_[thread / kWarpSize];
-  const std::uint32_t named = lanes_[thread].mask & warp.live;
-  if ((warp.atExchange & named) != named) return;
-
-  const std::uint32_t base = thread - thread % kWarpSize;
-  const std::uint32_t partners = named | 1U << thread % kWarpSize;
-  std::uint32_t group = 0;
-  std::uint32_t ballot = 0;
+// Lanes belong together if they pass the same mask. So do those whose masks name each other but not themselves.
+void BlockState::releaseCompleteExchanges(std::uint32_t index) {
+  const Warp& warp = warps_[index];
+  const auto namedBy = [&](std::uint32_t lane) { return lanes_[index * kWarpSize + lane].mask & warp.live; };
+  std::uint32_t leftOut = 0;
+  std::uint32_t namedByThose = 0;
   forEachLane(warp.atExchange, [&](std::uint32_t lane) {
-    const std::uint32_t theirs = lanes_[base + lane].mask & warp.live;
-    if (theirs != named && (theirs | 1U << lane) != partners) return;
-    group |= 1U << lane;
-    ballot |= static_cast<std::uint32_t>(lanes_[base + lane].value != 0) << lane;
+    if ((namedBy(lane) >> lane & 1) != 0) return;
+    leftOut |= 1U << lane;
+    namedByThose |= namedBy(lane);
   });
-  if ((named & ~group) != 0) return;  // some lane is still in an exchange with other partners
-  warp.atExchange &= ~group;
+  if ((namedByThose & ~leftOut) == 0) releaseExchange(index, leftOut);
+
+  for (std::uint32_t left = warp.atExchange; left != 0;) {
+    const std::uint32_t named = namedBy(static_cast<std::uint32_t>(std::countr_zero(left)));
+    std::uint32_t group = 0;
+    forEachLane(left, [&](std::uint32_t lane) { group |= static_cast<std::uint32_t>(namedBy(lane) == named) << lane; });
+    left &= ~group;
+    if ((named & ~group) == 0) releaseExchange(index, group);
+  }
+}
+
+void BlockState::releaseExchange(std::uint32_t index, std::uint32_t group) {
+  const std::uint32_t base = index * kWarpSize;
+  std::uint32_t ballot = 0;
+  forEachLane(
+      group, [&](std::uint32_t lane) { ballot |= static_cast<std::uint32_t>(lanes_[base + lane].value != 0) << lane; });
+  warps_[index].atExchange &= ~group;
   forEachLane(group, [&](std::uint32_t lane) {
     Lane& receiver = lanes_[base + lane];
     const bool sourceTookPart = (group >> receiver.source & 1) != 0;

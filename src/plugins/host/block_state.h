@@ -52,7 +52,9 @@ class BlockState {
   void makeReady(std::uint32_t thread);
   void stop(std::uint32_t thread);
   void releaseBarrierIfComplete();
-  void releaseExchangeIfComplete(std::uint32_t thread);
+  // `index` is the warp's.
+  void releaseCompleteExchanges(std::uint32_t index);
+  void releaseExchange(std::uint32_t index, std::uint32_t group);
 
   std::array<Lane, kMaxThreadsPerBlock> lanes_;
   std::array<Warp, kMaxThreadsPerBlock / kWarpSize> warps_;
