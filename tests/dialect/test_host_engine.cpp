@@ -13,6 +13,7 @@
 #include "plugins/host/engine.h"
 #include "plugins/host/library.h"
 
+#include "support/cpus.h"
 #include "support/files.h"
 
 namespace pka::test {
@@ -120,6 +121,28 @@ TEST_CASE_FIXTURE(BothLoaders, "two grids run at once") {
   run(module, "meet", 64, 1, &arrivals);
   other.join();
   CHECK_EQ(arrivals, 2);
+}
+
+TEST_CASE("blocks wait for later ones, though they outnumber the cores") {
+  const int blocks = static_cast<int>(usableCpuCount()) + 40;
+  std::vector<int> seen(blocks);
+  int arrivals = 0;
+  run(host::Module(hostObject()), "waitForAllBlocks", blocks, 40, &arrivals, seen.data(), -1);
+  CHECK_EQ(std::ranges::count(seen, blocks), blocks);
+}
+
+TEST_CASE("a block that traps ends those that wait for it") {
+  const host::Module module(hostObject());
+  for (auto [trapping, isCooperative] : {std::pair(0, false), {1, false}, {19, false}, {19, true}}) {
+    std::vector<int> seen(20);
+    int arrivals = 0;
+    std::array<int*, 2> pointers{&arrivals, seen.data()};
+    const std::array<void*, 3> params{&pointers.front(), &pointers.back(), &trapping};
+    const host::Launch launch{
+        module.findKernel("waitForAllBlocks"), {20, 1, 1}, {40, 1, 1}, params.data(), nullptr, isCooperative};
+    CHECK_EQ(errorOf(PKA_ERROR_DEVICE_LOST, [&] { host::runGrid(launch); }),
+             concat("waitForAllBlocks: thread (0, 0, 0) of block (", trapping, ", 0, 0) called __trap()"));
+  }
 }
 
 TEST_CASE("the plugin's own loader runs optimised code that calls the C library") {

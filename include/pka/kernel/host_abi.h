@@ -34,7 +34,8 @@ struct HostServices {
   uint32_t (*barrier)(const HostCall* call, uint32_t thread, uint32_t vote);
   // Waits for the live lanes of `mask`.
   HostExchange (*exchange)(const HostCall* call, uint32_t thread, uint32_t mask, uint64_t value, uint32_t sourceLane);
-  // Waits until the warp can go no further, and returns the lanes that stopped at this `site`.
+  // Waits until the warp can go no further, and returns the lanes that stopped at this `site`. A loop that may
+  // wait for another thread passes UINT32_MAX now and then.
   uint32_t (*converge)(const HostCall* call, uint32_t thread, uint32_t site);
   // Ends the launch, and never returns.
   void (*trap)(const HostCall* call, uint32_t thread, const char* reason);
@@ -90,7 +91,7 @@ struct HostKernel {
 enum HostKernelFlags : uint32_t {
   kHostUsesSharedMemory = 1,
   kHostNeedsFibers = 2,  // the scalar entry may call a service that waits
-  kHostPolls = 4,        // a thread may loop until another one, perhaps of an earlier block, has written to memory
+  kHostPolls = 4,        // a thread may loop until another one, perhaps of another block, has written to memory
   kHostVectorsNeedSmallGrid = 8,  // vector code is right only if gridDim.x * blockDim.x is at most 2^31
   // A thread needs nothing of its block, and its place along x only as blockIdx.x * blockDim.x + threadIdx.x. So the
   // same threads may be cut into blocks of another width.

@@ -8,8 +8,8 @@ if(NOT PKA_BOOST_INCLUDE_DIR OR NOT PKA_BOOST_CONTEXT)
 endif()
 
 add_library(pka_host_engine STATIC
-  all_at_once.cpp block_state.cpp fiber_stacks.cpp grid.cpp machine.cpp memory.cpp module.cpp pool.cpp
-  private_library.cpp spin.cpp system_library.cpp vector_code.cpp workspace.cpp)
+  all_at_once.cpp block_state.cpp fiber_stacks.cpp grid.cpp machine.cpp memory.cpp module.cpp polling_blocks.cpp
+  pool.cpp private_library.cpp spin.cpp system_library.cpp vector_code.cpp workspace.cpp)
 target_link_libraries(pka_host_engine PUBLIC pka_image Threads::Threads
                                       PRIVATE "${PKA_BOOST_CONTEXT}" pka_hardware ${CMAKE_DL_LIBS})
 target_include_directories(pka_host_engine SYSTEM PRIVATE "${PKA_BOOST_INCLUDE_DIR}")

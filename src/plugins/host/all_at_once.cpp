@@ -28,6 +28,8 @@ class GridBarrier {
     released_.ring();
   }
 
+  [[nodiscard]] bool hasFailed() const { return hasFailed_; }
+
   void throwIfFailed() const {
     if (error_) std::rethrow_exception(error_);
   }
@@ -53,10 +55,21 @@ class GridBarrier {
   Bell released_;
 };
 
+class OneBlock final : public Ranges {
+ public:
+  OneBlock(std::uint64_t block, const GridBarrier& barrier) : range_({block, block + 1}), barrier_(barrier) {}
+  std::optional<Range> take() noexcept override { return range_.take(); }
+  bool keepWaiting() noexcept override { return !barrier_.hasFailed(); }
+
+ private:
+  OneRange range_;
+  const GridBarrier& barrier_;
+};
+
 struct Grid {
   void runBlock(std::uint64_t block) noexcept {
     try {
-      OneRange range({block, block + 1});
+      OneBlock range(block, barrier);
       work(range, [this] { return barrier.wait(); });
       barrier.leave();
     } catch (...) {

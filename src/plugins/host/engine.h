@@ -62,6 +62,10 @@ inline std::uint64_t blocksIn(const Launch& launch) {
   return std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2];
 }
 
+inline std::uint32_t threadsPerBlock(const Launch& launch) {
+  return launch.block[0] * launch.block[1] * launch.block[2];
+}
+
 // Null if the launch runs on the scalar entry.
 const dialect::HostVectorCode* vectorCodeFor(const Launch& launch);
 

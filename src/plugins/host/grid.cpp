@@ -8,7 +8,7 @@
 #include "plugins/host/block_state.h"
 #include "plugins/host/engine.h"
 #include "plugins/host/fiber_stacks.h"
-#include "plugins/host/pool.h"
+#include "plugins/host/polling_blocks.h"
 #include "plugins/host/reserved_pool.h"
 #include "plugins/host/vector_code.h"
 #include "plugins/host/workspace.h"
@@ -25,6 +25,8 @@ using dialect::HostCall;
 
 using Reason = std::array<char, 512>;
 
+constexpr const char* kOtherBlockFailed = "waited for a block that has failed";
+
 class BlockRunner;
 
 struct Call : HostCall {
@@ -33,16 +35,15 @@ struct Call : HostCall {
 
 // What a launch runs, and the sizes of the things that each of its system threads borrows. Zero means none.
 struct Plan : Cut {
-  explicit Plan(const Launch& requested)
-      : Cut(cutForVectors(requested)), threads(launch.block[0] * launch.block[1] * launch.block[2]) {
+  explicit Plan(const Launch& requested) : Cut(cutForVectors(requested)), threads(threadsPerBlock(launch)) {
     const std::uint32_t flags = launch.kernel->flags;
     const std::uint64_t frames = std::max(frameBytesOf(code), frameBytesOf(lastCode));
     if (frames != 0 || (flags & dialect::kHostUsesSharedMemory) != 0) workspaceBytes = workspaceBytesFor(frames);
     if ((flags & dialect::kHostReadsGridWidth) != 0) order = Order::AnyInLongRanges;
     if (code != nullptr) return;
     if ((flags & dialect::kHostNeedsFibers) != 0) stacks = stacksFor(threads);
-    // A block that waits for an earlier one counts on that one having started, as it has on a GPU.
-    order = (flags & dialect::kHostPolls) != 0 ? Order::OneByOne : Order::Ascending;
+    order = Order::Ascending;
+    polls = (flags & dialect::kHostPolls) != 0;
   }
 
   [[nodiscard]] std::uint64_t frameBytesOf(const dialect::HostVectorCode* vectors) const {
@@ -62,6 +63,7 @@ struct Plan : Cut {
   std::uint64_t workspaceBytes = 0;
   std::uint32_t stacks = 0;
   Order order = Order::Any;
+  bool polls = false;
 };
 
 class BlockRunner {
@@ -75,12 +77,15 @@ class BlockRunner {
     block_.checker = launch.checker;
     block_.isCooperative = launch.isCooperative ? 1 : 0;
     waitForGrid_ = waitForGrid;
+    blocks_ = &blocks;
     threadCount_ = plan.threads;
     if (plan.workspaceBytes != 0) {
       workspace_ = reservedPool<Workspace>().borrow(plan.workspaceBytes);
       block_.shared = workspace_->shared();
       block_.frames = workspace_->frames();
     }
+    // Once a block has started, others may spin for it, and would never return the stacks that it lacks.
+    if (plan.polls && plan.stacks != 0) stacks_ = reservedPool<FiberStacks>().borrow(plan.stacks);
     // A kernel's fault returns here by longjmp. An exception could not unwind through a kernel from loadPrivately.
     if (setjmp(afterFault_) != 0) throwFault();
     runRanges(plan, blocks);
@@ -160,6 +165,7 @@ class BlockRunner {
 
   static std::uint32_t converge(const HostCall* call, std::uint32_t thread, std::uint32_t site) {
     BlockRunner& self = enter(call, thread);
+    if (site == UINT32_MAX) self.isSpinning_ = true;
     self.state_.arriveAtSite(thread, site);
     self.yield(thread);
     return self.state_.exchangeResult(thread).lanes;
@@ -180,7 +186,7 @@ class BlockRunner {
   static void waitForGrid(const HostCall* call, std::uint32_t thread) {
     const WaitForGrid* wait = static_cast<const Call*>(call)->runner->waitForGrid_;
     if (wait == nullptr) return trap(call, thread, "called grid.sync(), which needs a cooperative launch");
-    if (!(*wait)()) trap(call, thread, "waited for a block that has failed");
+    if (!(*wait)()) trap(call, thread, kOtherBlockFailed);
   }
 
   static constexpr dialect::HostServices kServices{barrier, exchange, converge, trap, failAssertion, waitForGrid};
@@ -206,6 +212,7 @@ class BlockRunner {
     if (const std::uint32_t ready = state_.takeReady(); ready != BlockState::kNobody) return ready;
     if (unstarted_ < threadCount_) return startFiber();
     if (state_.liveThreads() == 0) return loopThread_;
+    if (std::exchange(isSpinning_, false) && !blocks_->keepWaiting()) return recordFault(current, kOtherBlockFailed);
     state_.releaseSites();
     if (const std::uint32_t ready = state_.takeReady(); ready != BlockState::kNobody) return ready;
     return recordFault(current,
@@ -257,6 +264,8 @@ class BlockRunner {
   const Kernel* kernel_ = nullptr;
   Call block_{};
   const WaitForGrid* waitForGrid_ = nullptr;
+  Ranges* blocks_ = nullptr;
+  bool isSpinning_ = false;  // some thread is, since the last time that none could run
   std::uint32_t threadCount_ = 0;
   // The thread at which the plain loop stopped; it stays on the system thread's stack.
   std::uint32_t loopThread_ = BlockState::kNobody;
@@ -294,7 +303,9 @@ void runGrid(const Launch& launch) {
     return runAllAtOnce(blocksIn(launch),
                         [&plan](Ranges& block, const WaitForGrid& wait) { runner.run(plan, block, &wait); });
   }
-  shareWork(blocksIn(plan.launch), plan.order, [&plan](Ranges& blocks) { runner.run(plan, blocks, nullptr); });
+  const auto work = [&plan](Ranges& blocks) { runner.run(plan, blocks, nullptr); };
+  if (plan.polls) return sharePollingBlocks(blocksIn(launch), plan.threads, work);
+  shareWork(blocksIn(plan.launch), plan.order, work);
 }
 
 }  // namespace pka::host

@@ -17,6 +17,8 @@ struct Range {
 class Ranges {
  public:
   virtual std::optional<Range> take() noexcept = 0;
+  // The work calls this now and then while it spins for another range's. Returns false if that can no longer come.
+  virtual bool keepWaiting() noexcept { return true; }
 
  protected:
   ~Ranges() = default;
@@ -29,6 +31,27 @@ class OneRange final : public Ranges {
 
  private:
   std::optional<Range> left_;
+};
+
+// Cuts ranges into ranges of one.
+class OneAtATime {
+ public:
+  explicit OneAtATime(Ranges& source) : source_(source) {}
+
+  std::optional<Range> peek() noexcept {
+    if (left_.begin == left_.end) left_ = source_.take().value_or(left_);
+    return left_.begin != left_.end ? std::optional(Range{left_.begin, left_.begin + 1}) : std::nullopt;
+  }
+
+  std::optional<Range> take() noexcept {
+    const std::optional<Range> next = peek();
+    if (next) ++left_.begin;
+    return next;
+  }
+
+ private:
+  Ranges& source_;
+  Range left_{};
 };
 
 enum class Order {

@@ -28,6 +28,18 @@ extern "C" __global__ void meet(int* arrivals) {
   while (atomicAdd(arrivals, 0) < 2) __nanosleep(1000);
 }
 
+// A barrier for the whole grid, as kernels made it before there were cooperative launches. One block may trap instead.
+extern "C" __global__ void waitForAllBlocks(int* arrivals, int* seen, int trappingBlock) {
+  if (static_cast<int>(blockIdx.x) == trappingBlock) __trap();
+  if (threadIdx.x == 0) {
+    atomicAdd(arrivals, 1);
+    while (atomicAdd(arrivals, 0) < static_cast<int>(gridDim.x)) {
+    }
+  }
+  __syncthreads();
+  if (threadIdx.x == blockDim.x - 1) seen[blockIdx.x] = atomicAdd(arrivals, 0);
+}
+
 extern "C" __global__ void activeLanes(unsigned* out) {
   if (threadIdx.x % 3 == 0) out[threadIdx.x] = __activemask();
   out[warpSize + threadIdx.x] = __activemask();

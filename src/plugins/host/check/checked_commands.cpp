@@ -1,7 +1,7 @@
 #include "plugins/host/check/checked_commands.h"
 
 #include "plugins/host/check/block_checker.h"
-#include "plugins/host/pool.h"
+#include "plugins/host/polling_blocks.h"
 #include "support/region.h"
 
 namespace pka::host::check {
@@ -11,25 +11,27 @@ namespace {
 class SingleBlocks final : public Ranges {
  public:
   SingleBlocks(Ranges& ranges, LaunchState& launch, BlockChecker& checker)
-      : ranges_(ranges), launch_(launch), checker_(checker) {}
+      : ranges_(ranges), blocks_(ranges), launch_(launch), checker_(checker) {}
 
   std::optional<Range> take() noexcept override {
-    if (left_.begin == left_.end) left_ = ranges_.take().value_or(left_);
-    if (left_.begin == left_.end || launch_.isStopped()) return std::nullopt;
+    const std::optional<Range> block = blocks_.take();
+    if (!block || launch_.isStopped()) return std::nullopt;
     try {
-      checker_.beginBlock(left_.begin++);
-      return Range{left_.begin - 1, left_.begin};
+      checker_.beginBlock(block->begin);
+      return block;
     } catch (const std::exception& error) {
       launch_.stop(error.what());
       return std::nullopt;
     }
   }
 
+  bool keepWaiting() noexcept override { return ranges_.keepWaiting() && !launch_.isStopped(); }
+
  private:
   Ranges& ranges_;
+  OneAtATime blocks_;
   LaunchState& launch_;
   BlockChecker& checker_;
-  Range left_{};
 };
 
 class TransferChecker {
@@ -126,10 +128,10 @@ void runLaunch(const CheckedLaunch& checked, const Moment& moment, Clocks& clock
   };
   if (launch.isCooperative) {
     runAllAtOnce(blocksIn(launch), [&](Ranges& block, const WaitForGrid& wait) { work(block, &wait); });
+  } else if ((launch.kernel->flags & dialect::kHostPolls) != 0) {
+    sharePollingBlocks(blocksIn(launch), threadsPerBlock(launch), [&](Ranges& ranges) { work(ranges, nullptr); });
   } else {
-    const bool polls = (launch.kernel->flags & dialect::kHostPolls) != 0;
-    shareWork(blocksIn(launch), polls ? Order::OneByOne : Order::Ascending,
-              [&](Ranges& ranges) { work(ranges, nullptr); });
+    shareWork(blocksIn(launch), Order::Ascending, [&](Ranges& ranges) { work(ranges, nullptr); });
   }
   state.throwIfStopped();
   if (state.isSuspicious()) throw Suspicion(state.suspicion());
