@@ -39,12 +39,22 @@ bool countsOnWarp(const llvm::Instruction& instruction) {
   return isActiveMask(instruction) || isSharedVolatile(instruction) || releasesWrites(instruction);
 }
 
+// Unoptimised code keeps its variables in memory.
+bool readsVariable(const llvm::Value& value) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value);
+  return load != nullptr && llvm::isa<llvm::AllocaInst>(load->getPointerOperand());
+}
+
+bool mayBeZero(const llvm::Value& operand) {
+  const auto* constant = llvm::dyn_cast<llvm::Constant>(&operand);
+  return constant != nullptr ? constant->isNullValue() : readsVariable(operand);
+}
+
 // Whether this reads memory in order to see if another thread has changed it. Taking a ticket does not, and neither
 // does a compare-and-swap that retries with the value it has just seen.
 bool isPoll(const llvm::Instruction& instruction) {
   if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
-    const auto* step = llvm::dyn_cast<llvm::Constant>(update->getValOperand());
-    return update->getOperation() != llvm::AtomicRMWInst::Add || (step != nullptr && step->isNullValue());
+    return update->getOperation() != llvm::AtomicRMWInst::Add || mayBeZero(*update->getValOperand());
   }
   if (const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
     return !llvm::isa<llvm::PHINode>(swap->getCompareOperand());
@@ -55,9 +65,8 @@ bool isPoll(const llvm::Instruction& instruction) {
 // In a loop that waits, such a poll claims something for its thread. Adding zero only reads.
 bool takesLock(const llvm::Instruction& instruction) {
   const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
-  const auto* operand = update != nullptr ? llvm::dyn_cast<llvm::Constant>(update->getValOperand()) : nullptr;
-  return isPoll(instruction) && !llvm::isa<llvm::LoadInst>(instruction) &&
-         (operand == nullptr || !operand->isNullValue());
+  if (update != nullptr && mayBeZero(*update->getValOperand())) return false;
+  return isPoll(instruction) && !llvm::isa<llvm::LoadInst>(instruction);
 }
 
 // Whether leaving the loop depends on a poll inside it.
@@ -86,8 +95,8 @@ bool mayWait(const llvm::Loop& loop, const FunctionSet& polling) {
     if (mergesRounds || (instruction.getParent() != loop.getHeader() && !llvm::isa<llvm::LoadInst>(instruction))) {
       followBranchInto(instruction.getParent());
     }
-    // Unoptimised code keeps its variables in memory, where a function that it calls may set them.
-    if (llvm::isa<llvm::LoadInst>(instruction) && llvm::isa<llvm::AllocaInst>(instruction.getOperand(0))) {
+    // A function that the loop calls may set a variable too.
+    if (readsVariable(instruction)) {
       for (const llvm::User* user : instruction.getOperand(0)->users()) {
         if (llvm::isa<llvm::StoreInst, llvm::CallInst>(user)) follow(user);
       }
