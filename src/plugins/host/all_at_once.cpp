@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "plugins/host/first_failure.h"
 #include "plugins/host/spin.h"
 #include "support/thread.h"
 
@@ -16,23 +17,21 @@ class GridBarrier {
 
   bool wait() {
     const std::uint64_t round = arrive(false);
-    released_.waitUntil([&] { return round_ != round || hasFailed_; });
-    return !hasFailed_;
+    released_.waitUntil([&] { return round_ != round || hasFailed(); });
+    return !hasFailed();
   }
 
   void leave() { arrive(true); }
 
   // Call it in a handler. The first exception counts.
   void fail() {
-    if (!hasFailed_.exchange(true)) error_ = std::current_exception();
+    failure_.keepCurrent();
     released_.ring();
   }
 
-  [[nodiscard]] bool hasFailed() const { return hasFailed_; }
+  [[nodiscard]] bool hasFailed() const { return failure_.hasHappened(); }
 
-  void throwIfFailed() const {
-    if (error_) std::rethrow_exception(error_);
-  }
+  void throwIfFailed() const { failure_.throwIfAny(); }
 
  private:
   // Returns the round in which the block has arrived.
@@ -50,8 +49,7 @@ class GridBarrier {
   std::atomic<std::uint64_t> running_;
   std::atomic<std::uint64_t> missing_;  // in this round
   std::atomic<std::uint64_t> round_ = 0;
-  std::atomic<bool> hasFailed_ = false;
-  std::exception_ptr error_;
+  FirstFailure failure_;
   Bell released_;
 };
 

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <vector>
 
+#include "plugins/host/first_failure.h"
 #include "support/thread.h"
 
 namespace pka::host {
@@ -23,8 +24,7 @@ struct PollingGrid {
   const std::function<void(Ranges&)>& work;
   const bool mayRunAtOnce;
   std::atomic<bool> outnumbersCores = false;
-  std::atomic<bool> hasFailed = false;
-  std::exception_ptr error = nullptr;  // the first
+  FirstFailure failure{};
 };
 
 class PollingBlocks final : public Ranges {
@@ -41,7 +41,7 @@ class PollingBlocks final : public Ranges {
   std::optional<Range> take() noexcept override {
     patientUntil_.reset();
     toStart_ = 1;
-    return grid_.hasFailed ? std::nullopt : blocks_.take();
+    return grid_.failure.hasHappened() ? std::nullopt : blocks_.take();
   }
 
   bool keepWaiting() noexcept override {
@@ -50,7 +50,7 @@ class PollingBlocks final : public Ranges {
       patientUntil_ = Clock::now() + kPatience;
     }
     if (grid_.outnumbersCores) std::this_thread::yield();
-    return !grid_.hasFailed;
+    return !grid_.failure.hasHappened();
   }
 
  private:
@@ -84,7 +84,7 @@ void PollingGrid::run(Ranges& blocks) noexcept {
   try {
     work(own);
   } catch (...) {
-    if (!hasFailed.exchange(true)) error = std::current_exception();
+    failure.keepCurrent();
   }
 }
 
@@ -93,7 +93,7 @@ void PollingGrid::run(Ranges& blocks) noexcept {
 void sharePollingBlocks(std::uint64_t blocks, std::uint32_t threadsPerBlock, const std::function<void(Ranges&)>& work) {
   PollingGrid grid{work, blocks <= kMostBlocksAtOnce && blocks * threadsPerBlock <= kMostThreadsAtOnce};
   shareWork(blocks, Order::OneByOne, [&grid](Ranges& ranges) { grid.run(ranges); });
-  if (grid.error) std::rethrow_exception(grid.error);
+  grid.failure.throwIfAny();
 }
 
 }  // namespace pka::host

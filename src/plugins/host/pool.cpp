@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "plugins/host/first_failure.h"
 #include "plugins/host/machine.h"
 #include "plugins/host/spin.h"
 #include "support/cpus.h"
@@ -75,7 +76,7 @@ class Loop {
       if (void* expected = this; task == expected && task.compare_exchange_strong(expected, nullptr)) --helpers_;
     }
     pool().progress.waitUntil([this] { return helpers_ == 0; });
-    if (error_) std::rethrow_exception(error_);
+    failure_.throwIfAny();
   }
 
   void workAt(std::uint32_t place) noexcept {
@@ -83,7 +84,7 @@ class Loop {
     try {
       work_(share);
     } catch (...) {
-      if (!hasFailed_.exchange(true)) error_ = std::current_exception();
+      failure_.keepCurrent();
     }
   }
 
@@ -96,7 +97,7 @@ class Loop {
     Share(Loop& loop, std::size_t ownPart) : loop_(loop), part_(ownPart) {}
 
     std::optional<Range> take() noexcept override {
-      for (; partsSeen_ < loop_.parts_.size() && !loop_.hasFailed_; ++partsSeen_) {
+      for (; partsSeen_ < loop_.parts_.size() && !loop_.failure_.hasHappened(); ++partsSeen_) {
         if (const std::optional<Range> range = loop_.takeFrom(loop_.parts_[part_])) {
           loop_.invite();
           return range;
@@ -161,8 +162,7 @@ class Loop {
   const std::uint32_t ownPlace_ = ownPlace();
   std::atomic<std::uint32_t> nextInvited_ = 0;
   std::atomic<std::uint32_t> helpers_ = 0;  // invited, and not yet gone
-  std::atomic<bool> hasFailed_ = false;
-  std::exception_ptr error_;
+  FirstFailure failure_;
 };
 
 [[noreturn]] void serve(Pool& pool, std::uint32_t place) {
